@@ -1,0 +1,98 @@
+/* The measurements that every timing library takes part in.
+ *
+ *     pairs | memory | report ACCOUNTS */
+#include <math.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "measure.h"
+#include "subject.h"
+
+static char texts[MAX_ACCOUNTS][16];
+static const char *names[MAX_ACCOUNTS];
+
+static void one_account(void)
+{
+    subject_pairs(1, PAIRS_PER_BATCH);
+}
+
+static void hundred_accounts(void)
+{
+    subject_pairs(100, PAIRS_PER_BATCH / 100);
+}
+
+static void measure_pairs(void)
+{
+    char label[80];
+    subject_begin(names, 100);
+    snprintf(label, sizeof label, "%s, one account", subject_name);
+    bench_pairs(label, one_account, 0);
+    snprintf(label, sizeof label, "%s, 100 accounts", subject_name);
+    bench_pairs(label, hundred_accounts, 0);
+}
+
+/* The process's own pages: those of the libraries' code are shared between ranks. */
+static double touched_kilobytes(void)
+{
+    double kilobytes = NAN;
+    char line[256];
+    FILE *rollup = fopen("/proc/self/smaps_rollup", "r");
+    while (rollup && fgets(line, sizeof line, rollup))
+        if (strncmp(line, "Anonymous:", 10) == 0)
+            kilobytes = strtod(line + 10, NULL);
+    if (rollup)
+        fclose(rollup);
+    return kilobytes;
+}
+
+static void measure_memory(void)
+{
+    double before = touched_kilobytes();
+    subject_begin(names, 100);
+    subject_pairs(100, 1000);
+    printf("%.0f\n", touched_kilobytes() - before);
+}
+
+/* Prints the first report's milliseconds, and the fastest one's. */
+static void measure_report(int accounts)
+{
+    subject_begin(names, accounts);
+    subject_pairs(accounts, 10);
+    double first = 0, fastest = INFINITY;
+    for (int turn = 0; turn < (accounts > 1000 ? 10 : 40); turn++) {
+        remove(REPORT_PATH); /* truncating a file costs more than some reports do */
+        MPI_Barrier(MPI_COMM_WORLD);
+        double start = bench_seconds();
+        subject_report();
+        double seconds = bench_seconds() - start;
+        MPI_Barrier(MPI_COMM_WORLD);
+        first = turn == 0 ? seconds : first;
+        fastest = fmin(fastest, seconds);
+    }
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 0)
+        printf("%.3f %.3f\n", 1e3 * first, 1e3 * fastest);
+}
+
+int main(int argc, char **argv)
+{
+    for (int i = 0; i < MAX_ACCOUNTS; i++) {
+        snprintf(texts[i], sizeof texts[i], "account_%d", i);
+        names[i] = texts[i];
+    }
+    long accounts = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+    MPI_Init(&argc, &argv);
+    if (argc == 2 && strcmp(argv[1], "pairs") == 0)
+        measure_pairs();
+    else if (argc == 2 && strcmp(argv[1], "memory") == 0)
+        measure_memory();
+    else if (accounts > 0 && accounts <= MAX_ACCOUNTS)
+        measure_report((int)accounts);
+    else
+        MPI_Abort(MPI_COMM_WORLD, 2);
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,19 @@
+/* A timing library, as compare.c drives it. Each is used in the fastest way that it documents. */
+#ifndef BENCH_SUBJECT_H
+#define BENCH_SUBJECT_H
+
+#define MAX_ACCOUNTS 10000
+#define REPORT_PATH "bench-report.txt"
+
+extern const char *const subject_name;
+
+/* MPI is running. The names stay valid. */
+void subject_begin(const char *const *names, int count);
+
+/* Starts and stops each of the first `count` accounts, `turns` times over. */
+void subject_pairs(int count, int turns);
+
+/* Collective: reduces over MPI_COMM_WORLD and writes the report to REPORT_PATH. */
+void subject_report(void);
+
+#endif

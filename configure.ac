@@ -1,0 +1,37 @@
+AC_PREREQ([2.69])
+AC_INIT([timebook], [0.1.0])
+AC_CONFIG_SRCDIR([include/timebook.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+
+TBK_FIND_MPI
+TBK_FIND_PEERS
+AC_OPENMP
+
+AC_ARG_ENABLE([static-tls],
+  [AS_HELP_STRING([--disable-static-tls],
+    [use the slower, general model of thread-local storage, for hosts in which dlopen fails with
+     "cannot allocate memory in static TLS block"])],
+  [], [enable_static_tls=yes])
+AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
+
+AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
+
+AC_CONFIG_FILES([Makefile timebook.pc tests/settings.sh])
+AC_OUTPUT
+
+AC_MSG_NOTICE([timebook $PACKAGE_VERSION
+  prefix       $prefix
+  compiler     $CC $CFLAGS
+  MPI          $tbk_mpi_summary
+  static TLS   $enable_static_tls
+  bench peers  ${tbk_peers:-none}])

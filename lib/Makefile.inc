@@ -1,0 +1,54 @@
+include_HEADERS = include/timebook.h
+pkginclude_HEADERS = include/timebook/disabled.h
+
+LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+
+# All that works on a profile, with no clock and no MPI.
+noinst_LTLIBRARIES = lib/libprofile.la
+lib_libprofile_la_CFLAGS = $(LIBRARY_CFLAGS)
+lib_libprofile_la_LIBADD = -lm
+lib_libprofile_la_SOURCES = \
+  lib/profile/arena.c lib/profile/arena.h lib/profile/buffer.c lib/profile/buffer.h \
+  lib/profile/core_sheets.c lib/profile/core_sheets.h lib/profile/environment.c \
+  lib/profile/environment.h lib/profile/family.c lib/profile/family.h lib/profile/files.c \
+  lib/profile/files.h lib/profile/hosts.c lib/profile/hosts.h lib/profile/index.c \
+  lib/profile/index.h lib/profile/json.c lib/profile/json.h lib/profile/names.c \
+  lib/profile/names.h lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c \
+  lib/profile/schema.h lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c \
+  lib/profile/wire.h lib/report/accounts.c lib/report/document.c lib/report/document.h \
+  lib/report/footer.c lib/report/format.c lib/report/format.h lib/report/order.c \
+  lib/report/paths.c lib/report/report.c lib/report/report.h lib/report/sections.h \
+  lib/report/text.c lib/report/text.h
+
+# -z nodelete: the handler for a thread's end must outlive a dlclose.
+lib_LTLIBRARIES = libtimebook.la
+libtimebook_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_la_CFLAGS = $(LIBRARY_CFLAGS)
+libtimebook_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete \
+  -Wl,--version-script=$(srcdir)/lib/timebook.map
+libtimebook_la_LIBADD = lib/libprofile.la $(MPI_LIBS)
+EXTRA_libtimebook_la_DEPENDENCIES = lib/timebook.map
+EXTRA_DIST += lib/timebook.map
+libtimebook_la_SOURCES = \
+  lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
+  lib/record/clock.c lib/record/clock.h lib/record/counter.h lib/record/frames.c \
+  lib/record/frames.h lib/record/hot.c lib/record/ledger.c lib/record/ledger.h \
+  lib/record/locks.c lib/record/locks.h lib/record/misuse.c lib/record/misuse.h \
+  lib/record/notes.c lib/record/notes.h lib/record/read.c lib/record/settled.c \
+  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
+  lib/record/stack.c lib/record/stack.h lib/record/timeline.h lib/record/tree.c \
+  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
+  lib/results/results.c lib/results/results.h
+
+if WITH_MPI
+pkginclude_HEADERS += include/timebook/mpi.h
+libtimebook_la_SOURCES += \
+  lib/mpi/channel.c lib/mpi/channel.h lib/mpi/collect.c lib/mpi/reduce.c lib/mpi/reduce.h \
+  lib/mpi/world.c
+else
+libtimebook_la_SOURCES += lib/record/without_mpi.c
+endif
+
+if DYNAMIC_TLS
+libtimebook_la_CPPFLAGS += -DTBK_DYNAMIC_TLS
+endif

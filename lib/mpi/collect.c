@@ -1,0 +1,152 @@
+/* The public collective calls. */
+#include <errno.h>
+#include <timebook/mpi.h>
+
+#include "mpi/reduce.h"
+#include "profile/core_sheets.h"
+#include "profile/environment.h"
+#include "profile/files.h"
+#include "record/accounts.h"
+#include "record/misuse.h"
+#include "record/snapshot.h"
+#include "results/results.h"
+
+static int open_channel(struct channel *channel, MPI_Comm comm)
+{
+    tbk_world_place(); /* for a local report after MPI_Finalize */
+    int status = tbk_channel_open(channel, comm);
+    return status == TBK_ERR_ARGUMENT ? tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE) : status;
+}
+
+static struct profile *own_profile(const struct channel *channel)
+{
+    return tbk_snapshot((struct place){channel->rank, channel->size});
+}
+
+static void learn_accounts(const struct profile *profile, const struct schema *schema)
+{
+    const struct sheet *sheet = profile_sheet_of(profile, schema);
+    for (uint32_t row = 0; row < sheet->count; row++)
+        tbk_accounts_learn(profile_key(profile, sheet, row, 0));
+}
+
+int tbk_collect(MPI_Comm comm)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    struct channel channel;
+    struct profile *profile = NULL;
+    int status = open_channel(&channel, comm);
+    if (status == 0) {
+        profile = own_profile(&channel);
+        status = tbk_reduce_profile(&channel, &profile);
+    }
+    if (profile) {
+        learn_accounts(profile, &tbk_accounts_schema);
+        learn_accounts(profile, &tbk_threads_schema);
+    }
+    tbk_results_keep(status, profile);
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+struct one_figure {
+    double ranks;
+    struct spread spread;
+};
+
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
+static void merge_one_figure(void *from, void *into, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    static const struct schema schema = {.column_count = 1, .columns = {{.kind = COLUMN_SPREAD}}};
+    if (*count > 0)
+        tbk_values_merge(&schema, into, from);
+}
+
+static int collect_account(const struct channel *channel, tbk_account account, tbk_figure figure,
+                           tbk_spread *out)
+{
+    struct one_figure own = {0};
+    uint64_t digest = 0;
+    int status = tbk_results_check_query(account, figure, out);
+    if (status == 0) {
+        const char *name = tbk_account_name(account);
+        digest = tbk_hash(name, strlen(name)) + 2 * (uint64_t)figure;
+        struct profile *profile = own_profile(channel);
+        if (profile)
+            tbk_results_query(profile, account, figure, &own.spread, &own.ranks);
+        status = profile ? 0 : TBK_ERR_MEMORY;
+        tbk_profile_destroy(profile);
+    }
+    /* Reduced and then sent back, so that all ranks get the same bits and decide alike. */
+    struct buffer bytes = {.data = (char *)&own, .size = sizeof own};
+    bool same;
+    status = tbk_channel_reduce(channel, status, digest, &same, &bytes, merge_one_figure);
+    if (status != 0)
+        return status;
+    if (!same)
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    bool sent = MPI_Bcast(&own, sizeof own, MPI_BYTE, 0, channel->comm) == MPI_SUCCESS;
+    status = tbk_channel_agree(channel, sent ? 0 : TBK_ERR_MPI);
+    if (status == 0 && out)
+        *out = tbk_results_spread(&own.spread, own.ranks);
+    return status;
+}
+
+int tbk_collect_account(MPI_Comm comm, tbk_account account, tbk_figure figure, tbk_spread *out)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    if (out)
+        *out = (tbk_spread){0};
+    struct channel channel;
+    int status = open_channel(&channel, comm);
+    if (status == 0)
+        status = collect_account(&channel, account, figure, out);
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+/* One report at a time, so that rank 0's memory does not grow with the ranks. */
+static int print_in_turn(const struct channel *channel, FILE *out, struct buffer *text, int *cause)
+{
+    int status = 0;
+    for (int rank = 0; rank < channel->size; rank++) {
+        if (rank > 0)
+            status = tbk_channel_receive(channel, rank, status, text);
+        if (status == 0 && !tbk_write_stream(out, text)) {
+            *cause = errno;
+            status = TBK_ERR_IO;
+        }
+    }
+    return status;
+}
+
+static int print_ranks(const struct channel *channel, FILE *out, int *cause)
+{
+    struct buffer text = {0};
+    buffer_text(&text, channel->rank > 0 ? "\n" : "");
+    int status = channel->rank == 0 && !out
+                     ? tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE)
+                     : tbk_results_local_text(&text, channel->rank, channel->size);
+    status = tbk_channel_agree(channel, status);
+    if (status == 0) {
+        status = channel->rank == 0 ? print_in_turn(channel, out, &text, cause)
+                                    : tbk_channel_send(channel, 0, 0, &text);
+        status = tbk_channel_agree(channel, status);
+    }
+    tbk_buffer_release(&text);
+    return status;
+}
+
+int tbk_print_ranks(MPI_Comm comm, FILE *out)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    struct channel channel;
+    int cause = EIO, status = open_channel(&channel, comm);
+    if (status == 0)
+        status = print_ranks(&channel, out, &cause);
+    tbk_environment_leave(&callers);
+    if (status == TBK_ERR_IO)
+        errno = cause;
+    return status;
+}

@@ -1,0 +1,12 @@
+/* From every rank's profile to one. It names no sheet. */
+#ifndef TBK_MPI_REDUCE_H
+#define TBK_MPI_REDUCE_H
+
+#include "mpi/channel.h"
+#include "profile/profile.h"
+
+/* Collective. Takes this rank's profile, or NULL if there was no memory for it, and leaves the
+ * result in its place: on rank 0 the reduced profile; elsewhere, or on error, NULL. */
+int tbk_reduce_profile(const struct channel *channel, struct profile **profile);
+
+#endif

@@ -1,0 +1,78 @@
+#include "profile/core_sheets.h"
+
+#define FIGURES                                            \
+    [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},  \
+    [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},   \
+    [FIGURE_INCLUSIVE] = {"inclusive", "s", COLUMN_SPREAD, false}, \
+    [FIGURE_OPEN] = {"open", "", COLUMN_SUM, true}
+
+const struct schema tbk_accounts_schema = {
+    .name = "accounts",
+    .count_name = "ranks",
+    .keys = {"name"},
+    .key_count = 1,
+    .columns = {FIGURES, [ACCOUNT_SLOWEST] = {"slowest", "s", COLUMN_PEAK, true},
+                [ACCOUNT_SELF_BY_RANK] = {"self_by_rank", "s", COLUMN_BY_RANK, false}},
+    .column_count = ACCOUNT_COLUMNS,
+};
+
+const struct schema tbk_paths_schema = {
+    .name = "paths",
+    .count_name = "ranks",
+    .keys = {"name"},
+    .key_count = 1,
+    .is_tree = true,
+    .columns = {FIGURES},
+    .column_count = FIGURE_COLUMNS,
+};
+
+const struct schema tbk_threads_schema = {
+    .name = "threads",
+    .count_name = "threads",
+    .keys = {"name"},
+    .key_count = 1,
+    .columns = {FIGURES},
+    .column_count = FIGURE_COLUMNS,
+};
+
+const struct schema tbk_misuse_schema = {
+    .name = "misuse",
+    .count_name = "ranks",
+    .keys = {"kind", "account"},
+    .key_count = 2,
+    .columns = {[MISUSE_COUNT] = {"count", "", COLUMN_SUM, false},
+                [MISUSE_FIRST_RANK] = {"first_rank", "rank", COLUMN_MIN, false}},
+    .column_count = MISUSE_COLUMNS,
+};
+
+const struct schema tbk_overhead_schema = {
+    .name = "overhead",
+    .count_name = "ranks",
+    .columns = {[OVERHEAD_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
+                [OVERHEAD_PER_CALL] = {"per_call", "s", COLUMN_SPREAD, false}},
+    .column_count = OVERHEAD_COLUMNS,
+};
+
+const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema, &tbk_paths_schema,
+                                                 &tbk_threads_schema,  &tbk_misuse_schema,
+                                                 &tbk_overhead_schema, NULL};
+
+void tbk_profile_add_core_sheets(struct profile *profile)
+{
+    for (const struct schema *const *schema = tbk_core_schemas; *schema; schema++)
+        tbk_profile_sheet(profile, *schema);
+}
+
+uint32_t tbk_profile_account(const struct profile *profile, const char *name)
+{
+    return tbk_profile_find_row(profile, profile_sheet_of(profile, &tbk_accounts_schema), NO_ROW,
+                                &name);
+}
+
+struct spread tbk_profile_whole(const struct profile *profile)
+{
+    uint32_t row = tbk_profile_account(profile, WHOLE_NAME);
+    if (row == NO_ROW)
+        return (struct spread){0};
+    return *sheet_spread(profile_sheet_of(profile, &tbk_accounts_schema), row, FIGURE_SELF);
+}

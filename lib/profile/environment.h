@@ -1,0 +1,17 @@
+/* Keeps the program's floating-point traps, flags, rounding mode and locale apart from the
+ * library's arithmetic and formatting. Every public call that computes goes through this. */
+#ifndef TBK_PROFILE_ENVIRONMENT_H
+#define TBK_PROFILE_ENVIRONMENT_H
+
+#include <fenv.h>
+#include <locale.h>
+
+struct callers_environment {
+    fenv_t floating_point;
+    locale_t locale;
+};
+
+struct callers_environment tbk_environment_enter(void);
+void tbk_environment_leave(const struct callers_environment *callers);
+
+#endif

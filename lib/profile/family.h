@@ -1,0 +1,31 @@
+/* The links for walking a tree sheet from the top, which itself only knows parents. */
+#ifndef TBK_PROFILE_FAMILY_H
+#define TBK_PROFILE_FAMILY_H
+
+#include "profile/profile.h"
+
+/* Children keep the sheet's order. NO_ROW ends each chain. */
+struct family {
+    uint32_t first_child, next_sibling, depth; /* depth from 0 */
+};
+
+/* One for each row, and one more whose children are the top rows. NULL without memory. */
+struct family *tbk_family_of(const struct sheet *sheet);
+
+/* The row that follows this one's whole subtree, depth first. */
+static inline uint32_t family_skip(const struct sheet *sheet, const struct family *family,
+                                   uint32_t row)
+{
+    while (row != NO_ROW && family[row].next_sibling == NO_ROW)
+        row = sheet->keys[row].parent;
+    return row == NO_ROW ? NO_ROW : family[row].next_sibling;
+}
+
+static inline uint32_t family_next(const struct sheet *sheet, const struct family *family,
+                                   uint32_t row)
+{
+    return family[row].first_child != NO_ROW ? family[row].first_child
+                                             : family_skip(sheet, family, row);
+}
+
+#endif

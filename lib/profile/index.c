@@ -1,0 +1,55 @@
+#include "profile/index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t stir(uint64_t state, uint64_t word)
+{
+    state = (state ^ word) * 0x9E3779B97F4A7C15U;
+    return state ^ state >> 29;
+}
+
+uint64_t tbk_hash(const void *bytes, size_t size)
+{
+    const unsigned char *next = bytes;
+    uint64_t state = stir(0, size), word;
+    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        state = stir(state, word);
+    }
+    for (word = 0; size > 0; size--)
+        word = word << 8 | *next++;
+    return stir(stir(state, word), 0);
+}
+
+static void place(struct index *index, struct bucket entry)
+{
+    uint32_t at = entry.hash;
+    while (index->buckets[at & (index->size - 1)].item_plus_one != 0)
+        at++;
+    index->buckets[at & (index->size - 1)] = entry;
+}
+
+bool tbk_index_add(struct index *index, uint32_t hash, uint32_t item)
+{
+    if (2 * index->count >= index->size) {
+        struct index larger = {.size = index->size ? 4 * index->size : 64, .count = index->count};
+        larger.buckets = calloc(larger.size, sizeof *larger.buckets);
+        if (!larger.buckets)
+            return false;
+        for (uint32_t at = 0; at < index->size; at++)
+            if (index->buckets[at].item_plus_one != 0)
+                place(&larger, index->buckets[at]);
+        free(index->buckets);
+        *index = larger;
+    }
+    place(index, (struct bucket){hash, item + 1});
+    index->count++;
+    return true;
+}
+
+void tbk_index_release(struct index *index)
+{
+    free(index->buckets);
+    *index = (struct index){0};
+}

@@ -1,0 +1,223 @@
+#include "profile/json.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const tbk_column_kind_names[COLUMN_KINDS] = {[COLUMN_SUM] = "sum",
+                                                         [COLUMN_MIN] = "min",
+                                                         [COLUMN_SPREAD] = "spread",
+                                                         [COLUMN_PEAK] = "peak",
+                                                         [COLUMN_BY_RANK] = "by_rank"};
+
+void tbk_json_number(struct buffer *out, double value)
+{
+    if (fabs(value) < 0x1p63 && value == trunc(value)) {
+        tbk_buffer_printf(out, "%lld", (long long)value);
+        return;
+    }
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (digits == 17 || strtod(text, NULL) == value)
+            break;
+    }
+    buffer_text(out, text);
+}
+
+void tbk_json_string(struct buffer *out, const char *text, enum spelling spelling)
+{
+    buffer_text(out, "\"");
+    while (*text != '\0') {
+        struct glyph glyph = tbk_spell_next(&text, spelling);
+        for (size_t i = 0; i < glyph.size; i++) {
+            unsigned char byte = (unsigned char)glyph.text[i];
+            if (byte == '"' || byte == '\\')
+                buffer_text(out, "\\");
+            if (byte < ' ' || byte == 0x7F)
+                tbk_buffer_printf(out, "\\u%04x", byte);
+            else
+                buffer_add(out, &byte, 1);
+        }
+    }
+    buffer_text(out, "\"");
+}
+
+/* Starts an element of an array or object, after a comma unless it is the first. */
+static void separate(struct buffer *out, const char *space)
+{
+    bool first = out->size == 0 || strchr("[{", out->data[out->size - 1]);
+    buffer_text(out, first ? "" : ",");
+    buffer_text(out, first && space[0] == ' ' ? "" : space);
+}
+
+static void spaced_field(struct buffer *out, const char *space, const char *name)
+{
+    separate(out, space);
+    tbk_json_string(out, name, SPELL_FOR_FILE);
+    buffer_text(out, ": ");
+}
+
+static void field(struct buffer *out, const char *name)
+{
+    spaced_field(out, " ", name);
+}
+
+static void number_field(struct buffer *out, const char *name, double value)
+{
+    field(out, name);
+    tbk_json_number(out, value);
+}
+
+static void text_field(struct buffer *out, const char *name, const char *text)
+{
+    field(out, name);
+    tbk_json_string(out, text, SPELL_FOR_FILE);
+}
+
+static void flag_field(struct buffer *out, const char *name, bool flag)
+{
+    field(out, name);
+    buffer_text(out, flag ? "true" : "false");
+}
+
+static void write_spread(struct buffer *out, const struct spread *spread, double count)
+{
+    buffer_text(out, "{");
+    number_field(out, "min", spread->min);
+    number_field(out, "avg", spread_average(spread, count));
+    number_field(out, "max", spread->max);
+    number_field(out, "stddev", spread->stddev);
+    number_field(out, "sum", spread->sum);
+    number_field(out, "min_rank", spread->min_rank);
+    number_field(out, "max_rank", spread->max_rank);
+    buffer_text(out, "}");
+}
+
+static void write_peak(struct buffer *out, const struct peak *peak)
+{
+    buffer_text(out, "{");
+    number_field(out, "value", peak->value);
+    number_field(out, "rank", peak->rank);
+    text_field(out, "host", peak->host);
+    buffer_text(out, "}");
+}
+
+static void write_vector(struct buffer *out, const double *values, size_t count)
+{
+    buffer_text(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        separate(out, " ");
+        tbk_json_number(out, values[i]);
+    }
+    buffer_text(out, "]");
+}
+
+static bool is_all_zero(const double *cell, size_t words)
+{
+    static const double zeros[RANK_GROUPS];
+    return memcmp((const void *)cell, (const void *)zeros, words * sizeof *cell) == 0;
+}
+
+static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t row, int index)
+{
+    const struct column *column = &sheet->schema.columns[index];
+    const void *cell = sheet_cell(sheet, row, index);
+    size_t words = tbk_column_words(&sheet->schema, column->kind);
+    if (column->sparse && is_all_zero(cell, words))
+        return;
+    field(out, column->name);
+    if (column->kind == COLUMN_SPREAD)
+        write_spread(out, cell, sheet_count(sheet, row));
+    else if (column->kind == COLUMN_PEAK)
+        write_peak(out, cell);
+    else if (column->kind == COLUMN_BY_RANK)
+        write_vector(out, cell, words);
+    else
+        tbk_json_number(out, *(const double *)cell);
+}
+
+static void write_rows(struct buffer *out, const struct profile *profile, const struct sheet *sheet)
+{
+    const struct schema *schema = &sheet->schema;
+    spaced_field(out, "\n ", schema->name);
+    buffer_text(out, "[");
+    for (uint32_t row = 0; row < sheet->count; row++) {
+        separate(out, "\n  ");
+        buffer_text(out, "{");
+        for (uint32_t key = 0; key < schema->key_count; key++)
+            text_field(out, schema->keys[key], profile_key(profile, sheet, row, key));
+        if (sheet->keys[row].parent != NO_ROW) {
+            number_field(out, "parent", sheet->keys[row].parent);
+        } else if (schema->is_tree) {
+            field(out, "parent");
+            buffer_text(out, "null");
+        }
+        number_field(out, schema->count_name, sheet_count(sheet, row));
+        for (int column = 0; column < (int)schema->column_count; column++)
+            write_cell(out, sheet, row, column);
+        buffer_text(out, "}");
+    }
+    buffer_text(out, "]");
+}
+
+static void write_schema(struct buffer *out, const struct schema *schema)
+{
+    spaced_field(out, "\n  ", schema->name);
+    buffer_text(out, "{\"keys\": [");
+    for (uint32_t key = 0; key < schema->key_count; key++) {
+        separate(out, " ");
+        tbk_json_string(out, schema->keys[key], SPELL_FOR_FILE);
+    }
+    buffer_text(out, "]");
+    flag_field(out, "tree", schema->is_tree);
+    text_field(out, "count", schema->count_name);
+    buffer_text(out, ", \"columns\": [");
+    for (uint32_t i = 0; i < schema->column_count; i++) {
+        const struct column *column = &schema->columns[i];
+        separate(out, " ");
+        buffer_text(out, "{");
+        text_field(out, "name", column->name);
+        text_field(out, "kind", tbk_column_kind_names[column->kind]);
+        text_field(out, "unit", column->unit);
+        if (column->sparse)
+            flag_field(out, "sparse", true);
+        buffer_text(out, "}");
+    }
+    buffer_text(out, "]}");
+}
+
+static void write_run(struct buffer *out, const struct run *run)
+{
+    buffer_text(out, ",\n \"run\": {");
+    text_field(out, "program", run->program);
+    text_field(out, "date", run->date);
+    text_field(out, "id", run->id);
+    number_field(out, "hosts", run->hosts);
+    text_field(out, "mpi", run->mpi);
+    text_field(out, "clock", run->clock);
+    number_field(out, "world_size", run->world_size);
+    if (run->local) {
+        number_field(out, "rank", run->rank);
+        text_field(out, "host", run->host);
+    }
+    buffer_text(out, "}");
+}
+
+void tbk_json_profile(struct buffer *out, const struct profile *profile)
+{
+    buffer_text(out, "{");
+    text_field(out, "format", FORMAT_NAME);
+    number_field(out, "version", FORMAT_VERSION);
+    number_field(out, "ranks", profile->ranks);
+    flag_field(out, "cut", profile->cut);
+    flag_field(out, "incomplete", profile->incomplete);
+    write_run(out, &profile->run);
+    buffer_text(out, ",\n \"sheets\": {");
+    for (uint32_t i = 0; i < profile->sheet_count; i++)
+        write_schema(out, &profile->sheets[i]->schema);
+    buffer_text(out, "}");
+    for (uint32_t i = 0; i < profile->sheet_count; i++)
+        write_rows(out, profile, profile->sheets[i]);
+    buffer_text(out, "}\n");
+}

@@ -1,0 +1,133 @@
+/* A profile: a snapshot of one or many books, as sheets of keyed rows. It is all that reports and
+ * files ever see. While one is built, running out of memory only sets `failed`. */
+#ifndef TBK_PROFILE_PROFILE_H
+#define TBK_PROFILE_PROFILE_H
+
+#include "profile/hosts.h"
+#include "profile/names.h"
+#include "profile/schema.h"
+
+#define NO_ROW NO_ITEM
+#define MAX_ROWS 262144U /* in a sheet */
+#define MAX_SHEETS 32U
+
+struct row_key {
+    uint32_t parent; /* an earlier row, or NO_ROW */
+    uint32_t names[MAX_KEYS];
+};
+
+struct sheet {
+    struct schema schema;
+    size_t words;                /* in a row */
+    size_t offsets[MAX_COLUMNS]; /* of each cell in its row */
+    uint32_t count, capacity;
+    struct row_key *keys;
+    double *values;
+    struct index index;
+};
+
+/* As the lowest rank saw it. Texts are empty where unknown. */
+struct run {
+    char program[256], date[32], mpi[256], clock[32], id[256], host[HOST_SIZE];
+    int hosts;
+    int rank, world_size;
+    bool local; /* one process's own books */
+};
+
+struct profile {
+    struct run run;
+    int ranks;
+    struct hosts hosts;
+    bool cut;        /* a tree lacks paths */
+    bool incomplete; /* other figures are missing */
+    bool failed;
+    int users; /* beyond the first, for those who share one */
+    struct names names;
+    uint32_t sheet_count;
+    struct sheet *sheets[MAX_SHEETS];
+};
+
+/* A row to fill. Its values are NULL if there was no room, and move when the sheet grows. */
+struct row {
+    const struct profile *profile;
+    const struct sheet *sheet;
+    double *values;
+    uint32_t index;
+};
+
+struct profile *tbk_profile_create(void);
+void tbk_profile_destroy(struct profile *profile);
+
+/* Ends the building. A profile that failed is destroyed, and gives NULL. */
+struct profile *tbk_profile_finish(struct profile *profile);
+
+struct sheet *tbk_profile_find_sheet(const struct profile *profile, const char *name);
+
+/* Finds or adds. NULL on failure, which the calls that add rows accept. */
+struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *schema);
+
+uint32_t tbk_profile_find_row(const struct profile *profile, const struct sheet *sheet,
+                              uint32_t parent, const char *const *keys);
+
+/* Finds or adds. Past MAX_ROWS the profile is marked as cut or incomplete instead. */
+struct row tbk_profile_row(struct profile *profile, struct sheet *sheet, uint32_t parent,
+                           const char *const *keys);
+
+/* The same, counted as this rank's. */
+struct row tbk_profile_own_row(struct profile *profile, struct sheet *sheet, uint32_t parent,
+                               const char *const *keys);
+
+/* tbk_profile_row for a row of another sheet, whose earlier rows became the rows `targets`. */
+struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, uint32_t parent,
+                                 const uint32_t *targets, const char *const *keys);
+
+/* Sets a cell of any kind to this rank's one value. */
+void tbk_row_set(struct row row, int column, double value);
+
+/* Adds another profile's sheets, rows and figures, matched by name. New rows go at the end. */
+void tbk_profile_merge(struct profile *into, const struct profile *from);
+
+static inline double *sheet_values(const struct sheet *sheet, uint32_t row)
+{
+    return sheet->values + row * sheet->words;
+}
+
+static inline double sheet_count(const struct sheet *sheet, uint32_t row)
+{
+    return sheet_values(sheet, row)[0];
+}
+
+static inline void *sheet_cell(const struct sheet *sheet, uint32_t row, int column)
+{
+    return sheet_values(sheet, row) + sheet->offsets[column];
+}
+
+static inline double sheet_number(const struct sheet *sheet, uint32_t row, int column)
+{
+    return *(const double *)sheet_cell(sheet, row, column);
+}
+
+static inline const struct spread *sheet_spread(const struct sheet *sheet, uint32_t row, int column)
+{
+    return sheet_cell(sheet, row, column);
+}
+
+static inline double sheet_average(const struct sheet *sheet, uint32_t row, int column)
+{
+    return spread_average(sheet_spread(sheet, row, column), sheet_count(sheet, row));
+}
+
+static inline const char *profile_key(const struct profile *profile, const struct sheet *sheet,
+                                      uint32_t row, uint32_t key)
+{
+    return profile->names.texts[sheet->keys[row].names[key]];
+}
+
+static inline void profile_keys(const struct profile *profile, const struct sheet *sheet,
+                                uint32_t row, const char *keys[MAX_KEYS])
+{
+    for (uint32_t key = 0; key < MAX_KEYS; key++)
+        keys[key] = key < sheet->schema.key_count ? profile_key(profile, sheet, row, key) : "";
+}
+
+#endif

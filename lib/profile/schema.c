@@ -1,0 +1,82 @@
+#include "profile/schema.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t tbk_column_words(const struct schema *schema, enum column_kind kind)
+{
+    switch (kind) {
+    case COLUMN_SPREAD:
+        return sizeof(struct spread) / sizeof(double);
+    case COLUMN_PEAK:
+        return sizeof(struct peak) / sizeof(double);
+    case COLUMN_BY_RANK:
+        return schema->rank_groups;
+    default:
+        return 1;
+    }
+}
+
+size_t tbk_row_words(const struct schema *schema)
+{
+    size_t words = 1;
+    for (uint32_t column = 0; column < schema->column_count; column++)
+        words += tbk_column_words(schema, schema->columns[column].kind);
+    return words;
+}
+
+/* The variance is pooled from the two variances and the gap between the means. Sums of squares
+ * would cancel when large values differ little. */
+void tbk_spread_merge(struct spread *into, double into_count, const struct spread *from,
+                      double from_count)
+{
+    double into_part = into_count / (into_count + from_count);
+    double from_part = from_count / (into_count + from_count);
+    double gap = spread_average(into, into_count) - spread_average(from, from_count);
+    into->stddev = sqrt(into_part * into->stddev * into->stddev +
+                        from_part * from->stddev * from->stddev + into_part * from_part * gap * gap);
+    into->sum += from->sum;
+    if (from->min < into->min || (from->min == into->min && from->min_rank < into->min_rank)) {
+        into->min = from->min;
+        into->min_rank = from->min_rank;
+    }
+    if (from->max > into->max || (from->max == into->max && from->max_rank < into->max_rank)) {
+        into->max = from->max;
+        into->max_rank = from->max_rank;
+    }
+}
+
+static void merge_peak(struct peak *into, const struct peak *from)
+{
+    if (from->value > into->value || (from->value == into->value && from->rank < into->rank))
+        *into = *from;
+}
+
+void tbk_values_merge(const struct schema *schema, double *into, const double *from)
+{
+    double into_count = into[0], from_count = from[0];
+    if (from_count == 0)
+        return;
+    if (into_count == 0) {
+        memcpy(into, from, tbk_row_words(schema) * sizeof *into);
+        return;
+    }
+    *into++ += *from++;
+    for (uint32_t column = 0; column < schema->column_count; column++) {
+        enum column_kind kind = schema->columns[column].kind;
+        size_t words = tbk_column_words(schema, kind);
+        if (kind == COLUMN_SPREAD)
+            tbk_spread_merge((void *)into, into_count, (const void *)from, from_count);
+        else if (kind == COLUMN_PEAK)
+            merge_peak((void *)into, (const void *)from);
+        else if (kind == COLUMN_SUM)
+            *into += *from;
+        else if (kind == COLUMN_MIN)
+            *into = fmin(*into, *from);
+        else
+            for (size_t group = 0; group < words; group++)
+                into[group] = fmax(into[group], from[group]);
+        into += words;
+        from += words;
+    }
+}

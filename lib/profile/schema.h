@@ -1,0 +1,74 @@
+/* What a sheet holds, and how two rows with the same key become one.
+ *
+ * A row's values are doubles: first its count (of ranks, or of threads), then each column's cell.
+ * A count of 0 is a row that has no figures yet. Every merge rule is associative and commutative,
+ * so merging threads, MPI_Reduce and joining files are the same operation. */
+#ifndef TBK_PROFILE_SCHEMA_H
+#define TBK_PROFILE_SCHEMA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MAX_KEYS = 3, MAX_COLUMNS = 16, FIELD_SIZE = 32, HOST_SIZE = 72, RANK_GROUPS = 64 };
+enum { MAX_ROW_WORDS = 1 + MAX_COLUMNS * RANK_GROUPS };
+
+enum column_kind {
+    COLUMN_SUM,
+    COLUMN_MIN,
+    COLUMN_SPREAD,
+    COLUMN_PEAK,    /* the largest value, with its rank and host */
+    COLUMN_BY_RANK, /* the largest value in each of up to RANK_GROUPS groups of consecutive ranks */
+    COLUMN_KINDS
+};
+
+struct spread {
+    double min, max, sum, stddev, min_rank, max_rank;
+};
+
+struct peak {
+    double value, rank;
+    char host[HOST_SIZE];
+};
+
+/* A schema has no pointers and no padding, so it travels between ranks as it is. */
+struct column {
+    char name[FIELD_SIZE];
+    char unit[FIELD_SIZE]; /* "s", "B", "rank", another, or "" for a count */
+    uint32_t kind;
+    uint32_t sparse; /* a file leaves it out where it is zero */
+};
+
+struct schema {
+    char name[FIELD_SIZE];
+    char count_name[FIELD_SIZE];
+    char keys[MAX_KEYS][FIELD_SIZE];
+    uint32_t key_count;
+    uint32_t is_tree; /* a row's key also has its parent row */
+    uint32_t column_count;
+    uint32_t rank_groups; /* set for each profile */
+    struct column columns[MAX_COLUMNS];
+};
+
+size_t tbk_column_words(const struct schema *schema, enum column_kind kind);
+size_t tbk_row_words(const struct schema *schema);
+
+static inline uint32_t rank_groups_of(int ranks)
+{
+    return ranks < RANK_GROUPS ? (uint32_t)ranks : RANK_GROUPS;
+}
+
+static inline double spread_average(const struct spread *spread, double count)
+{
+    /* Rounding must not push it outside, least of all where all are equal. */
+    double average = count > 0 ? spread->sum / count : 0;
+    return average < spread->min ? spread->min : average > spread->max ? spread->max : average;
+}
+
+/* Both counts are above 0. */
+void tbk_spread_merge(struct spread *into, double into_count, const struct spread *from,
+                      double from_count);
+
+void tbk_values_merge(const struct schema *schema, double *into, const double *from);
+
+#endif

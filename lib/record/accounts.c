@@ -1,0 +1,191 @@
+#include "record/accounts.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "profile/names.h"
+#include "record/locks.h"
+#include "record/misuse.h"
+
+enum { MAX_LEARNT_ACCOUNTS = ACCOUNT_LIMIT - FIRST_NAMED_ACCOUNT - MAX_NAMED_ACCOUNTS - 64 };
+
+enum origin { BY_PROGRAM, BY_LIBRARY, LEARNT, ORIGINS };
+
+static const char *const built_in[TBK_FIRST_USER] = {
+    [TBK_WHOLE] = "WHOLE",
+    [TBK_MISC] = "MISC",
+    [TBK_INITIALIZATION] = "INITIALIZATION",
+    [TBK_INTEGRATION] = "INTEGRATION",
+    [TBK_ASSEMBLE] = "ASSEMBLE",
+    [TBK_OUTPUT] = "OUTPUT",
+    [TBK_EXAMINE1] = "EXAMINE1",
+    [TBK_EXAMINE2] = "EXAMINE2",
+    [TBK_EXAMINE3] = "EXAMINE3",
+    [TBK_EXAMINE4] = "EXAMINE4",
+    [TBK_ELC_SNDBND_RCVPRS] = "ELC_SNDBND_RCVPRS",
+    [TBK_CPL_SEND_OVERHEAD] = "CPL_SEND_OVERHEAD",
+    [TBK_CPL_RECEIVE_OVERHEAD] = "CPL_RECEIVE_OVERHEAD",
+};
+
+/* The tables are static, so that only the pages in use take memory. */
+static struct names names;
+static uint16_t account_of_name[ACCOUNT_LIMIT];
+static struct {
+    const char *name;
+    bool only_learnt;
+} table[ACCOUNT_LIMIT];
+static tbk_account declared_end = TBK_FIRST_USER, named_end = FIRST_NAMED_ACCOUNT;
+static int created[ORIGINS];
+
+static const char *name_of(tbk_account account)
+{
+    if (account < 0 || account >= ACCOUNT_LIMIT)
+        return NULL;
+    return account < TBK_FIRST_USER ? built_in[account] : table[account].name;
+}
+
+static tbk_account find(const char *name)
+{
+    uint32_t index = tbk_names_find(&names, name);
+    if (index != NO_NAME)
+        return account_of_name[index];
+    for (tbk_account account = 0; account < TBK_FIRST_USER; account++)
+        if (strcmp(name, built_in[account]) == 0)
+            return account;
+    return TBK_NONE;
+}
+
+static int enter(tbk_account account, const char *name)
+{
+    int callers_errno = errno; /* TBK_SCOPE gets here */
+    uint32_t index = tbk_names_add(&names, name);
+    errno = callers_errno;
+    if (index == NO_NAME)
+        return TBK_ERR_MEMORY;
+    account_of_name[index] = (uint16_t)account;
+    table[account].name = names.texts[index];
+    return 0;
+}
+
+static int find_or_create(const char *name, enum origin origin, tbk_account *account)
+{
+    static const int limits[ORIGINS] = {[BY_PROGRAM] = MAX_NAMED_ACCOUNTS,
+                                        [BY_LIBRARY] = 64,
+                                        [LEARNT] = MAX_LEARNT_ACCOUNTS};
+    int status = 0;
+    tbk_lock(LOCK_ACCOUNTS);
+    *account = find(name);
+    if (*account == TBK_NONE) {
+        status = created[origin] < limits[origin] ? enter(named_end, name) : TBK_ERR_LIMIT;
+        if (status == 0) {
+            created[origin]++;
+            table[named_end].only_learnt = origin == LEARNT;
+            *account = named_end++;
+        }
+    } else if (origin != LEARNT) {
+        table[*account].only_learnt = false;
+    }
+    tbk_unlock(LOCK_ACCOUNTS);
+    return status;
+}
+
+static int check_name(const char *name)
+{
+    if (!name || name[0] == '\0')
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
+    if (strnlen(name, TBK_MAX_NAME + 1) > TBK_MAX_NAME)
+        return tbk_misuse(MISUSE_LONG_NAME, TBK_NONE);
+    return 0;
+}
+
+tbk_account tbk_account_named(const char *name)
+{
+    tbk_account account = TBK_NONE;
+    if (check_name(name) == 0 && find_or_create(name, BY_PROGRAM, &account) == TBK_ERR_LIMIT)
+        tbk_misuse(MISUSE_TOO_MANY, TBK_NONE);
+    return account;
+}
+
+tbk_account tbk_accounts_internal(const char *name)
+{
+    tbk_account account;
+    find_or_create(name, BY_LIBRARY, &account);
+    return account;
+}
+
+void tbk_accounts_learn(const char *name)
+{
+    tbk_account account;
+    find_or_create(name, LEARNT, &account);
+}
+
+static int declare(tbk_account account, const char *name)
+{
+    tbk_account holder = find(name);
+    if (holder == account)
+        return 0;
+    if (table[account].name || (holder != TBK_NONE && !table[holder].only_learnt))
+        return TBK_ERR_CLASH;
+    int status = enter(account, name);
+    if (status == 0 && holder != TBK_NONE)
+        table[holder].name = NULL;
+    if (status == 0 && account >= declared_end)
+        declared_end = account + 1;
+    return status;
+}
+
+int tbk_declare(tbk_account account, const char *name)
+{
+    int status = check_name(name);
+    if (status != 0)
+        return status;
+    if (account < TBK_FIRST_USER || account >= FIRST_NAMED_ACCOUNT)
+        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+    tbk_lock(LOCK_ACCOUNTS);
+    status = declare(account, name);
+    tbk_account holder = table[account].name ? account : find(name);
+    tbk_unlock(LOCK_ACCOUNTS);
+    return status == TBK_ERR_CLASH ? tbk_misuse(MISUSE_CLASH, holder) : status;
+}
+
+bool tbk_accounts_claim(tbk_account account)
+{
+    tbk_lock(LOCK_ACCOUNTS);
+    bool exists = name_of(account) != NULL;
+    if (exists)
+        table[account].only_learnt = false;
+    tbk_unlock(LOCK_ACCOUNTS);
+    return exists;
+}
+
+void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **out)
+{
+    tbk_lock(LOCK_ACCOUNTS);
+    for (size_t i = 0; i < count; i++)
+        out[i] = name_of(accounts[i]);
+    tbk_unlock(LOCK_ACCOUNTS);
+}
+
+const char *tbk_account_name(tbk_account account)
+{
+    const char *name;
+    tbk_accounts_names(&account, 1, &name);
+    return name;
+}
+
+tbk_account tbk_account_after(tbk_account account)
+{
+    if (account < TBK_NONE || account >= ACCOUNT_LIMIT)
+        return TBK_NONE;
+    tbk_lock(LOCK_ACCOUNTS);
+    do {
+        account++;
+        if (account >= declared_end && account < FIRST_NAMED_ACCOUNT)
+            account = FIRST_NAMED_ACCOUNT;
+    } while (account < named_end && !name_of(account));
+    if (account >= named_end)
+        account = TBK_NONE;
+    tbk_unlock(LOCK_ACCOUNTS);
+    return account;
+}

@@ -1,0 +1,27 @@
+/* The process's accounts: their numbers and names. */
+#ifndef TBK_RECORD_ACCOUNTS_H
+#define TBK_RECORD_ACCOUNTS_H
+
+#include <stdbool.h>
+#include <timebook.h>
+
+enum {
+    FIRST_NAMED_ACCOUNT = 16384,
+    MAX_NAMED_ACCOUNTS = 32768,
+    ACCOUNT_LIMIT = 65536 /* the rest is for other ranks' accounts and the library's own */
+};
+
+/* Whether there is such an account. From now on the number stays its own. */
+bool tbk_accounts_claim(tbk_account account);
+
+/* Finds or creates one of the library's own, such as "(open)". */
+tbk_account tbk_accounts_internal(const char *name);
+
+/* Makes an account of another rank known here, as far as there is room. Until this process uses
+ * it, tbk_declare may still give the name another number. */
+void tbk_accounts_learn(const char *name);
+
+/* tbk_account_name for many accounts, on one lock. */
+void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **names);
+
+#endif

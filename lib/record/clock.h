@@ -1,0 +1,27 @@
+/* The process's clock: which one it is, and how its ticks become seconds. */
+#ifndef TBK_RECORD_CLOCK_H
+#define TBK_RECORD_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Reads the clock, once it is settled. */
+extern uint64_t (*tbk_clock_ticks)(void);
+
+/* Chooses the clock for good. Later calls do nothing. */
+void tbk_clock_settle(void);
+
+/* Whether counter_read() may stand in for tbk_clock_ticks(). */
+bool tbk_clock_is_counter(void);
+
+const char *tbk_clock_name(void);
+
+/* Brings the rate up to date with the run so far. */
+void tbk_clock_calibrate(void);
+
+double tbk_clock_ticks_per_second(void);
+
+/* What one read costs, in ticks; 0 for a program's own clock, which is never read unasked. */
+double tbk_clock_read_cost(void);
+
+#endif

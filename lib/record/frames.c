@@ -1,0 +1,199 @@
+#include "record/frames.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "record/book.h"
+#include "record/misuse.h"
+#include "record/notes.h"
+
+static bool can_name_frames(const struct stack *stack, tbk_account account)
+{
+    if (account <= TBK_WHOLE || account >= ACCOUNT_LIMIT)
+        return false;
+    return stack->slots[account] != 0 || tbk_accounts_claim(account);
+}
+
+static uint32_t slot_of(struct stack *stack, tbk_account account)
+{
+    if (stack->slots[account] == 0)
+        stack->slots[account] = (int32_t)tbk_ledger_add_slot(&stack->ledger, account);
+    return (uint32_t)abs(stack->slots[account]);
+}
+
+static tbk_account name_at(struct stack *stack, uint64_t depth)
+{
+    return stack->ledger.accounts[ledger_frame(&stack->ledger, depth)->slot];
+}
+
+static tbk_account innermost_name(struct stack *stack)
+{
+    return name_at(stack, stack->ledger.journal.depth);
+}
+
+/* The depth of the innermost open frame of this name, or 0. */
+static uint64_t depth_of(struct stack *stack, tbk_account account)
+{
+    uint64_t depth = stack->ledger.journal.depth;
+    while (depth > 0 && name_at(stack, depth) != account)
+        depth--;
+    return depth;
+}
+
+static int close_as(struct stack *stack, tbk_account account)
+{
+    uint32_t slot = NO_SLOT;
+    if (account != TBK_NONE) {
+        tbk_notes_forget_closed_early(stack, account);
+        slot = slot_of(stack, account);
+    }
+    tbk_ledger_close(&stack->ledger, slot);
+    tbk_notes_expire(stack);
+    return account != TBK_NONE && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
+}
+
+static int start(struct stack *stack, tbk_account account, const void *site)
+{
+    if (stack->timeline.orders.halted) {
+        stack->started_in_halt++;
+        return 0;
+    }
+    bool named = can_name_frames(stack, account);
+    if (named)
+        tbk_notes_forget_closed_early(stack, account);
+    if (stack->ledger.journal.depth == TBK_MAX_DEPTH) {
+        stack->too_deep++;
+        tbk_notes_add(stack, NOTE_TOO_DEEP, named ? account : TBK_NONE);
+        return tbk_misuse(MISUSE_TOO_DEEP, account);
+    }
+    uint32_t slot = named ? slot_of(stack, account) : NO_SLOT;
+    tbk_ledger_open(&stack->ledger, slot, site);
+    if (named || account == TBK_NONE)
+        return named && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
+    tbk_notes_add(stack, NOTE_INVALID_START, TBK_NONE);
+    return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+}
+
+/* Rule 5: closes the frames inside the one at this depth, and then that one. */
+static int close_down_to(struct stack *stack, uint64_t depth)
+{
+    tbk_account early[TBK_MAX_DEPTH];
+    size_t count = 0;
+    while (stack->ledger.journal.depth > depth) {
+        tbk_account name = innermost_name(stack);
+        close_as(stack, name);
+        tbk_misuse(MISUSE_MISSED_STOP, name);
+        if (name != TBK_NONE)
+            early[count++] = name;
+    }
+    close_as(stack, innermost_name(stack));
+    while (count > 0)
+        tbk_notes_add(stack, NOTE_CLOSED_EARLY, early[--count]);
+    return TBK_ERR_MISSED_STOP;
+}
+
+/* A stop pairs with an unrecorded frame, unless none of them can be the one meant and a recorded
+ * one is. Then their stops were missed, and must not hold the stack at its limit for good. */
+static int stop_too_deep(struct stack *stack, tbk_account account, bool named)
+{
+    if (tbk_notes_take(stack, NOTE_TOO_DEEP, account)) {
+        /* counted under its name at the start */
+    } else if (tbk_notes_take(stack, NOTE_TOO_DEEP, TBK_NONE)) {
+        tbk_misuse_amend(MISUSE_TOO_DEEP, TBK_NONE, MISUSE_TOO_DEEP, account);
+    } else if (named && depth_of(stack, account) > 0) {
+        stack->too_deep = 0;
+        return close_down_to(stack, depth_of(stack, account));
+    }
+    stack->too_deep--;
+    tbk_notes_expire(stack);
+    return 0;
+}
+
+static int stop_invalid(struct stack *stack, tbk_account account)
+{
+    bool counted_at_start = tbk_notes_take(stack, NOTE_INVALID_START, TBK_NONE);
+    if (stack->ledger.journal.depth > 0)
+        close_as(stack, innermost_name(stack));
+    return counted_at_start ? TBK_ERR_ACCOUNT : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+}
+
+/* The rules are those in the contract of tbk_stop, in their order. */
+static int stop_by_the_rules(struct stack *stack, tbk_account account)
+{
+    bool named = can_name_frames(stack, account);
+    if (stack->too_deep > 0)
+        return stop_too_deep(stack, account, named);
+    if (!named && account != TBK_NONE)
+        return stop_invalid(stack, account);
+
+    tbk_account innermost = innermost_name(stack);
+    if (named && innermost == account)
+        return close_as(stack, account);
+    if (tbk_notes_take(stack, NOTE_CLOSED_EARLY, account)) {
+        tbk_misuse_amend(MISUSE_MISSED_STOP, account, MISUSE_OVERLAP, account);
+        return TBK_ERR_OVERLAP;
+    }
+    if (stack->ledger.journal.depth == 0)
+        return tbk_misuse(MISUSE_NO_START, account);
+    if (!named || innermost == TBK_NONE)
+        return close_as(stack, account);
+    uint64_t depth = depth_of(stack, account);
+    if (depth > 0)
+        return close_down_to(stack, depth);
+    close_as(stack, innermost);
+    return tbk_misuse(MISUSE_WRONG_NAME, innermost);
+}
+
+static int stop(struct stack *stack, tbk_account account)
+{
+    if (stack->started_in_halt > 0) {
+        stack->started_in_halt--;
+        return 0;
+    }
+    int status = stop_by_the_rules(stack, account);
+    return stack->timeline.orders.halted ? 0 : status;
+}
+
+enum step { STEP_STOP = 1, STEP_START = 2 };
+
+static int carefully(unsigned steps, tbk_account account, uint64_t ticks, const void *site)
+{
+    int callers_errno = errno;
+    int status = TBK_ERR_MEMORY;
+    struct stack *stack = tbk_book_own_stack(ticks);
+    if (stack) {
+        tbk_stack_enter(stack, ticks);
+        status = steps & STEP_STOP ? stop(stack, account) : 0;
+        if (steps & STEP_START) {
+            int started = start(stack, steps & STEP_STOP ? TBK_NONE : account, site);
+            status = status ? status : started;
+        }
+        tbk_stack_leave(stack);
+    }
+    errno = callers_errno;
+    return status;
+}
+
+int tbk_frames_start(tbk_account account, uint64_t ticks, const void *site)
+{
+    return carefully(STEP_START, account, ticks, site);
+}
+
+int tbk_frames_stop(tbk_account account, uint64_t ticks)
+{
+    return carefully(STEP_STOP, account, ticks, NULL);
+}
+
+int tbk_frames_lap(tbk_account account, uint64_t ticks, const void *site)
+{
+    return carefully(STEP_STOP | STEP_START, account, ticks, site);
+}
+
+void tbk_frames_close_all(struct stack *stack)
+{
+    stack->too_deep = 0;
+    while (stack->ledger.journal.depth > 0) {
+        tbk_misuse(MISUSE_MISSED_STOP, innermost_name(stack));
+        close_as(stack, innermost_name(stack));
+    }
+}

@@ -1,0 +1,176 @@
+/* What one stack has recorded: its frames, each account's totals and the call tree.
+ *
+ * A frame is named only at its stop, so its place in the tree is unknown while its children run.
+ * Frames therefore go into a ring, the journal, in the order of their starts, and each start
+ * posts the frame that it overwrites. By then that frame is almost always closed, and its parent
+ * is posted. The work is constant, and hides in the latency of the clock read.
+ *
+ * A frame that is still open when its turn comes is pinned: it moves out of the ring, and its
+ * descendants are posted to a pending tree, which is grafted onto the outer one at its stop.
+ * Pinned frames are always the outermost ones. */
+#ifndef TBK_RECORD_LEDGER_H
+#define TBK_RECORD_LEDGER_H
+
+#include <timebook.h>
+
+#include "record/tree.h"
+
+#define JOURNAL_SIZE 512U
+#define MAX_PATHS 65536U
+
+/* An account's index among those that this ledger has seen. */
+#define NO_SLOT 0U
+
+enum frame_state { FRAME_POSTED, FRAME_OPEN, FRAME_CLOSED, FRAME_DISCARDED };
+
+struct frame {
+    uint64_t start;
+    uint64_t end;    /* while open: the address from which it was started */
+    uint64_t nested; /* ticks of the closed frames directly inside */
+    uint32_t slot;   /* NO_SLOT while unnamed */
+    uint16_t depth;  /* from 1 */
+    uint16_t state;
+};
+
+struct tally {
+    uint64_t calls, self, inclusive;
+    uint64_t covered_until; /* frames that end by then lie inside one that `inclusive` counts */
+};
+
+/* What is set aside while a frame is pinned. */
+struct pin {
+    struct tree other_tree;     /* the outer tree; between pins, a spare pending one */
+    uint64_t *inclusive_before; /* by slot, as the frame started: recursion must not count twice */
+    uint32_t slots_before;
+};
+
+/* The part of a ledger that the hot path writes, beside the tallies and the current tree. */
+struct journal {
+    uint64_t now;     /* the latest time seen */
+    uint64_t started; /* frames ever started */
+    uint64_t depth;   /* frames open */
+    /* The ring, and after it the pinned frames by depth. Depth 0 is the whole run. */
+    struct frame frames[JOURNAL_SIZE + TBK_MAX_DEPTH + 1];
+    uint32_t open[TBK_MAX_DEPTH + 2]; /* by depth: the open frame's index in `frames` */
+    uint32_t path[TBK_MAX_DEPTH + 2]; /* by depth: the node of the frame posted last */
+};
+
+struct ledger {
+    struct tree tree;      /* the innermost pinned frame's pending tree, or the finished one */
+    struct tally *tallies; /* by slot */
+    struct journal journal;
+    tbk_account *accounts; /* by slot */
+    uint32_t slots, slot_capacity;
+    uint32_t pinned;       /* how many frames are */
+    uint32_t outer_nodes;  /* in the pending trees that are set aside */
+    uint64_t posted_until; /* frames started before this one have all been posted */
+    bool cut;              /* some path found no room */
+    bool incomplete;       /* some figure was lost for want of memory */
+    struct pin pins[TBK_MAX_DEPTH + 1]; /* by depth */
+};
+
+static inline struct frame *ledger_frame(struct ledger *ledger, uint64_t depth)
+{
+    return &ledger->journal.frames[ledger->journal.open[depth]];
+}
+
+static inline uint64_t ledger_oldest_unposted(const struct ledger *ledger)
+{
+    uint64_t started = ledger->journal.started;
+    return started - ledger->posted_until > JOURNAL_SIZE ? started - JOURNAL_SIZE
+                                                         : ledger->posted_until;
+}
+
+ALWAYS_INLINE void tally_frame(struct tally *tally, const struct frame *frame)
+{
+    uint64_t end = frame->end, ticks = end - frame->start, self = ticks - frame->nested;
+    SHARED_ADD(tally->calls, 1);
+    SHARED_ADD(tally->self, self);
+    if (end > tally->covered_until) {
+        SHARED_ADD(tally->inclusive, ticks);
+        SHARED_SET(tally->covered_until, end);
+    }
+}
+
+/* The next three are the hot path. They allocate nothing and need no lock. */
+
+/* Frees the journal's next place by posting its frame, unless that takes more than adding up. */
+ALWAYS_INLINE bool ledger_try_make_room(struct ledger *ledger)
+{
+    struct journal *journal = &ledger->journal;
+    const struct frame *frame = &journal->frames[journal->started % JOURNAL_SIZE];
+    if (UNLIKELY(frame->state != FRAME_CLOSED))
+        return frame->state == FRAME_POSTED;
+    size_t depth = frame->depth;
+    uint32_t slot = frame->slot;
+    uint32_t index = tree_find(&ledger->tree, tree_key(journal->path[depth - 1], slot));
+    if (UNLIKELY(index == 0))
+        return false;
+    struct node *node = &ledger->tree.nodes[index];
+    uint64_t ticks = frame->end - frame->start;
+    tally_frame(&ledger->tallies[slot], frame);
+    SHARED_ADD(node->calls, 1);
+    SHARED_ADD(node->ticks, ticks);
+    SHARED_SET(journal->path[depth], index);
+    return true;
+}
+
+/* Opens a frame, in a place that was just freed. */
+ALWAYS_INLINE void ledger_open(struct ledger *ledger, uint32_t slot, uint64_t now, const void *site)
+{
+    struct journal *journal = &ledger->journal;
+    uint64_t started = journal->started, depth = journal->depth + 1;
+    struct frame *frame = &journal->frames[started % JOURNAL_SIZE];
+    SHARED_SET(frame->start, now);
+    SHARED_SET(frame->end, (uintptr_t)site);
+    SHARED_SET(frame->nested, 0);
+    SHARED_SET(frame->slot, slot);
+    SHARED_SET(frame->depth, (uint16_t)depth);
+    SHARED_SET(frame->state, FRAME_OPEN);
+    SHARED_SET(journal->open[depth], (uint32_t)(started % JOURNAL_SIZE));
+    SHARED_SET(journal->started, started + 1);
+    SHARED_SET(journal->depth, depth);
+}
+
+/* Closes the innermost frame, which is at this depth and is not pinned. */
+ALWAYS_INLINE void ledger_close_in_ring(struct ledger *ledger, struct frame *frame, uint64_t depth,
+                                        uint32_t slot, uint64_t now)
+{
+    struct frame *parent = ledger_frame(ledger, depth - 1);
+    SHARED_ADD(parent->nested, now - frame->start);
+    SHARED_SET(frame->end, now);
+    SHARED_SET(frame->slot, slot);
+    SHARED_SET(frame->state, FRAME_CLOSED);
+    SHARED_SET(ledger->journal.depth, depth - 1);
+}
+
+/* The rest need the stack's lock, or a copy. */
+
+/* Sets up a ledger that is all zeros. Its time starts at 0. */
+bool tbk_ledger_init(struct ledger *ledger);
+void tbk_ledger_release(struct ledger *ledger);
+
+/* Gives the account a new slot, or NO_SLOT without memory. */
+uint32_t tbk_ledger_add_slot(struct ledger *ledger, tbk_account account);
+
+/* Opens a frame now; fewer than TBK_MAX_DEPTH are open. */
+void tbk_ledger_open(struct ledger *ledger, uint32_t slot, const void *site);
+
+/* Closes the innermost frame now. NO_SLOT discards it. */
+void tbk_ledger_close(struct ledger *ledger, uint32_t slot);
+
+/* Posts the whole journal, which holds no open frame. */
+void tbk_ledger_post_all(struct ledger *ledger);
+
+/* Forgets all figures. Open frames restart now. */
+void tbk_ledger_clear(struct ledger *ledger);
+
+/* The inclusive ticks that a slot had as the frame pinned at this depth started. */
+uint64_t tbk_ledger_inclusive_before(const struct ledger *ledger, uint64_t depth, uint32_t slot);
+
+/* Copying takes two steps, since the owner may be on the hot path. The first allocates, and
+ * copies what the lock protects; the second copies the rest and can be repeated. */
+bool tbk_ledger_clone(struct ledger *copy, const struct ledger *ledger);
+void tbk_ledger_refresh(struct ledger *copy, const struct ledger *ledger);
+
+#endif

@@ -1,0 +1,12 @@
+/* The process-wide locks, in one place so that their order and their fate at fork are too. None
+ * is held across I/O or MPI, and the hot path takes none. */
+#ifndef TBK_RECORD_LOCKS_H
+#define TBK_RECORD_LOCKS_H
+
+/* In the order in which they may be taken. Each stack's own lock comes after LOCK_BOOK. */
+enum lock { LOCK_BOOK, LOCK_ACCOUNTS, LOCK_MISUSE, LOCK_CLOCK, LOCK_RESULTS, LOCK_COUNT };
+
+void tbk_lock(enum lock lock);
+void tbk_unlock(enum lock lock);
+
+#endif

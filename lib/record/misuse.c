@@ -1,0 +1,109 @@
+#include "record/misuse.h"
+
+#include <stdlib.h>
+
+#include "profile/core_sheets.h"
+#include "record/book.h"
+#include "record/locks.h"
+
+static const struct {
+    const char *name;
+    int code;
+} kinds[] = {
+    [MISUSE_NO_START] = {"stop without start", TBK_ERR_NO_START},
+    [MISUSE_INVALID_ACCOUNT] = {"invalid account", TBK_ERR_ACCOUNT},
+    [MISUSE_BAD_ARGUMENT] = {"bad argument", TBK_ERR_ARGUMENT},
+    [MISUSE_MISSED_STOP] = {"missed stop", TBK_ERR_MISSED_STOP},
+    [MISUSE_OVERLAP] = {"overlap", TBK_ERR_OVERLAP},
+    [MISUSE_WRONG_NAME] = {"wrong name", TBK_ERR_WRONG_NAME},
+    [MISUSE_TOO_DEEP] = {"too deep", TBK_ERR_DEPTH},
+    [MISUSE_CLASH] = {"declaration clash", TBK_ERR_CLASH},
+    [MISUSE_LONG_NAME] = {"name too long", TBK_ERR_LIMIT},
+    [MISUSE_TOO_MANY] = {"too many accounts", TBK_ERR_LIMIT},
+};
+
+/* A tree of two levels, kinds and then accounts, whose calls are the counts. All invalid numbers
+ * share a label, so that a runaway variable makes one row. */
+enum { LABEL_NONE = 1, LABEL_INVALID, LABEL_FIRST_ACCOUNT };
+static struct tree counts;
+static bool lost_some;
+
+static uint32_t label_of(tbk_account account)
+{
+    if (account == TBK_NONE)
+        return LABEL_NONE;
+    return tbk_account_name(account) ? LABEL_FIRST_ACCOUNT + (uint32_t)account : LABEL_INVALID;
+}
+
+static const char *name_of(uint32_t label)
+{
+    const char *name = tbk_account_name((tbk_account)label - LABEL_FIRST_ACCOUNT);
+    return label == LABEL_NONE ? "(none)" : name ? name : "(invalid)";
+}
+
+static void count(enum misuse kind, tbk_account account, bool more)
+{
+    uint32_t label = label_of(account);
+    tbk_lock(LOCK_MISUSE);
+    uint32_t parent = tbk_tree_child(&counts, TREE_ROOT, kind, MAX_PATHS);
+    uint32_t index = tbk_tree_child(&counts, parent, label, MAX_PATHS);
+    if (index == TREE_CUT)
+        lost_some = true;
+    else if (more)
+        counts.nodes[index].calls++;
+    else if (counts.nodes[index].calls > 0)
+        counts.nodes[index].calls--;
+    tbk_unlock(LOCK_MISUSE);
+}
+
+int tbk_misuse(enum misuse kind, tbk_account account)
+{
+    if (!book_is_timing())
+        return kinds[kind].code;
+    if (tbk_book.strict) {
+        fprintf(stderr, "timebook: %s: account %s (number %d); aborting for TIMEBOOK_STRICT\n",
+                kinds[kind].name, name_of(label_of(account)), account);
+        abort();
+    }
+    count(kind, account, true);
+    return kinds[kind].code;
+}
+
+void tbk_misuse_amend(enum misuse old_kind, tbk_account old_account, enum misuse kind,
+                      tbk_account account)
+{
+    if (book_is_timing()) {
+        count(old_kind, old_account, false);
+        count(kind, account, true);
+    }
+}
+
+void tbk_misuse_clear(void)
+{
+    tbk_lock(LOCK_MISUSE);
+    tbk_tree_clear(&counts);
+    lost_some = false;
+    tbk_unlock(LOCK_MISUSE);
+}
+
+void tbk_misuse_snapshot(struct profile *profile)
+{
+    struct tree copy;
+    tbk_lock(LOCK_MISUSE);
+    profile->failed |= !tbk_tree_clone(&copy, &counts);
+    profile->incomplete |= lost_some;
+    tbk_unlock(LOCK_MISUSE);
+
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_misuse_schema);
+    for (uint32_t index = 1; index <= copy.count; index++) {
+        const struct node *node = &copy.nodes[index];
+        if (node->calls == 0)
+            continue;
+        const char *keys[] = {kinds[node_label(&copy.nodes[node_parent(node)])].name,
+                              name_of(node_label(node))};
+        struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, keys);
+        tbk_row_set(row, MISUSE_COUNT, (double)node->calls);
+        tbk_row_set(row, MISUSE_FIRST_RANK, profile->run.rank);
+    }
+    tbk_tree_release(&copy);
+}

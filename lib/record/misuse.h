@@ -1,0 +1,35 @@
+/* The count of the program's mistakes, by kind and account. */
+#ifndef TBK_RECORD_MISUSE_H
+#define TBK_RECORD_MISUSE_H
+
+#include <stdbool.h>
+#include <timebook.h>
+
+#include "profile/profile.h"
+
+enum misuse {
+    MISUSE_NO_START = 1,
+    MISUSE_INVALID_ACCOUNT,
+    MISUSE_BAD_ARGUMENT,
+    MISUSE_MISSED_STOP,
+    MISUSE_OVERLAP,
+    MISUSE_WRONG_NAME,
+    MISUSE_TOO_DEEP,
+    MISUSE_CLASH,
+    MISUSE_LONG_NAME,
+    MISUSE_TOO_MANY
+};
+
+/* Gives the kind's error code. While timing is on it counts the mistake, or aborts if strict. */
+int tbk_misuse(enum misuse kind, tbk_account account);
+
+/* Moves one count to another row, when a later call shows what a mistake really was. */
+void tbk_misuse_amend(enum misuse old_kind, tbk_account old_account, enum misuse kind,
+                      tbk_account account);
+
+void tbk_misuse_clear(void);
+
+/* Adds the sheet "misuse". */
+void tbk_misuse_snapshot(struct profile *profile);
+
+#endif

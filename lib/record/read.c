@@ -1,0 +1,172 @@
+/* A thread's own figures so far. The journal is scanned, not posted, so the time is bounded by
+ * its size and recording is left as it was. */
+#include <stdlib.h>
+
+#include "profile/environment.h"
+#include "record/book.h"
+#include "record/clock.h"
+#include "record/misuse.h"
+
+/* One figure, summed over a range of accounts, in ticks or calls. */
+struct query {
+    const struct stack *stack;
+    const struct ledger *ledger;
+    tbk_account first, last;
+    tbk_figure figure;
+    uint64_t sum;
+    /* For inclusive time: the counted frames that enclose the one in hand. */
+    uint32_t enclosing_count;
+    struct {
+        uint32_t slot;
+        uint64_t end;
+    } enclosing[TBK_MAX_DEPTH];
+};
+
+static bool wants(const struct query *query, uint32_t slot)
+{
+    return (uint32_t)(query->ledger->accounts[slot] - query->first) <=
+           (uint32_t)(query->last - query->first);
+}
+
+static void add_tally(struct query *query, uint32_t slot)
+{
+    const struct tally *tally = &query->ledger->tallies[slot];
+    query->sum += query->figure == TBK_SELF    ? tally->self
+                  : query->figure == TBK_CALLS ? tally->calls
+                                               : tally->inclusive;
+}
+
+static void add_tallies(struct query *query)
+{
+    if ((uint32_t)(query->last - query->first) < query->ledger->slots) {
+        for (tbk_account account = query->first; account <= query->last; account++)
+            add_tally(query, (uint32_t)abs(query->stack->slots[account]));
+        return;
+    }
+    for (uint32_t slot = 1; slot < query->ledger->slots; slot++)
+        if (wants(query, slot))
+            add_tally(query, slot);
+}
+
+/* Frames come in order of their starts. Gives whether none of the same name encloses this one. */
+static bool is_outermost(struct query *query, const struct frame *frame, uint64_t end)
+{
+    if (end == frame->start)
+        return false;
+    while (query->enclosing_count > 0 && query->enclosing[query->enclosing_count - 1].end < end)
+        query->enclosing_count--;
+    for (uint32_t i = query->enclosing_count; i-- > 0;)
+        if (query->enclosing[i].slot == frame->slot)
+            return false;
+    query->enclosing[query->enclosing_count].slot = frame->slot;
+    query->enclosing[query->enclosing_count++].end = end;
+    return true;
+}
+
+/* The ticks that the open frame at this depth has spent outside its children. */
+static uint64_t self_so_far(const struct journal *journal, size_t depth)
+{
+    const struct frame *frame = &journal->frames[journal->open[depth]];
+    uint64_t end =
+        depth == journal->depth ? journal->now : journal->frames[journal->open[depth + 1]].start;
+    return end - frame->start - frame->nested;
+}
+
+static void add_pinned_frames(struct query *query)
+{
+    const struct ledger *ledger = query->ledger;
+    const struct journal *journal = &ledger->journal;
+    for (size_t depth = 1; depth <= ledger->pinned; depth++) {
+        const struct frame *frame = &journal->frames[journal->open[depth]];
+        if (!wants(query, frame->slot))
+            continue;
+        if (query->figure == TBK_SELF) {
+            query->sum += self_so_far(journal, depth);
+        } else if (query->figure == TBK_INCLUSIVE && is_outermost(query, frame, journal->now)) {
+            uint64_t tallied_inside = ledger->tallies[frame->slot].inclusive -
+                                      tbk_ledger_inclusive_before(ledger, depth, frame->slot);
+            query->sum += journal->now - frame->start - tallied_inside;
+        }
+    }
+}
+
+static void add_journal(struct query *query)
+{
+    const struct ledger *ledger = query->ledger;
+    const struct journal *journal = &ledger->journal;
+    for (uint64_t at = ledger_oldest_unposted(ledger); at < journal->started; at++) {
+        const struct frame *frame = &journal->frames[at % JOURNAL_SIZE];
+        bool closed = frame->state == FRAME_CLOSED;
+        if (!wants(query, frame->slot) || !(closed || frame->state == FRAME_OPEN))
+            continue;
+        uint64_t end = closed ? frame->end : journal->now;
+        if (query->figure == TBK_CALLS)
+            query->sum += closed;
+        else if (query->figure == TBK_SELF)
+            query->sum +=
+                closed ? end - frame->start - frame->nested : self_so_far(journal, frame->depth);
+        else if (end > ledger->tallies[frame->slot].covered_until &&
+                 is_outermost(query, frame, end))
+            query->sum += end - frame->start;
+    }
+}
+
+static void add_time_outside_frames(struct query *query)
+{
+    const struct journal *journal = &query->ledger->journal;
+    if (query->first == TBK_WHOLE)
+        query->sum += journal->now - journal->frames[journal->open[0]].start;
+    if (query->first <= TBK_MISC && query->last >= TBK_MISC)
+        query->sum += self_so_far(journal, 0);
+}
+
+static double read_range(tbk_account first, tbk_account last, tbk_figure figure)
+{
+    struct stack *stack = tbk_current_stack;
+    if (!stack)
+        return 0;
+    struct query query; /* not zeroed: `enclosing` is large */
+    query.stack = stack;
+    query.ledger = &stack->ledger;
+    query.first = first;
+    query.last = last < ACCOUNT_LIMIT ? last : ACCOUNT_LIMIT - 1;
+    query.figure = figure;
+    query.sum = query.enclosing_count = 0;
+
+    tbk_stack_enter(stack, tbk_clock_ticks());
+    add_tallies(&query);
+    add_pinned_frames(&query);
+    add_journal(&query);
+    if (stack == tbk_book.timing_stack && figure != TBK_CALLS)
+        add_time_outside_frames(&query);
+    tbk_stack_leave(stack);
+    if (figure == TBK_CALLS)
+        return (double)query.sum;
+
+    struct callers_environment callers = tbk_environment_enter();
+    tbk_clock_calibrate();
+    volatile double seconds = (double)query.sum / tbk_clock_ticks_per_second();
+    tbk_environment_leave(&callers);
+    return seconds;
+}
+
+double tbk_read_sum(tbk_account first, tbk_account last, tbk_figure figure)
+{
+    if ((unsigned)figure > TBK_CALLS || first > last)
+        tbk_misuse(MISUSE_BAD_ARGUMENT, first);
+    else if (first < 0 || first >= ACCOUNT_LIMIT)
+        tbk_misuse(MISUSE_INVALID_ACCOUNT, first);
+    else
+        return read_range(first, last, figure);
+    return 0;
+}
+
+double tbk_read(tbk_account account, tbk_figure figure)
+{
+    const struct stack *stack = tbk_current_stack;
+    bool in_use = stack && (uint32_t)account < ACCOUNT_LIMIT && stack->slots[account] != 0;
+    if (in_use || account == TBK_WHOLE || account == TBK_MISC || tbk_account_name(account))
+        return tbk_read_sum(account, account, figure);
+    tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+    return 0;
+}

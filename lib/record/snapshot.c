@@ -1,0 +1,216 @@
+#include "record/snapshot.h"
+
+#include <stdlib.h>
+
+#include "profile/core_sheets.h"
+#include "record/book.h"
+#include "record/clock.h"
+#include "record/locks.h"
+#include "record/misuse.h"
+#include "record/settled.h"
+
+/* A start and a stop, in clock reads; see docs/performance.md. */
+#define READS_PER_PAIR 2.2
+
+struct figures {
+    uint64_t calls, self, inclusive, open;
+};
+
+static void set_figures(struct row row, struct figures figures, double ticks_per_second)
+{
+    tbk_row_set(row, FIGURE_CALLS, (double)figures.calls);
+    tbk_row_set(row, FIGURE_SELF, (double)figures.self / ticks_per_second);
+    tbk_row_set(row, FIGURE_INCLUSIVE, (double)figures.inclusive / ticks_per_second);
+    tbk_row_set(row, FIGURE_OPEN, (double)figures.open);
+}
+
+static struct figures figures_of(const struct settled *settled, uint32_t slot)
+{
+    const struct tally *tally = &settled->ledger->tallies[slot];
+    return (struct figures){tally->calls, tally->self, tally->inclusive, settled->open[slot]};
+}
+
+static void add_account(struct profile *profile, const char *name, struct figures figures,
+                        double ticks_per_second)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_accounts_schema);
+    struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, &name);
+    set_figures(row, figures, ticks_per_second);
+    tbk_row_set(row, ACCOUNT_SLOWEST, (double)figures.self / ticks_per_second);
+    tbk_row_set(row, ACCOUNT_SELF_BY_RANK, (double)figures.self / ticks_per_second);
+}
+
+static void add_accounts(struct profile *profile, const struct settled *settled,
+                         double ticks_per_second)
+{
+    struct ledger *ledger = settled->ledger;
+    const struct frame *run = ledger_frame(ledger, 0);
+    uint64_t whole = ledger->journal.now - run->start;
+    struct figures misc = {0};
+    for (uint32_t slot = 1; slot < ledger->slots; slot++)
+        if (ledger->accounts[slot] == TBK_MISC)
+            misc = figures_of(settled, slot);
+    misc.self += whole - run->nested;
+    misc.inclusive += whole - run->nested;
+    add_account(profile, WHOLE_NAME, (struct figures){0, whole, whole, 0}, ticks_per_second);
+    add_account(profile, MISC_NAME, misc, ticks_per_second);
+    for (uint32_t slot = 1; slot < ledger->slots; slot++)
+        if (settled_uses(settled, slot) && ledger->accounts[slot] != TBK_MISC)
+            add_account(profile, settled->names[slot], figures_of(settled, slot), ticks_per_second);
+}
+
+static void add_paths(struct profile *profile, const struct settled *settled,
+                      double ticks_per_second)
+{
+    const struct tree *tree = &settled->ledger->tree;
+    uint64_t *nested = calloc(tree->count + 1, sizeof *nested);
+    if (!nested) {
+        profile->failed = true;
+        return;
+    }
+    for (uint32_t index = 1; index <= tree->count; index++)
+        nested[node_parent(&tree->nodes[index])] += tree->nodes[index].ticks;
+
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_paths_schema);
+    uint32_t open_seen = 0;
+    for (uint32_t index = 1; index <= tree->count && !profile->failed; index++) {
+        const struct node *node = &tree->nodes[index];
+        bool open = open_seen < settled->open_depth && settled->open_nodes[open_seen] == index;
+        open_seen += open;
+        uint32_t parent = node_parent(node) == TREE_ROOT ? NO_ROW : node_parent(node) - 1;
+        set_figures(tbk_profile_own_row(profile, sheet, parent, &settled->names[node_label(node)]),
+                    (struct figures){node->calls, node->ticks - nested[index], node->ticks, open},
+                    ticks_per_second);
+    }
+    free(nested);
+}
+
+static void add_overhead(struct profile *profile, const struct ledger *ledger,
+                         double ticks_per_second)
+{
+    double per_pair = READS_PER_PAIR * tbk_clock_read_cost() / ticks_per_second;
+    if (per_pair == 0)
+        return;
+    uint64_t calls = 0;
+    for (uint32_t slot = 1; slot < ledger->slots; slot++)
+        calls += ledger->tallies[slot].calls;
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_overhead_schema);
+    struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, NULL);
+    tbk_row_set(row, OVERHEAD_SECONDS, (double)calls * per_pair);
+    tbk_row_set(row, OVERHEAD_PER_CALL, per_pair);
+}
+
+/* The sheet "threads" is built in ticks, since ended threads are added before the final rate is
+ * known. The timing thread joins only the rows that another thread has made. */
+static void add_thread(struct profile *profile, const struct settled *settled, bool joins_only)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_threads_schema);
+    for (uint32_t slot = 1; sheet && slot < settled->ledger->slots; slot++) {
+        const char *const *name = &settled->names[slot];
+        if (!settled_uses(settled, slot) ||
+            (joins_only && tbk_profile_find_row(profile, sheet, NO_ROW, name) == NO_ROW))
+            continue;
+        double values[MAX_ROW_WORDS] = {1};
+        set_figures((struct row){profile, sheet, values, NO_ROW}, figures_of(settled, slot), 1);
+        struct row row = tbk_profile_row(profile, sheet, NO_ROW, name);
+        if (row.values)
+            tbk_values_merge(&sheet->schema, row.values, values);
+    }
+    profile->incomplete |= settled->ledger->incomplete;
+}
+
+static void finish_threads(struct profile *profile, double ticks_per_second)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_threads_schema);
+    for (uint32_t index = 0; sheet && index < sheet->count; index++) {
+        for (int column = FIGURE_CALLS; column <= FIGURE_INCLUSIVE; column++) {
+            struct spread *spread = sheet_cell(sheet, index, column);
+            double divisor = column == FIGURE_CALLS ? 1 : ticks_per_second;
+            *spread = (struct spread){spread->min / divisor, spread->max / divisor,
+                                      spread->sum / divisor, spread->stddev / divisor,
+                                      profile->run.rank,     profile->run.rank};
+        }
+    }
+}
+
+void tbk_snapshot_ended_thread(struct ledger *ledger)
+{
+    if (!tbk_book.ended_threads)
+        tbk_book.ended_threads = tbk_profile_create();
+    struct settled settled;
+    if (tbk_settle(&settled, ledger) && tbk_book.ended_threads)
+        add_thread(tbk_book.ended_threads, &settled, false);
+    else
+        tbk_book.incomplete = true;
+    tbk_settled_release(&settled);
+}
+
+static void add_stack(struct profile *profile, struct stack *stack, uint64_t ticks,
+                      double ticks_per_second)
+{
+    struct ledger *copy = tbk_stack_copy(stack, ticks, &profile->failed);
+    if (!copy) {
+        profile->incomplete = true;
+        return;
+    }
+    struct settled settled;
+    bool timing = stack == tbk_book.timing_stack;
+    if (tbk_settle(&settled, copy)) {
+        add_thread(profile, &settled, timing);
+        if (timing) {
+            add_accounts(profile, &settled, ticks_per_second);
+            add_paths(profile, &settled, ticks_per_second);
+            add_overhead(profile, copy, ticks_per_second);
+            profile->cut = copy->cut;
+        }
+    } else {
+        profile->failed = true;
+    }
+    tbk_settled_release(&settled);
+    tbk_stack_destroy_copy(copy);
+}
+
+static void add_book(struct profile *profile)
+{
+    uint64_t ticks = tbk_clock_ticks();
+    tbk_clock_calibrate();
+    double ticks_per_second = tbk_clock_ticks_per_second();
+    if (tbk_book.ended_threads) {
+        tbk_profile_merge(profile, tbk_book.ended_threads);
+        profile->incomplete |= tbk_book.ended_threads->failed;
+    }
+    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
+        if (stack != tbk_book.timing_stack)
+            add_stack(profile, stack, ticks, ticks_per_second);
+    add_stack(profile, tbk_book.timing_stack, ticks, ticks_per_second);
+    finish_threads(profile, ticks_per_second);
+    profile->incomplete |= tbk_book.incomplete;
+}
+
+struct profile *tbk_snapshot(struct place place)
+{
+    struct profile *profile = tbk_profile_create();
+    if (!profile)
+        return NULL;
+    struct run *run = &profile->run;
+    run->rank = place.rank;
+    run->world_size = place.size;
+    run->local = true;
+    tbk_world_describe(run);
+    profile->ranks = 1;
+    tbk_hosts_add(&profile->hosts, run->host);
+    tbk_profile_add_core_sheets(profile);
+
+    tbk_lock(LOCK_BOOK);
+    time_t date = tbk_book.begun ? tbk_book.date : time(NULL);
+    snprintf(run->clock, sizeof run->clock, "%s", tbk_book.begun ? tbk_clock_name() : "");
+    if (tbk_book.begun)
+        add_book(profile);
+    tbk_unlock(LOCK_BOOK);
+    tbk_misuse_snapshot(profile);
+
+    struct tm utc;
+    if (gmtime_r(&date, &utc))
+        strftime(run->date, sizeof run->date, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    return tbk_profile_finish(profile);
+}

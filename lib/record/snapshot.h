@@ -1,0 +1,15 @@
+/* From the book to a profile. */
+#ifndef TBK_RECORD_SNAPSHOT_H
+#define TBK_RECORD_SNAPSHOT_H
+
+#include "profile/profile.h"
+#include "record/ledger.h"
+#include "record/world.h"
+
+/* The books as they stand, as the figures of the rank at this place. NULL without memory. */
+struct profile *tbk_snapshot(struct place place);
+
+/* Keeps what a thread leaves behind. Its frames are closed, and LOCK_BOOK is held. */
+void tbk_snapshot_ended_thread(struct ledger *ledger);
+
+#endif

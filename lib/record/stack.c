@@ -1,0 +1,127 @@
+#include "record/stack.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+
+#include "record/clock.h"
+
+/* An owner that was preempted while writing is back well within this. One that a debugger holds,
+ * or that a signal handler took away, must not hang the report. */
+enum { COPY_PAUSE_NANOSECONDS = 100000, COPY_TRIES = 20000 };
+
+_Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
+
+struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
+{
+    struct stack *stack =
+        mmap(NULL, sizeof *stack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack == MAP_FAILED)
+        return NULL;
+    pthread_mutex_init(&stack->lock, NULL);
+    stack->gate = GATE_SHUT;
+    stack->timeline = (struct timeline){.orders = *orders, .resets_done = orders->resets};
+    stack->timeline.skew = 0 - orders_time(orders, ticks);
+    if (!tbk_ledger_init(&stack->ledger)) {
+        tbk_stack_destroy(stack);
+        return NULL;
+    }
+    return stack;
+}
+
+void tbk_stack_destroy(struct stack *stack)
+{
+    tbk_ledger_release(&stack->ledger);
+    pthread_mutex_destroy(&stack->lock);
+    munmap(stack, sizeof *stack);
+}
+
+static void open_frames_started_in_halt(struct stack *stack)
+{
+    for (; stack->started_in_halt > 0 && stack->ledger.journal.depth < TBK_MAX_DEPTH;
+         stack->started_in_halt--)
+        tbk_ledger_open(&stack->ledger, NO_SLOT, NULL);
+    stack->too_deep += stack->started_in_halt;
+    stack->started_in_halt = 0;
+}
+
+void tbk_stack_enter(struct stack *stack, uint64_t ticks)
+{
+    pthread_mutex_lock(&stack->lock);
+    const struct orders *orders = &stack->timeline.orders;
+    if (!orders->halted || orders->halts != stack->halts_seen)
+        open_frames_started_in_halt(stack);
+    stack->halts_seen = orders->halts;
+    timeline_advance(&stack->timeline, &stack->ledger, ticks);
+}
+
+static enum gate widest_gate(const struct stack *stack)
+{
+    if (stack->timeline.orders.halted)
+        return GATE_HALTED;
+    if (!stack->ledger.tree.nodes)
+        return GATE_SHUT;
+    return tbk_clock_is_counter() ? GATE_COUNTER : GATE_CLOCK;
+}
+
+void tbk_stack_leave(struct stack *stack)
+{
+    uint32_t floor = stack->too_deep > 0 ? TBK_MAX_DEPTH : stack->ledger.pinned;
+    if (stack->note_count > 0 && stack->notes[stack->note_count - 1].depth > floor)
+        floor = stack->notes[stack->note_count - 1].depth;
+    stack->floor = floor;
+    stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
+    SHARED_SET(stack->gate, widest_gate(stack));
+    pthread_mutex_unlock(&stack->lock);
+}
+
+void tbk_stack_order(struct stack *stack, const struct orders *orders)
+{
+    pthread_mutex_lock(&stack->lock);
+    stack->timeline.orders = *orders;
+    SHARED_SET(stack->gate, GATE_SHUT);
+    pthread_mutex_unlock(&stack->lock);
+}
+
+static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
+{
+    for (int try = 0; try < COPY_TRIES; try++) {
+        uint64_t version = __atomic_load_n(&stack->version, __ATOMIC_ACQUIRE);
+        if (version % 2 == 0) {
+            tbk_ledger_refresh(copy, &stack->ledger);
+            __atomic_thread_fence(__ATOMIC_ACQUIRE);
+            if (SHARED_GET(stack->version) == version)
+                return true;
+        } else if (stack->orphaned || stack == tbk_current_stack) {
+            break;
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = COPY_PAUSE_NANOSECONDS}, NULL);
+        }
+    }
+    return false;
+}
+
+struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memory)
+{
+    struct ledger *copy = calloc(1, sizeof *copy);
+    pthread_mutex_lock(&stack->lock);
+    SHARED_SET(stack->gate, GATE_SHUT);
+    bool cloned = copy && tbk_ledger_clone(copy, &stack->ledger);
+    bool copied = cloned && refresh_between_writes(copy, stack);
+    struct timeline timeline = stack->timeline;
+    pthread_mutex_unlock(&stack->lock);
+    if (!copied) {
+        *no_memory |= !cloned;
+        tbk_stack_destroy_copy(copy);
+        return NULL;
+    }
+    timeline_advance(&timeline, copy, ticks);
+    return copy;
+}
+
+void tbk_stack_destroy_copy(struct ledger *copy)
+{
+    if (copy)
+        tbk_ledger_release(copy);
+    free(copy);
+}

@@ -1,0 +1,94 @@
+/* A stack: a ledger, and the rules by which its owner and other threads share it.
+ *
+ * The owner's hot path takes no lock; it makes `version` odd while it writes. Anything more, such
+ * as allocating, is done on the careful path, under the stack's lock. Another thread copies the
+ * ledger under that lock and repeats the copy if the version moved. It also shuts the gate, which
+ * sends the owner to the lock at its next call, so the copy cannot be starved. */
+#ifndef TBK_RECORD_STACK_H
+#define TBK_RECORD_STACK_H
+
+#include <pthread.h>
+
+#include "record/accounts.h"
+#include "record/timeline.h"
+
+enum gate {
+    GATE_COUNTER, /* the hot path, on the processor's counter */
+    GATE_CLOCK,   /* the hot path, on a clock that is a function */
+    GATE_HALTED,  /* frames are only counted, so that they pair up */
+    GATE_SHUT     /* the careful path */
+};
+
+enum note_kind { NOTE_CLOSED_EARLY, NOTE_INVALID_START, NOTE_TOO_DEEP };
+
+/* What a mistake leaves behind, so that the stop that follows from it is understood. A note holds
+ * until the frame at its depth closes. */
+struct note {
+    enum note_kind kind;
+    tbk_account account;
+    uint32_t depth;
+    uint64_t count;
+};
+
+#define MAX_NOTES (2 * TBK_MAX_DEPTH)
+
+struct stack {
+    uint32_t gate;
+    uint32_t floor; /* frames at this depth or less close on the careful path */
+    uint64_t version;
+    uint64_t offset; /* the clock less the stack's time */
+    struct ledger ledger;
+
+    pthread_mutex_t lock;
+    struct stack *next; /* in the book; under its lock */
+    bool orphaned;      /* the owner was left behind by fork */
+    struct timeline timeline;
+    uint64_t halts_seen;
+    uint64_t started_in_halt; /* frames that the ledger will get when time resumes */
+    uint64_t too_deep;        /* open frames past TBK_MAX_DEPTH */
+    uint32_t note_count;
+    struct note notes[MAX_NOTES];
+
+    /* By account: its slot. 0 before first use, and negated while a note names the account; both
+     * keep it off the hot path. The stack is mapped, so only pages in use take memory. */
+    int32_t slots[ACCOUNT_LIMIT];
+};
+
+/* The one thread-local word. Initial-exec saves a call per access. */
+#ifdef TBK_DYNAMIC_TLS
+#define STACK_TLS_MODEL
+#else
+#define STACK_TLS_MODEL __attribute__((tls_model("initial-exec")))
+#endif
+extern _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
+
+ALWAYS_INLINE uint64_t stack_begin_write(struct stack *stack)
+{
+    uint64_t version = stack->version;
+    SHARED_SET(stack->version, version + 1);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    return version;
+}
+
+ALWAYS_INLINE void stack_end_write(struct stack *stack, uint64_t version)
+{
+    __atomic_store_n(&stack->version, version + 2, __ATOMIC_RELEASE);
+}
+
+struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks);
+void tbk_stack_destroy(struct stack *stack);
+
+/* The owner's careful path. Entering follows the orders and brings the stack's time up to a
+ * reading of the clock; leaving opens the gate as far as the stack's state allows. */
+void tbk_stack_enter(struct stack *stack, uint64_t ticks);
+void tbk_stack_leave(struct stack *stack);
+
+/* From any thread. */
+void tbk_stack_order(struct stack *stack, const struct orders *orders);
+
+/* From any thread: a copy of the ledger, brought up to a reading of the clock. NULL if the
+ * owner is stuck in the middle of a write; or without memory, which also sets the flag. */
+struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memory);
+void tbk_stack_destroy_copy(struct ledger *copy);
+
+#endif

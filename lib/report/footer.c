@@ -1,0 +1,86 @@
+/* The end of the report: how far its figures can be trusted. */
+#include <stdlib.h>
+
+#include "report/sections.h"
+
+enum { MISUSE_ROWS_SHOWN = 20 };
+
+static bool has_open_frames(const struct profile *profile, const struct schema *schema)
+{
+    const struct sheet *sheet = profile_sheet_of(profile, schema);
+    for (uint32_t row = 0; row < sheet->count; row++)
+        if (sheet_number(sheet, row, FIGURE_OPEN) > 0)
+            return true;
+    return false;
+}
+
+static void add_clock(const struct report *report)
+{
+    struct document *document = report->document;
+    const char *clock = report->profile->run.clock;
+    const struct sheet *overhead = profile_sheet_of(report->profile, &tbk_overhead_schema);
+    const char *cost = "";
+    if (overhead->count > 0)
+        cost = tbk_document_text(
+            document, "Timing cost about %s per call, %s per rank: %s of the run.",
+            tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_PER_CALL)).text,
+            tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_SECONDS)).text,
+            tbk_format(FORMAT_PERCENT,
+                       report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum)).text);
+    if (clock[0] != '\0' || cost[0] != '\0')
+        tbk_document_paragraph(document, TONE_QUIET,
+                               tbk_document_text(document, "Clock: %s. %s", clock[0] ? clock : "none on rank 0", cost));
+}
+
+void tbk_report_footer(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    if (has_open_frames(profile, &tbk_accounts_schema) || has_open_frames(profile, &tbk_threads_schema))
+        tbk_document_paragraph(report->document, TONE_QUIET,
+                               "* Has open frames: their time so far is counted, their calls are not.");
+    if (profile->cut)
+        tbk_document_paragraph(report->document, TONE_BAD,
+                               "The call tree is cut: it has more paths than can be kept. Each "
+                               "account's own figures are exact.");
+    if (profile->incomplete)
+        tbk_document_paragraph(report->document, TONE_BAD,
+                               "The profile is incomplete: some figures are missing.");
+    add_clock(report);
+}
+
+void tbk_report_misuse(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_misuse_schema);
+    struct ranked *rows = malloc((sheet->count + 1) * sizeof *rows);
+    if (!rows) {
+        report->document->failed = true;
+        return;
+    }
+    for (uint32_t row = 0; row < sheet->count; row++)
+        rows[row] = (struct ranked){sheet_number(sheet, row, MISUSE_COUNT),
+                                    profile_key(profile, sheet, row, 1), row};
+    tbk_ranked_sort(rows, sheet->count);
+
+    enum { KIND, COUNT, FIRST, COLUMNS };
+    const struct table_column columns[COLUMNS] = {[KIND] = {"misuse", NULL, FORMAT_TEXT, 0},
+                                                  [COUNT] = {"count", NULL, FORMAT_COUNT, 0},
+                                                  [FIRST] = {"first on", NULL, FORMAT_RANK, 0}};
+    struct block head = {.name = "misuse", .label_heading = "account", .column_count = COLUMNS};
+    struct block *table = tbk_document_table(report->document, &head, columns);
+    for (uint32_t i = 0; i < sheet->count; i++) {
+        if (i == MISUSE_ROWS_SHOWN && !report->view->unfold) {
+            tbk_table_add_row(report->document, table,
+                              tbk_document_text(report->document, "(%u more rows)", sheet->count - i));
+            break;
+        }
+        struct table_row *row = tbk_table_add_row(report->document, table, rows[i].name);
+        if (!row)
+            break;
+        row->tone = TONE_BAD;
+        row_put_text(row, KIND, profile_key(profile, sheet, rows[i].row, 0));
+        row_put(row, COUNT, rows[i].weight);
+        row_put(row, FIRST, sheet_number(sheet, rows[i].row, MISUSE_FIRST_RANK));
+    }
+    free(rows);
+}

@@ -1,0 +1,29 @@
+/* Numbers as a reader sees them. */
+#ifndef TBK_REPORT_FORMAT_H
+#define TBK_REPORT_FORMAT_H
+
+#include <stddef.h>
+
+enum format {
+    FORMAT_TEXT,    /* not a number */
+    FORMAT_COUNT,   /* 1,000 or 2.5 */
+    FORMAT_SECONDS, /* 12.40 s, 212 ms, 20.0 us */
+    FORMAT_BYTES,   /* 1.50 MB */
+    FORMAT_PERCENT, /* of a fraction */
+    FORMAT_RATIO,   /* 1.98 */
+    FORMAT_RANK,    /* rank 3 */
+    FORMATS
+};
+
+/* A struct, so that it can be returned and used at once: tbk_format(...).text */
+struct formatted {
+    char text[31];
+    unsigned char size;
+};
+
+struct formatted tbk_format(enum format format, double value);
+
+/* The format for a sheet's unit. */
+enum format tbk_format_of_unit(const char *unit);
+
+#endif

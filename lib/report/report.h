@@ -1,0 +1,26 @@
+/* The report: what a profile says, as a document. */
+#ifndef TBK_REPORT_REPORT_H
+#define TBK_REPORT_REPORT_H
+
+#include "profile/core_sheets.h"
+#include "report/document.h"
+
+enum sort { SORT_SELF, SORT_INCLUSIVE, SORT_MAX, SORT_IMBALANCE, SORT_CALLS, SORT_NAME, SORTS };
+
+/* All zeros is the report that a run prints. */
+struct view {
+    enum sort sort;
+    const char *filter; /* a part of the names to show, in any case */
+    uint32_t depth;     /* of the call tree; 0 for all of it */
+    bool unfold;
+    bool all_columns;
+};
+
+void tbk_report_build(struct document *document, const struct profile *profile,
+                      const struct view *view);
+
+/* Builds and renders it. */
+void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,
+                     bool colour);
+
+#endif

@@ -1,0 +1,70 @@
+/* The parts of the report, and what they share. A capability adds its own to report.c. */
+#ifndef TBK_REPORT_SECTIONS_H
+#define TBK_REPORT_SECTIONS_H
+
+#include "report/report.h"
+
+struct report {
+    struct document *document;
+    const struct profile *profile;
+    const struct view *view;
+    struct spread whole;
+};
+
+void tbk_report_accounts(const struct report *report);
+void tbk_report_paths(const struct report *report);
+void tbk_report_threads(const struct report *report);
+void tbk_report_misuse(const struct report *report);
+void tbk_report_footer(const struct report *report);
+
+static inline bool report_shows(const struct report *report, const char *name)
+{
+    return !report->view->filter || strcasestr(name, report->view->filter);
+}
+
+static inline double report_share(const struct report *report, double seconds)
+{
+    return report->whole.sum > 0 ? seconds / report->whole.sum : 0;
+}
+
+/* What balancing would take off the slowest rank. Ranks that never used the account count too. */
+static inline double imbalance_of(const struct spread *spread, int ranks)
+{
+    double imbalance = spread->max - spread->sum / ranks;
+    return imbalance > 1e-12 * spread->max ? imbalance : 0; /* less is rounding */
+}
+
+/* The traits of a column that only shows with all columns, or only over several ranks. */
+static inline unsigned as_extra(const struct report *report)
+{
+    return report->view->all_columns ? 0 : TRAIT_HIDDEN;
+}
+
+static inline unsigned over_ranks(const struct report *report)
+{
+    return report->profile->ranks > 1 ? 0 : TRAIT_HIDDEN;
+}
+
+/* Puts min, avg and max into three columns from `first`. */
+static inline void row_put_range(struct table_row *row, uint32_t first, const struct sheet *sheet,
+                                 uint32_t index, int column)
+{
+    row_put(row, first, sheet_spread(sheet, index, column)->min);
+    row_put(row, first + 1, sheet_average(sheet, index, column));
+    row_put(row, first + 2, sheet_spread(sheet, index, column)->max);
+}
+
+/* A sheet's row, with what it is sorted by: the weight, falling, and then the name. */
+struct ranked {
+    double weight;
+    const char *name;
+    uint32_t row;
+};
+
+/* The rows of a sheet with FIGURE columns that pass the filter, in the view's order; or NULL. */
+struct ranked *tbk_report_rank_rows(const struct report *report, const struct sheet *sheet,
+                                    uint32_t *count);
+
+void tbk_ranked_sort(struct ranked *rows, size_t count);
+
+#endif

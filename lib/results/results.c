@@ -1,0 +1,147 @@
+#include "results/results.h"
+
+#include <errno.h>
+
+#include "profile/environment.h"
+#include "profile/files.h"
+#include "profile/json.h"
+#include "record/book.h"
+#include "record/locks.h"
+#include "record/misuse.h"
+#include "record/snapshot.h"
+#include "report/report.h"
+
+/* Under LOCK_RESULTS. The profile counts its users, so that no lock is held while it is written. */
+static struct outcome {
+    bool exists;
+    uint64_t resets; /* a later reset makes it stale */
+    int status;
+    struct profile *profile;
+} latest;
+
+enum source { OWN_BOOKS, LATEST_COLLECT };
+
+static void release(struct profile *profile)
+{
+    if (profile && __atomic_fetch_sub(&profile->users, 1, __ATOMIC_ACQ_REL) == 0)
+        tbk_profile_destroy(profile);
+}
+
+void tbk_results_keep(int status, struct profile *profile)
+{
+    tbk_lock(LOCK_RESULTS);
+    struct profile *earlier = latest.profile;
+    latest = (struct outcome){true, book_resets(), status, profile};
+    tbk_unlock(LOCK_RESULTS);
+    release(earlier);
+}
+
+static int acquire(enum source source, struct profile **profile)
+{
+    tbk_lock(LOCK_RESULTS);
+    struct outcome outcome = latest;
+    bool collected = source == LATEST_COLLECT && outcome.exists && outcome.resets == book_resets();
+    if (collected && outcome.profile)
+        __atomic_fetch_add(&outcome.profile->users, 1, __ATOMIC_RELAXED);
+    tbk_unlock(LOCK_RESULTS);
+
+    *profile = collected ? outcome.profile : tbk_snapshot(tbk_world_place());
+    if (*profile)
+        return 0;
+    return !collected ? TBK_ERR_MEMORY : outcome.status != 0 ? outcome.status : TBK_ERR_NOT_ROOT;
+}
+
+int tbk_results_local_text(struct buffer *out, int rank, int size)
+{
+    struct profile *profile = tbk_snapshot((struct place){rank, size});
+    if (profile)
+        tbk_report_text(out, profile, &(struct view){0}, false);
+    tbk_profile_destroy(profile);
+    return profile && !out->failed ? 0 : TBK_ERR_MEMORY;
+}
+
+/* Writes the report to the stream, or else the profile to the path. */
+static int deliver(enum source source, FILE *stream, const char *path)
+{
+    if (!stream && (!path || path[0] == '\0'))
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
+    struct callers_environment callers = tbk_environment_enter();
+    struct buffer text = {0};
+    struct profile *profile;
+    int status = acquire(source, &profile);
+    if (status == 0 && stream)
+        tbk_report_text(&text, profile, &(struct view){0}, false);
+    else if (status == 0)
+        tbk_json_profile(&text, profile);
+    release(profile);
+    if (text.failed)
+        status = TBK_ERR_MEMORY;
+    if (status == 0 && !(stream ? tbk_write_stream(stream, &text) : tbk_write_file(path, &text)))
+        status = TBK_ERR_IO;
+    int cause = errno;
+    tbk_buffer_release(&text);
+    tbk_environment_leave(&callers);
+    errno = cause;
+    return status == TBK_ERR_NOT_ROOT ? 0 : status;
+}
+
+int tbk_print(FILE *out)
+{
+    return deliver(LATEST_COLLECT, out, NULL);
+}
+
+int tbk_print_local(FILE *out)
+{
+    return deliver(OWN_BOOKS, out, NULL);
+}
+
+int tbk_save(const char *path)
+{
+    return deliver(LATEST_COLLECT, NULL, path);
+}
+
+int tbk_results_check_query(tbk_account account, tbk_figure figure, const tbk_spread *out)
+{
+    if (!out || (unsigned)figure > TBK_CALLS)
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    return tbk_account_name(account) ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+}
+
+tbk_spread tbk_results_spread(const struct spread *spread, double ranks)
+{
+    return (tbk_spread){spread->min, spread_average(spread, ranks), spread->max, spread->stddev, spread->sum,
+                        (int)spread->min_rank, (int)spread->max_rank, (int)ranks};
+}
+
+void tbk_results_query(const struct profile *profile, tbk_account account, tbk_figure figure,
+                       struct spread *spread, double *ranks)
+{
+    static const int columns[] = {
+        [TBK_SELF] = FIGURE_SELF, [TBK_INCLUSIVE] = FIGURE_INCLUSIVE, [TBK_CALLS] = FIGURE_CALLS};
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
+    const char *name = tbk_account_name(account);
+    uint32_t row = name ? tbk_profile_account(profile, name) : NO_ROW;
+    *spread = row == NO_ROW ? (struct spread){0} : *sheet_spread(sheet, row, columns[figure]);
+    *ranks = row == NO_ROW ? 0 : sheet_count(sheet, row);
+}
+
+int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out)
+{
+    if (out)
+        *out = (tbk_spread){0};
+    int status = tbk_results_check_query(account, figure, out);
+    if (status != 0)
+        return status;
+    struct callers_environment callers = tbk_environment_enter();
+    struct profile *profile;
+    status = acquire(LATEST_COLLECT, &profile);
+    if (status == 0) {
+        struct spread spread;
+        double ranks;
+        tbk_results_query(profile, account, figure, &spread, &ranks);
+        *out = tbk_results_spread(&spread, ranks);
+    }
+    release(profile);
+    tbk_environment_leave(&callers);
+    return status;
+}
