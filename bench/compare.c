@@ -13,24 +13,18 @@
 static char texts[MAX_ACCOUNTS][16];
 static const char *names[MAX_ACCOUNTS];
 
-static void one_account(void)
+static void batch(int accounts)
 {
-    subject_pairs(1, PAIRS_PER_BATCH);
-}
-
-static void hundred_accounts(void)
-{
-    subject_pairs(100, PAIRS_PER_BATCH / 100);
+    subject_pairs(accounts, PAIRS_PER_BATCH / accounts);
 }
 
 static void measure_pairs(void)
 {
-    char label[80];
+    struct pair_case cases[] = {{.batch = batch, .size = 1}, {.batch = batch, .size = 100}};
+    snprintf(cases[0].label, sizeof cases[0].label, "%s, one account", subject_name);
+    snprintf(cases[1].label, sizeof cases[1].label, "%s, 100 accounts", subject_name);
     subject_begin(names, 100);
-    snprintf(label, sizeof label, "%s, one account", subject_name);
-    bench_pairs(label, one_account, 0);
-    snprintf(label, sizeof label, "%s, 100 accounts", subject_name);
-    bench_pairs(label, hundred_accounts, 0);
+    bench_pairs(cases, 2);
 }
 
 /* The process's own pages: those of the libraries' code are shared between ranks. */

@@ -7,8 +7,6 @@
 
 #include "record/counter.h"
 
-enum { BATCHES = 300 };
-
 static volatile uint64_t sink;
 
 double bench_seconds(void)
@@ -18,8 +16,9 @@ double bench_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void counter_floor(void)
+static void counter_floor(int unused)
 {
+    (void)unused;
     uint64_t sum = 0;
     for (int i = 0; i < PAIRS_PER_BATCH; i++) {
         uint64_t start = counter_read();
@@ -28,36 +27,38 @@ static void counter_floor(void)
     sink = sum;
 }
 
-static void clock_gettime_floor(void)
+static void clock_gettime_floor(int unused)
 {
+    (void)unused;
     struct timespec now;
     for (int i = 0; i < 2 * PAIRS_PER_BATCH; i++)
         clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
-static double nanoseconds_per_pair(void (*batch)(void))
+static double nanoseconds_per_pair(void (*batch)(int), int size)
 {
     double start = bench_seconds();
-    batch();
+    batch(size);
     return 1e9 * (bench_seconds() - start) / PAIRS_PER_BATCH;
 }
 
-const char *bench_verdict(double figure, double target)
-{
-    return target == 0 ? "" : figure <= target ? "met" : "MISSED";
-}
-
-double bench_pairs(const char *label, void (*batch)(void), double target)
+void bench_pairs(struct pair_case *cases, int count)
 {
     bool on_counter = counter_is_invariant() && !getenv("TIMEBOOK_CLOCK");
-    double floor = INFINITY, cost = INFINITY, deadline = bench_seconds() + 2;
-    for (int i = 0; i < BATCHES && bench_seconds() < deadline; i++) {
-        floor = fmin(floor, nanoseconds_per_pair(on_counter ? counter_floor : clock_gettime_floor));
-        cost = fmin(cost, nanoseconds_per_pair(batch));
+    double deadline = bench_seconds() + 2 + 0.4 * count;
+    for (int round = 0; round == 0 || bench_seconds() < deadline; round++) {
+        for (struct pair_case *one = cases; one < cases + count; one++) {
+            double floor = nanoseconds_per_pair(on_counter ? counter_floor : clock_gettime_floor, 0);
+            double cost = nanoseconds_per_pair(one->batch, one->size);
+            one->floor = round == 0 ? floor : fmin(one->floor, floor);
+            one->cost = round == 0 ? cost : fmin(one->cost, cost);
+        }
     }
-    printf("  %-52s %7.1f ns %6.1f ns %6.2f", label, cost, floor, cost / floor);
-    if (target > 0)
-        printf("   <= %.2f %s", target, bench_verdict(cost / floor, target));
-    printf("\n");
-    return cost / floor;
+    for (const struct pair_case *one = cases; one < cases + count; one++) {
+        double ratio = one->cost / one->floor;
+        printf("  %-52s %7.1f ns %6.1f ns %6.2f", one->label, one->cost, one->floor, ratio);
+        if (one->target > 0)
+            printf("   <= %.2f %s", one->target, ratio <= one->target ? "met" : "MISSED");
+        printf("\n");
+    }
 }

@@ -7,11 +7,16 @@
 
 double bench_seconds(void);
 
-/* Runs batches of the loop and of the floor in turn, and prints a row with the fastest of each.
- * A target of 0 is none. Gives the ratio. */
-double bench_pairs(const char *label, void (*batch)(void), double target);
+struct pair_case {
+    char label[64];
+    void (*batch)(int size);
+    int size;
+    double target; /* 0 for none */
+    double cost, floor;
+};
 
-/* "met", "MISSED", or "" for a target of 0. */
-const char *bench_verdict(double figure, double target);
+/* Runs a batch of each case and of the floor, round after round, so that all meet the same quiet
+ * moments. Prints a row for each, with its fastest batch. */
+void bench_pairs(struct pair_case *cases, int count);
 
 #endif

@@ -1,5 +1,4 @@
 /* What a start and a stop cost, in the shapes that programs give them. */
-#include <stdbool.h>
 #include <stdlib.h>
 #include <timebook.h>
 
@@ -8,11 +7,10 @@
 #define TARGET 1.20
 
 static tbk_account accounts[100];
-static int width, depth;
 
-static void flat(void)
+static void flat(int count)
 {
-    for (int turn = 0, count = width; turn < PAIRS_PER_BATCH; turn += count) {
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += count) {
         for (int i = 0; i < count; i++) {
             tbk_start();
             tbk_stop(accounts[i]);
@@ -20,9 +18,9 @@ static void flat(void)
     }
 }
 
-static void flat_named(void)
+static void flat_named(int count)
 {
-    for (int turn = 0, count = width; turn < PAIRS_PER_BATCH; turn += count) {
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += count) {
         for (int i = 0; i < count; i++) {
             tbk_start_as(accounts[i]);
             tbk_stop(accounts[i]);
@@ -30,9 +28,9 @@ static void flat_named(void)
     }
 }
 
-static void nested(void)
+static void nested(int count)
 {
-    for (int turn = 0, count = depth; turn < PAIRS_PER_BATCH; turn += count) {
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += count) {
         for (int i = 0; i < count; i++)
             tbk_start();
         for (int i = count; i-- > 0;)
@@ -40,9 +38,9 @@ static void nested(void)
     }
 }
 
-static void nested_named(void)
+static void nested_named(int count)
 {
-    for (int turn = 0, count = depth; turn < PAIRS_PER_BATCH; turn += count) {
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += count) {
         for (int i = 0; i < count; i++)
             tbk_start_as(accounts[i]);
         for (int i = count; i-- > 0;)
@@ -50,22 +48,22 @@ static void nested_named(void)
     }
 }
 
-static void recursive(void)
+static void recursive(int depth)
 {
-    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += 100) {
-        for (int i = 0; i < 100; i++)
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += depth) {
+        for (int i = 0; i < depth; i++)
             tbk_start();
-        for (int i = 0; i < 100; i++)
+        for (int i = 0; i < depth; i++)
             tbk_stop(TBK_INTEGRATION);
     }
 }
 
 /* The hardest shape: each step outlasts the journal, and no path comes twice in it. */
-static void long_steps(void)
+static void long_steps(int parts)
 {
-    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += 1000) {
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += 1 + 27 * parts) {
         tbk_start();
-        for (int part = 0; part < 37; part++) {
+        for (int part = 0; part < parts; part++) {
             tbk_start();
             for (int i = 0; i < 26; i++) {
                 tbk_start();
@@ -77,45 +75,42 @@ static void long_steps(void)
     }
 }
 
-static void scopes(void)
+static void scopes(int count)
 {
-    for (int i = 0; i < PAIRS_PER_BATCH; i++) {
+    for (int i = 0; i < count; i++) {
         TBK_SCOPE("scope");
     }
 }
 
-static void laps(void)
+static void laps(int count)
 {
     tbk_start();
-    for (int i = 0; i < PAIRS_PER_BATCH; i++)
+    for (int i = 0; i < count; i++)
         tbk_lap(TBK_INTEGRATION);
     tbk_stop(TBK_INTEGRATION);
 }
 
-static void measure_shapes(bool under_open_frame)
+static void measure_shapes(const char *where)
 {
-    static const struct {
-        const char *label;
-        int width, depth;
-    } shapes[] = {{"one account", 1, 0}, {"100 accounts", 100, 0}, {"depth 10", 0, 10}, {"depth 100", 0, 100}};
-    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
-        for (int named = 0; named < 2; named++) {
-            width = shapes[i].width;
-            depth = shapes[i].depth;
-            char label[80];
-            snprintf(label, sizeof label, "%s%s%s", shapes[i].label, named ? ", named" : "",
-                     under_open_frame ? ", under an open unnamed frame" : "");
-            bench_pairs(label, depth ? named ? nested_named : nested : named ? flat_named : flat, TARGET);
-        }
-    }
+    struct pair_case cases[] = {
+        {"one account", flat, 1, TARGET, 0, 0},     {"one account, named", flat_named, 1, TARGET, 0, 0},
+        {"100 accounts", flat, 100, TARGET, 0, 0},  {"100 accounts, named", flat_named, 100, TARGET, 0, 0},
+        {"depth 10", nested, 10, TARGET, 0, 0},     {"depth 10, named", nested_named, 10, TARGET, 0, 0},
+        {"depth 100", nested, 100, TARGET, 0, 0},   {"depth 100, named", nested_named, 100, TARGET, 0, 0},
+        {"recursion, depth 100", recursive, 100, TARGET, 0, 0},
+        {"TBK_SCOPE", scopes, PAIRS_PER_BATCH, TARGET, 0, 0},
+        {"tbk_lap", laps, PAIRS_PER_BATCH, 0.7, 0, 0},
+        {"steps of 1,000 different paths", long_steps, 37, 0, 0, 0},
+    };
+    printf(" %s\n", where);
+    bench_pairs(cases, sizeof cases / sizeof *cases);
 }
 
 static void measure_read(void)
 {
     enum { READS = 1000 };
     double fastest = 1, seconds = 0;
-    width = 1;
-    flat();
+    flat(1);
     for (int batch = 0; batch < 100; batch++) {
         double start = bench_seconds();
         for (int i = 0; i < READS; i++)
@@ -134,23 +129,17 @@ int main(void)
         accounts[i] = tbk_account_named(name);
     }
     tbk_start_timing();
-    width = 1;
     if (getenv("TIMEBOOK_OFF")) {
-        bench_pairs("switched off", flat, 0.3);
-        return 0;
+        bench_pairs(&(struct pair_case){"switched off", flat, 1, 0.3, 0, 0}, 1);
+    } else if (getenv("TIMEBOOK_CLOCK")) {
+        bench_pairs(&(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, 0, 0, 0}, 1);
+    } else {
+        measure_shapes("At the top");
+        tbk_start();
+        measure_shapes("Under an open unnamed frame");
+        tbk_stop(TBK_EXAMINE1);
+        printf(" Otherwise\n");
+        measure_read();
     }
-    if (getenv("TIMEBOOK_CLOCK")) {
-        bench_pairs("one account, on clock_gettime and over two of those", flat, 0);
-        return 0;
-    }
-    measure_shapes(false);
-    tbk_start();
-    measure_shapes(true);
-    tbk_stop(TBK_EXAMINE1);
-    bench_pairs("recursion, depth 100", recursive, TARGET);
-    bench_pairs("TBK_SCOPE", scopes, TARGET);
-    bench_pairs("steps of 1,000 different paths", long_steps, 0);
-    bench_pairs("tbk_lap", laps, 0.7);
-    measure_read();
     return 0;
 }

@@ -8,7 +8,8 @@
 enum {
     FIRST_NAMED_ACCOUNT = 16384,
     MAX_NAMED_ACCOUNTS = 32768,
-    ACCOUNT_LIMIT = 65536 /* the rest is for other ranks' accounts and the library's own */
+    /* The rest is for other ranks' accounts and the library's own. All fit a tag's label. */
+    ACCOUNT_LIMIT = 65504
 };
 
 /* Whether there is such an account. From now on the number stays its own. */

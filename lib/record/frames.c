@@ -23,7 +23,7 @@ static uint32_t slot_of(struct stack *stack, tbk_account account)
 
 static tbk_account name_at(struct stack *stack, uint64_t depth)
 {
-    return stack->ledger.accounts[ledger_frame(&stack->ledger, depth)->slot];
+    return stack->ledger.accounts[frame_slot(ledger_frame(&stack->ledger, depth))];
 }
 
 static tbk_account innermost_name(struct stack *stack)

@@ -10,11 +10,6 @@
 #define NEVER_INLINE static __attribute__((noinline))
 #define CALL_SITE __builtin_return_address(0)
 
-ALWAYS_INLINE bool on_counter(const struct stack *stack)
-{
-    return LIKELY(stack && SHARED_GET(stack->gate) == GATE_COUNTER);
-}
-
 /* Not positive unless the hot path may use the account. */
 ALWAYS_INLINE int32_t hot_slot(const struct stack *stack, tbk_account account)
 {
@@ -26,53 +21,97 @@ ALWAYS_INLINE bool steps_back(const struct stack *stack, uint64_t now)
     return (int64_t)(now - stack->ledger.journal.now) < 0;
 }
 
-ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ticks,
-                           const void *site)
+/* Ends a start whose write has begun, when the oldest frame was not as predicted. */
+NEVER_INLINE int start_unpredicted(struct stack *stack, uint32_t slot, const void *site)
+{
+    struct ledger *ledger = &stack->ledger;
+    struct journal *journal = &ledger->journal;
+    const struct frame *oldest = ledger_place(ledger, journal->started);
+    if (oldest->tag != TAG_POSTED) {
+        struct node *node = frame_is_open(oldest) ? NULL : tbk_tree_visit_known(&ledger->tree, oldest->tag);
+        if (!node) {
+            stack_end_write(stack);
+            return tbk_frames_start(ledger->accounts[slot], journal->now + stack->offset, site);
+        }
+        ledger_post(ledger, oldest, oldest->tag, node);
+    }
+    ledger_open(ledger, journal->started, journal->depth + 1, slot, journal->now, site);
+    SHARED_ADD(journal->depth, 1);
+    stack_end_write(stack);
+    return 0;
+}
+
+ALWAYS_INLINE bool try_make_room(struct ledger *ledger, uint64_t started)
+{
+    const struct frame *oldest = ledger_place(ledger, started);
+    uint32_t tag = oldest->tag;
+    struct node *node = tree_visit_as_before(&ledger->tree, tag);
+    if (UNLIKELY(!node))
+        return tag == TAG_POSTED;
+    ledger_post(ledger, oldest, tag, node);
+    return true;
+}
+
+/* The depth is below the limit. */
+ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ticks, const void *site)
 {
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ticks - stack->offset;
     int32_t slot = account == TBK_NONE ? (int32_t)NO_SLOT : hot_slot(stack, account);
-    if (UNLIKELY((account != TBK_NONE && slot <= 0) || ledger->journal.depth >= TBK_MAX_DEPTH ||
-                 steps_back(stack, now)))
+    if (UNLIKELY((account != TBK_NONE && slot <= 0) || steps_back(stack, now)))
         return tbk_frames_start(account, ticks, site);
-    uint64_t version = stack_begin_write(stack);
-    if (UNLIKELY(!ledger_try_make_room(ledger))) {
-        stack_end_write(stack, version);
-        return tbk_frames_start(account, ticks, site);
-    }
+    stack_begin_write(stack);
     SHARED_SET(ledger->journal.now, now);
-    ledger_open(ledger, (uint32_t)slot, now, site);
-    stack_end_write(stack, version);
+    uint64_t started = ledger->journal.started;
+    if (UNLIKELY(!try_make_room(ledger, started)))
+        return start_unpredicted(stack, (uint32_t)slot, site);
+    uint64_t depth = ledger->journal.depth + 1;
+    ledger_open(ledger, started, depth, (uint32_t)slot, now, site);
+    SHARED_SET(ledger->journal.depth, depth);
+    stack_end_write(stack);
     return 0;
 }
 
-ALWAYS_INLINE bool try_stop_at(struct stack *stack, tbk_account account, uint64_t ticks)
+/* If the hot path can close the innermost frame, it begins a write and does, but for the depth. */
+ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t now, uint64_t depth)
 {
     struct ledger *ledger = &stack->ledger;
-    uint64_t now = ticks - stack->offset, depth = ledger->journal.depth;
     int32_t slot = hot_slot(stack, account);
-    if (UNLIKELY(slot <= 0 || depth <= stack->floor || steps_back(stack, now)))
-        return false;
     struct frame *frame = ledger_frame(ledger, depth);
-    if (UNLIKELY(frame->slot != NO_SLOT && frame->slot != (uint32_t)slot))
+    uint32_t named = frame_slot(frame);
+    if (UNLIKELY(slot <= 0 || steps_back(stack, now) || (named != NO_SLOT && named != (uint32_t)slot)))
         return false;
-    uint64_t version = stack_begin_write(stack);
+    stack_begin_write(stack);
     SHARED_SET(ledger->journal.now, now);
-    ledger_close_in_ring(ledger, frame, depth, (uint32_t)slot, now);
-    stack_end_write(stack, version);
+    ledger_close(ledger, frame, depth, (uint32_t)slot, now);
     return true;
 }
 
-ALWAYS_INLINE int stop_at(struct stack *stack, tbk_account account, uint64_t ticks)
+/* For these two the depth is above the floor. */
+ALWAYS_INLINE int stop_at(struct stack *stack, tbk_account account, uint64_t ticks, uint64_t depth)
 {
-    return LIKELY(try_stop_at(stack, account, ticks)) ? 0 : tbk_frames_stop(account, ticks);
+    uint64_t now = ticks - stack->offset;
+    if (UNLIKELY(!try_close(stack, account, now, depth)))
+        return tbk_frames_stop(account, ticks);
+    SHARED_SET(stack->ledger.journal.depth, depth - 1);
+    stack_end_write(stack);
+    return 0;
 }
 
-ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t ticks, const void *site)
+ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t ticks, uint64_t depth, const void *site)
 {
-    if (UNLIKELY(!try_stop_at(stack, account, ticks)))
+    struct ledger *ledger = &stack->ledger;
+    uint64_t now = ticks - stack->offset;
+    if (UNLIKELY(!try_close(stack, account, now, depth)))
         return tbk_frames_lap(account, ticks, site);
-    return start_at(stack, TBK_NONE, ticks, site);
+    uint64_t started = ledger->journal.started;
+    if (UNLIKELY(!try_make_room(ledger, started))) {
+        SHARED_SET(ledger->journal.depth, ledger->journal.depth - 1);
+        return start_unpredicted(stack, NO_SLOT, site);
+    }
+    ledger_open(ledger, started, ledger->journal.depth, NO_SLOT, now, site);
+    stack_end_write(stack);
+    return 0;
 }
 
 /* The other gates are out of line, so that the counter's path saves no registers for them. */
@@ -80,6 +119,11 @@ ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t tick
 static enum gate gate_of(const struct stack *stack)
 {
     return stack ? (enum gate)SHARED_GET(stack->gate) : GATE_SHUT;
+}
+
+static bool may_close_on_clock(const struct stack *stack)
+{
+    return gate_of(stack) == GATE_CLOCK && stack->ledger.journal.depth > stack->floor;
 }
 
 NEVER_INLINE int start_otherwise(tbk_account account, struct stack *stack, const void *site)
@@ -90,66 +134,76 @@ NEVER_INLINE int start_otherwise(tbk_account account, struct stack *stack, const
         return 0;
     }
     uint64_t ticks = tbk_clock_ticks();
-    return gate == GATE_CLOCK ? start_at(stack, account, ticks, site)
-                              : tbk_frames_start(account, ticks, site);
+    if (gate == GATE_CLOCK && stack->ledger.journal.depth < TBK_MAX_DEPTH)
+        return start_at(stack, account, ticks, site);
+    return tbk_frames_start(account, ticks, site);
 }
 
 NEVER_INLINE int stop_otherwise(tbk_account account, struct stack *stack)
 {
-    enum gate gate = gate_of(stack);
-    if (gate == GATE_HALTED && stack->started_in_halt > 0) {
+    if (gate_of(stack) == GATE_HALTED && stack->started_in_halt > 0) {
         stack->started_in_halt--;
         return 0;
     }
     uint64_t ticks = tbk_clock_ticks();
-    return gate == GATE_CLOCK ? stop_at(stack, account, ticks) : tbk_frames_stop(account, ticks);
+    if (may_close_on_clock(stack))
+        return stop_at(stack, account, ticks, stack->ledger.journal.depth);
+    return tbk_frames_stop(account, ticks);
 }
 
 NEVER_INLINE int lap_otherwise(tbk_account account, struct stack *stack, const void *site)
 {
     uint64_t ticks = tbk_clock_ticks();
-    return gate_of(stack) == GATE_CLOCK ? lap_at(stack, account, ticks, site)
-                                        : tbk_frames_lap(account, ticks, site);
+    if (may_close_on_clock(stack))
+        return lap_at(stack, account, ticks, stack->ledger.journal.depth, site);
+    return tbk_frames_lap(account, ticks, site);
 }
 
-ALWAYS_INLINE int start(tbk_account account, const void *site)
+ALWAYS_INLINE bool may_open_on_counter(const struct stack *stack)
+{
+    return LIKELY(stack && stack->ledger.journal.depth < SHARED_GET(stack->counter_ceiling));
+}
+
+ALWAYS_INLINE int start(tbk_account account)
 {
     struct stack *stack = tbk_current_stack;
-    if (on_counter(stack))
-        return start_at(stack, account, counter_read(), site);
-    return book_has_begun() ? start_otherwise(account, stack, site) : 0;
+    if (may_open_on_counter(stack))
+        return start_at(stack, account, counter_read(), CALL_SITE);
+    return LIKELY(!book_has_begun()) ? 0 : start_otherwise(account, stack, CALL_SITE);
 }
 
 int tbk_start(void)
 {
-    return start(TBK_NONE, CALL_SITE);
+    return start(TBK_NONE);
 }
 
 int tbk_start_as(tbk_account account)
 {
-    return start(account, CALL_SITE);
+    return start(account);
 }
 
 tbk_account tbk_scope_open(tbk_account account)
 {
     if (UNLIKELY(account == TBK_NONE || !book_has_begun()))
         return TBK_NONE;
-    start(account, CALL_SITE);
+    start(account);
     return account;
 }
 
 int tbk_stop(tbk_account account)
 {
     struct stack *stack = tbk_current_stack;
-    if (on_counter(stack))
-        return stop_at(stack, account, counter_read());
-    return book_has_begun() ? stop_otherwise(account, stack) : 0;
+    uint64_t depth = stack ? stack->ledger.journal.depth : 0;
+    if (LIKELY(stack && depth > SHARED_GET(stack->counter_floor)))
+        return stop_at(stack, account, counter_read(), depth);
+    return LIKELY(!book_has_begun()) ? 0 : stop_otherwise(account, stack);
 }
 
 int tbk_lap(tbk_account account)
 {
     struct stack *stack = tbk_current_stack;
-    if (on_counter(stack))
-        return lap_at(stack, account, counter_read(), CALL_SITE);
-    return book_has_begun() ? lap_otherwise(account, stack, CALL_SITE) : 0;
+    uint64_t depth = stack ? stack->ledger.journal.depth : 0;
+    if (LIKELY(stack && depth > SHARED_GET(stack->counter_floor)))
+        return lap_at(stack, account, counter_read(), depth, CALL_SITE);
+    return LIKELY(!book_has_begun()) ? 0 : lap_otherwise(account, stack, CALL_SITE);
 }

@@ -12,7 +12,7 @@
 
 bool tbk_ledger_init(struct ledger *ledger)
 {
-    ledger->journal.open[0] = JOURNAL_SIZE;
+    ledger->journal.open[0] = JOURNAL_BYTES;
     tbk_ledger_add_slot(ledger, TBK_NONE);
     return ledger->slots == 1 && tbk_tree_prepare(&ledger->tree);
 }
@@ -65,19 +65,6 @@ static uint32_t node_limit(const struct ledger *ledger)
     return left < own ? left : own;
 }
 
-static uint32_t add_to_path(struct ledger *ledger, uint32_t parent, uint32_t slot, uint64_t calls,
-                            uint64_t ticks)
-{
-    uint32_t index = tbk_tree_child(&ledger->tree, parent, slot, node_limit(ledger));
-    if (index == TREE_CUT) {
-        ledger->cut = true;
-    } else {
-        ledger->tree.nodes[index].calls += calls;
-        ledger->tree.nodes[index].ticks += ticks;
-    }
-    return index;
-}
-
 static void swap_trees(struct ledger *ledger, struct pin *pin)
 {
     struct tree current = ledger->tree;
@@ -111,115 +98,106 @@ uint64_t tbk_ledger_inclusive_before(const struct ledger *ledger, uint64_t depth
 
 static void pin_frame(struct ledger *ledger, const struct frame *frame)
 {
-    struct journal *journal = &ledger->journal;
-    struct pin *pin = &ledger->pins[frame->depth];
-    journal->open[frame->depth] = JOURNAL_SIZE + frame->depth;
-    *ledger_frame(ledger, frame->depth) = *frame;
+    uint32_t depth = tag_depth(frame->tag);
+    struct pin *pin = &ledger->pins[depth];
+    ledger->journal.open[depth] = (JOURNAL_SIZE + depth) * (uint32_t)sizeof *frame;
+    *ledger_frame(ledger, depth) = *frame;
     remember_inclusive(ledger, pin);
     if (ledger->pinned++ > 0)
         ledger->outer_nodes += ledger->tree.count;
     swap_trees(ledger, pin);
-    bool has_tree = tbk_tree_prepare(&ledger->tree);
-    journal->path[frame->depth] = has_tree ? TREE_ROOT : TREE_CUT;
+    ledger->tree.root_depth = depth;
+    tbk_tree_prepare(&ledger->tree);
 }
 
-static void post(struct ledger *ledger, struct frame *frame)
+ALWAYS_INLINE void post(struct ledger *ledger, struct frame *frame)
 {
-    uint32_t *path = ledger->journal.path;
-    if (frame->state == FRAME_CLOSED) {
-        tally_frame(&ledger->tallies[frame->slot], frame);
-        path[frame->depth] =
-            add_to_path(ledger, path[frame->depth - 1], frame->slot, 1, frame->end - frame->start);
-    } else if (frame->state == FRAME_DISCARDED) {
-        path[frame->depth] = path[frame->depth - 1];
-    } else if (frame->state == FRAME_OPEN) {
+    uint32_t tag = frame->tag;
+    if (LIKELY(frame_is_closed(frame))) {
+        struct node *node = ledger->tree.nodes ? tree_visit_as_before(&ledger->tree, tag) : NULL;
+        if (UNLIKELY(!node)) {
+            node = tbk_tree_visit(&ledger->tree, tag, node_limit(ledger));
+            ledger->cut |= !node;
+        }
+        ledger_post(ledger, frame, tag, node);
+    } else if (frame_is_open(frame)) {
         pin_frame(ledger, frame);
     }
-    frame->state = FRAME_POSTED;
+    frame->tag = TAG_POSTED;
 }
 
 void tbk_ledger_post_all(struct ledger *ledger)
 {
-    struct journal *journal = &ledger->journal;
-    for (uint64_t at = ledger_oldest_unposted(ledger); at < journal->started; at++)
-        post(ledger, &journal->frames[at % JOURNAL_SIZE]);
-    ledger->posted_until = journal->started;
+    uint64_t started = ledger->journal.started;
+    for (uint64_t at = ledger_oldest_unposted(ledger); at != started; at += sizeof(struct frame))
+        post(ledger, ledger_place(ledger, at));
+    ledger->posted_until = started;
 }
 
 void tbk_ledger_open(struct ledger *ledger, uint32_t slot, const void *site)
 {
-    post(ledger, &ledger->journal.frames[ledger->journal.started % JOURNAL_SIZE]);
-    ledger_open(ledger, slot, ledger->journal.now, site);
-}
-
-/* Moves a pending tree's figures below a node of the current tree. Gives the nodes in use. */
-static uint32_t graft(struct ledger *ledger, struct tree *pending, uint32_t onto)
-{
-    /* Once a node's ticks have moved, their place says where to: its children will ask. */
-    struct node *nodes = pending->nodes;
-    uint32_t used = 0;
-    for (uint32_t index = 1; index <= pending->count; index++) {
-        struct node *node = &nodes[index];
-        if (node->calls == 0)
-            continue;
-        uint32_t parent = node_parent(node);
-        uint32_t target = parent == TREE_ROOT ? onto : (uint32_t)nodes[parent].ticks;
-        node->ticks = add_to_path(ledger, target, node_label(node), node->calls, node->ticks);
-        used++;
-    }
-    for (uint32_t index = 1; index <= pending->count; index++)
-        nodes[index].calls = nodes[index].ticks = 0;
-    return used;
+    struct journal *journal = &ledger->journal;
+    post(ledger, ledger_place(ledger, journal->started));
+    ledger_open(ledger, journal->started, ++journal->depth, slot, journal->now, site);
 }
 
 static void close_pinned(struct ledger *ledger, const struct frame *frame, uint32_t slot)
 {
-    struct pin *pin = &ledger->pins[frame->depth];
+    uint32_t depth = ledger->pinned;
+    struct pin *pin = &ledger->pins[depth];
     tbk_ledger_post_all(ledger);
     swap_trees(ledger, pin);
     if (--ledger->pinned > 0)
         ledger->outer_nodes -= ledger->tree.count;
 
-    uint32_t node = ledger->journal.path[frame->depth - 1];
+    uint32_t onto = TREE_ROOT;
     if (slot != NO_SLOT) {
-        struct tally *tally = &ledger->tallies[slot];
-        tally->inclusive = tbk_ledger_inclusive_before(ledger, frame->depth, slot);
-        tally->covered_until = 0;
-        tally_frame(tally, frame);
-        node = add_to_path(ledger, node, slot, 1, frame->end - frame->start);
+        ledger->tallies[slot].inclusive = tbk_ledger_inclusive_before(ledger, depth, slot);
+        ledger->tallies[slot].covered_until = 0;
+        onto = tbk_tree_child(&ledger->tree, TREE_ROOT, slot, node_limit(ledger));
+        ledger->cut |= onto == TREE_CUT;
+        ledger_post(ledger, frame, frame->tag, onto == TREE_CUT ? NULL : &ledger->tree.nodes[onto]);
     }
     forget_inclusive(pin);
 
     struct tree *pending = &pin->other_tree;
-    uint32_t used = graft(ledger, pending, node);
-    if (pending->count > SPARE_TREE_NODES || frame->depth > SPARE_TREE_DEPTH)
+    uint32_t used = tbk_tree_graft(&ledger->tree, onto, pending, node_limit(ledger), &ledger->cut);
+    if (pending->count > SPARE_TREE_NODES || depth > SPARE_TREE_DEPTH)
         tbk_tree_release(pending);
     else if (used < pending->count / 8)
         tbk_tree_clear(pending);
 }
 
+/* The frames that were started after one in the ring are its descendants, and move up. */
+static void lift_descendants(struct ledger *ledger, struct frame *discarded)
+{
+    for (uint64_t at = ledger->journal.started - sizeof *discarded; ledger_place(ledger, at) != discarded;
+         at -= sizeof *discarded)
+        if (frame_is_closed(ledger_place(ledger, at)))
+            ledger_place(ledger, at)->tag -= tag_of(NO_SLOT, 1);
+    discarded->tag = TAG_POSTED;
+}
+
 void tbk_ledger_close(struct ledger *ledger, uint32_t slot)
 {
-    struct journal *journal = &ledger->journal;
-    uint64_t depth = journal->depth;
+    uint64_t depth = ledger->journal.depth--;
     struct frame *frame = ledger_frame(ledger, depth);
-    if (slot != NO_SLOT) {
-        ledger_close_in_ring(ledger, frame, depth, slot, journal->now);
-    } else {
+    if (slot != NO_SLOT)
+        ledger_close(ledger, frame, depth, slot, ledger->journal.now);
+    else
         ledger_frame(ledger, depth - 1)->nested += frame->nested;
-        frame->state = FRAME_DISCARDED;
-        journal->depth--;
-    }
     if (depth == ledger->pinned)
         close_pinned(ledger, frame, slot);
+    else if (slot == NO_SLOT)
+        lift_descendants(ledger, frame);
 }
 
 void tbk_ledger_clear(struct ledger *ledger)
 {
     struct journal *journal = &ledger->journal;
     for (size_t index = 0; index < JOURNAL_SIZE; index++)
-        if (journal->frames[index].state != FRAME_OPEN)
-            journal->frames[index].state = FRAME_POSTED;
+        if (frame_is_closed(&journal->frames[index]))
+            journal->frames[index].tag = TAG_POSTED;
     for (size_t depth = 0; depth <= journal->depth; depth++) {
         ledger_frame(ledger, depth)->start = journal->now;
         ledger_frame(ledger, depth)->nested = 0;
@@ -268,7 +246,5 @@ void tbk_ledger_refresh(struct ledger *copy, const struct ledger *ledger)
 {
     shared_copy(&copy->journal, &ledger->journal, sizeof ledger->journal);
     shared_copy(copy->tallies, ledger->tallies, ledger->slots * sizeof *ledger->tallies);
-    if (ledger->tree.nodes)
-        shared_copy(copy->tree.nodes, ledger->tree.nodes,
-                    (ledger->tree.count + 1) * sizeof *ledger->tree.nodes);
+    tbk_tree_refresh(&copy->tree, &ledger->tree);
 }

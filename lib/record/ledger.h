@@ -16,20 +16,21 @@
 #include "record/tree.h"
 
 #define JOURNAL_SIZE 512U
+#define JOURNAL_BYTES (JOURNAL_SIZE * sizeof(struct frame))
 #define MAX_PATHS 65536U
 
 /* An account's index among those that this ledger has seen. */
 #define NO_SLOT 0U
 
-enum frame_state { FRAME_POSTED, FRAME_OPEN, FRAME_CLOSED, FRAME_DISCARDED };
+/* A closed frame's tag is its slot and its depth, from 1. An open one's has TAG_OPEN too, and
+ * NO_SLOT while it is unnamed. */
+#define TAG_POSTED 0U
 
 struct frame {
     uint64_t start;
     uint64_t end;    /* while open: the address from which it was started */
     uint64_t nested; /* ticks of the closed frames directly inside */
-    uint32_t slot;   /* NO_SLOT while unnamed */
-    uint16_t depth;  /* from 1 */
-    uint16_t state;
+    uint32_t tag;
 };
 
 struct tally {
@@ -47,12 +48,11 @@ struct pin {
 /* The part of a ledger that the hot path writes, beside the tallies and the current tree. */
 struct journal {
     uint64_t now;     /* the latest time seen */
-    uint64_t started; /* frames ever started */
+    uint64_t started; /* frames ever started, as bytes of journal */
     uint64_t depth;   /* frames open */
     /* The ring, and after it the pinned frames by depth. Depth 0 is the whole run. */
     struct frame frames[JOURNAL_SIZE + TBK_MAX_DEPTH + 1];
-    uint32_t open[TBK_MAX_DEPTH + 2]; /* by depth: the open frame's index in `frames` */
-    uint32_t path[TBK_MAX_DEPTH + 2]; /* by depth: the node of the frame posted last */
+    uint32_t open[TBK_MAX_DEPTH + 2]; /* by depth: the open frame's offset in `frames`, in bytes */
 };
 
 struct ledger {
@@ -63,85 +63,84 @@ struct ledger {
     uint32_t slots, slot_capacity;
     uint32_t pinned;       /* how many frames are */
     uint32_t outer_nodes;  /* in the pending trees that are set aside */
-    uint64_t posted_until; /* frames started before this one have all been posted */
+    uint64_t posted_until; /* the journal holds nothing from before this value of `started` */
     bool cut;              /* some path found no room */
     bool incomplete;       /* some figure was lost for want of memory */
     struct pin pins[TBK_MAX_DEPTH + 1]; /* by depth */
 };
 
-static inline struct frame *ledger_frame(struct ledger *ledger, uint64_t depth)
+static inline uint32_t frame_slot(const struct frame *frame)
 {
-    return &ledger->journal.frames[ledger->journal.open[depth]];
+    return tag_label(frame->tag);
+}
+
+static inline bool frame_is_open(const struct frame *frame)
+{
+    return frame->tag & TAG_OPEN;
+}
+
+static inline bool frame_is_closed(const struct frame *frame)
+{
+    return frame->tag != TAG_POSTED && !frame_is_open(frame);
+}
+
+/* The open frame at this depth. */
+static inline struct frame *ledger_frame(const struct ledger *ledger, uint64_t depth)
+{
+    return (void *)((char *)ledger->journal.frames + ledger->journal.open[depth]);
+}
+
+/* The place in the ring for a value of `started`. */
+static inline struct frame *ledger_place(const struct ledger *ledger, uint64_t started)
+{
+    return (void *)((char *)ledger->journal.frames + started % JOURNAL_BYTES);
 }
 
 static inline uint64_t ledger_oldest_unposted(const struct ledger *ledger)
 {
     uint64_t started = ledger->journal.started;
-    return started - ledger->posted_until > JOURNAL_SIZE ? started - JOURNAL_SIZE
-                                                         : ledger->posted_until;
+    return started - ledger->posted_until > JOURNAL_BYTES ? started - JOURNAL_BYTES : ledger->posted_until;
 }
 
-ALWAYS_INLINE void tally_frame(struct tally *tally, const struct frame *frame)
+/* These are the hot path. They allocate nothing and need no lock. */
+
+/* Posts a closed frame to its account, and to its path's node if it has one. */
+ALWAYS_INLINE void ledger_post(struct ledger *ledger, const struct frame *frame, uint32_t tag, struct node *node)
 {
-    uint64_t end = frame->end, ticks = end - frame->start, self = ticks - frame->nested;
-    SHARED_ADD(tally->calls, 1);
-    SHARED_ADD(tally->self, self);
-    if (end > tally->covered_until) {
-        SHARED_ADD(tally->inclusive, ticks);
+    struct tally *tally = &ledger->tallies[tag_label(tag)];
+    uint64_t end = frame->end, ticks = end - frame->start;
+    if (LIKELY(end > tally->covered_until)) {
         SHARED_SET(tally->covered_until, end);
+        SHARED_ADD(tally->inclusive, ticks);
     }
+    if (node) {
+        SHARED_ADD(node->ticks, ticks);
+        SHARED_ADD(node->calls, 1);
+    }
+    SHARED_ADD(tally->self, ticks - frame->nested);
+    SHARED_ADD(tally->calls, 1);
 }
 
-/* The next three are the hot path. They allocate nothing and need no lock. */
-
-/* Frees the journal's next place by posting its frame, unless that takes more than adding up. */
-ALWAYS_INLINE bool ledger_try_make_room(struct ledger *ledger)
+/* Opens a frame at this depth in the next place, whose frame has been posted. */
+ALWAYS_INLINE void ledger_open(struct ledger *ledger, uint64_t started, uint64_t depth, uint32_t slot,
+                               uint64_t now, const void *site)
 {
-    struct journal *journal = &ledger->journal;
-    const struct frame *frame = &journal->frames[journal->started % JOURNAL_SIZE];
-    if (UNLIKELY(frame->state != FRAME_CLOSED))
-        return frame->state == FRAME_POSTED;
-    size_t depth = frame->depth;
-    uint32_t slot = frame->slot;
-    uint32_t index = tree_find(&ledger->tree, tree_key(journal->path[depth - 1], slot));
-    if (UNLIKELY(index == 0))
-        return false;
-    struct node *node = &ledger->tree.nodes[index];
-    uint64_t ticks = frame->end - frame->start;
-    tally_frame(&ledger->tallies[slot], frame);
-    SHARED_ADD(node->calls, 1);
-    SHARED_ADD(node->ticks, ticks);
-    SHARED_SET(journal->path[depth], index);
-    return true;
-}
-
-/* Opens a frame, in a place that was just freed. */
-ALWAYS_INLINE void ledger_open(struct ledger *ledger, uint32_t slot, uint64_t now, const void *site)
-{
-    struct journal *journal = &ledger->journal;
-    uint64_t started = journal->started, depth = journal->depth + 1;
-    struct frame *frame = &journal->frames[started % JOURNAL_SIZE];
+    struct frame *frame = ledger_place(ledger, started);
     SHARED_SET(frame->start, now);
     SHARED_SET(frame->end, (uintptr_t)site);
     SHARED_SET(frame->nested, 0);
-    SHARED_SET(frame->slot, slot);
-    SHARED_SET(frame->depth, (uint16_t)depth);
-    SHARED_SET(frame->state, FRAME_OPEN);
-    SHARED_SET(journal->open[depth], (uint32_t)(started % JOURNAL_SIZE));
-    SHARED_SET(journal->started, started + 1);
-    SHARED_SET(journal->depth, depth);
+    SHARED_SET(frame->tag, TAG_OPEN | tag_of(slot, depth));
+    SHARED_SET(ledger->journal.open[depth], (uint32_t)(started % JOURNAL_BYTES));
+    SHARED_ADD(ledger->journal.started, sizeof *frame);
 }
 
-/* Closes the innermost frame, which is at this depth and is not pinned. */
-ALWAYS_INLINE void ledger_close_in_ring(struct ledger *ledger, struct frame *frame, uint64_t depth,
-                                        uint32_t slot, uint64_t now)
+/* Closes the innermost frame, which is at this depth. A pinned one needs more. */
+ALWAYS_INLINE void ledger_close(struct ledger *ledger, struct frame *frame, uint64_t depth,
+                                uint32_t slot, uint64_t now)
 {
-    struct frame *parent = ledger_frame(ledger, depth - 1);
-    SHARED_ADD(parent->nested, now - frame->start);
     SHARED_SET(frame->end, now);
-    SHARED_SET(frame->slot, slot);
-    SHARED_SET(frame->state, FRAME_CLOSED);
-    SHARED_SET(ledger->journal.depth, depth - 1);
+    SHARED_SET(frame->tag, tag_of(slot, depth));
+    SHARED_ADD(ledger_frame(ledger, depth - 1)->nested, now - frame->start);
 }
 
 /* The rest need the stack's lock, or a copy. */

@@ -99,8 +99,8 @@ void tbk_misuse_snapshot(struct profile *profile)
         const struct node *node = &copy.nodes[index];
         if (node->calls == 0)
             continue;
-        const char *keys[] = {kinds[node_label(&copy.nodes[node_parent(node)])].name,
-                              name_of(node_label(node))};
+        const char *keys[] = {kinds[tag_label(copy.nodes[node->parent].tag)].name,
+                              name_of(tag_label(node->tag))};
         struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, keys);
         tbk_row_set(row, MISUSE_COUNT, (double)node->calls);
         tbk_row_set(row, MISUSE_FIRST_RANK, profile->run.rank);

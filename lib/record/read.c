@@ -49,75 +49,76 @@ static void add_tallies(struct query *query)
 }
 
 /* Frames come in order of their starts. Gives whether none of the same name encloses this one. */
-static bool is_outermost(struct query *query, const struct frame *frame, uint64_t end)
+ALWAYS_INLINE bool is_outermost(struct query *query, const struct frame *frame, uint64_t end)
 {
     if (end == frame->start)
         return false;
     while (query->enclosing_count > 0 && query->enclosing[query->enclosing_count - 1].end < end)
         query->enclosing_count--;
     for (uint32_t i = query->enclosing_count; i-- > 0;)
-        if (query->enclosing[i].slot == frame->slot)
+        if (query->enclosing[i].slot == frame_slot(frame))
             return false;
-    query->enclosing[query->enclosing_count].slot = frame->slot;
+    if (frame_is_closed(frame) && frame->nested == 0)
+        return true; /* it encloses nothing */
+    query->enclosing[query->enclosing_count].slot = frame_slot(frame);
     query->enclosing[query->enclosing_count++].end = end;
     return true;
 }
 
 /* The ticks that the open frame at this depth has spent outside its children. */
-static uint64_t self_so_far(const struct journal *journal, size_t depth)
+static uint64_t self_so_far(const struct ledger *ledger, size_t depth)
 {
-    const struct frame *frame = &journal->frames[journal->open[depth]];
+    const struct journal *journal = &ledger->journal;
+    const struct frame *frame = ledger_frame(ledger, depth);
     uint64_t end =
-        depth == journal->depth ? journal->now : journal->frames[journal->open[depth + 1]].start;
+        depth == journal->depth ? journal->now : ledger_frame(ledger, depth + 1)->start;
     return end - frame->start - frame->nested;
 }
 
 static void add_pinned_frames(struct query *query)
 {
     const struct ledger *ledger = query->ledger;
-    const struct journal *journal = &ledger->journal;
+    uint64_t now = ledger->journal.now;
     for (size_t depth = 1; depth <= ledger->pinned; depth++) {
-        const struct frame *frame = &journal->frames[journal->open[depth]];
-        if (!wants(query, frame->slot))
+        const struct frame *frame = ledger_frame(ledger, depth);
+        uint32_t slot = frame_slot(frame);
+        if (!wants(query, slot))
             continue;
         if (query->figure == TBK_SELF) {
-            query->sum += self_so_far(journal, depth);
-        } else if (query->figure == TBK_INCLUSIVE && is_outermost(query, frame, journal->now)) {
-            uint64_t tallied_inside = ledger->tallies[frame->slot].inclusive -
-                                      tbk_ledger_inclusive_before(ledger, depth, frame->slot);
-            query->sum += journal->now - frame->start - tallied_inside;
+            query->sum += self_so_far(ledger, depth);
+        } else if (query->figure == TBK_INCLUSIVE && is_outermost(query, frame, now)) {
+            uint64_t tallied_inside = ledger->tallies[slot].inclusive - tbk_ledger_inclusive_before(ledger, depth, slot);
+            query->sum += now - frame->start - tallied_inside;
         }
     }
 }
 
-static void add_journal(struct query *query)
+static void add_journal(struct query *restrict query)
 {
     const struct ledger *ledger = query->ledger;
     const struct journal *journal = &ledger->journal;
-    for (uint64_t at = ledger_oldest_unposted(ledger); at < journal->started; at++) {
-        const struct frame *frame = &journal->frames[at % JOURNAL_SIZE];
-        bool closed = frame->state == FRAME_CLOSED;
-        if (!wants(query, frame->slot) || !(closed || frame->state == FRAME_OPEN))
+    for (uint64_t at = ledger_oldest_unposted(ledger); at != journal->started; at += sizeof(struct frame)) {
+        const struct frame *frame = ledger_place(ledger, at);
+        if (!wants(query, frame_slot(frame)))
             continue;
+        bool closed = frame_is_closed(frame);
         uint64_t end = closed ? frame->end : journal->now;
         if (query->figure == TBK_CALLS)
             query->sum += closed;
         else if (query->figure == TBK_SELF)
-            query->sum +=
-                closed ? end - frame->start - frame->nested : self_so_far(journal, frame->depth);
-        else if (end > ledger->tallies[frame->slot].covered_until &&
-                 is_outermost(query, frame, end))
+            query->sum += closed ? end - frame->start - frame->nested : self_so_far(ledger, tag_depth(frame->tag));
+        else if (end > ledger->tallies[frame_slot(frame)].covered_until && is_outermost(query, frame, end))
             query->sum += end - frame->start;
     }
 }
 
 static void add_time_outside_frames(struct query *query)
 {
-    const struct journal *journal = &query->ledger->journal;
+    const struct ledger *ledger = query->ledger;
     if (query->first == TBK_WHOLE)
-        query->sum += journal->now - journal->frames[journal->open[0]].start;
+        query->sum += ledger->journal.now - ledger_frame(ledger, 0)->start;
     if (query->first <= TBK_MISC && query->last >= TBK_MISC)
-        query->sum += self_so_far(journal, 0);
+        query->sum += self_so_far(ledger, 0);
 }
 
 static double read_range(tbk_account first, tbk_account last, tbk_figure figure)

@@ -17,7 +17,7 @@ static bool close_open_frames(struct ledger *ledger, uint32_t *slots)
 {
     uint32_t unnamed = NO_SLOT;
     for (uint64_t depth = ledger->journal.depth; depth > 0; depth--) {
-        uint32_t slot = ledger_frame(ledger, depth)->slot;
+        uint32_t slot = frame_slot(ledger_frame(ledger, depth));
         if (slot == NO_SLOT && unnamed == NO_SLOT)
             unnamed = slot_of(ledger, tbk_accounts_internal(OPEN_ACCOUNT));
         slots[depth - 1] = slot == NO_SLOT ? unnamed : slot;

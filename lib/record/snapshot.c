@@ -69,7 +69,7 @@ static void add_paths(struct profile *profile, const struct settled *settled,
         return;
     }
     for (uint32_t index = 1; index <= tree->count; index++)
-        nested[node_parent(&tree->nodes[index])] += tree->nodes[index].ticks;
+        nested[tree->nodes[index].parent] += tree->nodes[index].ticks;
 
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_paths_schema);
     uint32_t open_seen = 0;
@@ -77,8 +77,8 @@ static void add_paths(struct profile *profile, const struct settled *settled,
         const struct node *node = &tree->nodes[index];
         bool open = open_seen < settled->open_depth && settled->open_nodes[open_seen] == index;
         open_seen += open;
-        uint32_t parent = node_parent(node) == TREE_ROOT ? NO_ROW : node_parent(node) - 1;
-        set_figures(tbk_profile_own_row(profile, sheet, parent, &settled->names[node_label(node)]),
+        uint32_t parent = node->parent == TREE_ROOT ? NO_ROW : node->parent - 1;
+        set_figures(tbk_profile_own_row(profile, sheet, parent, &settled->names[tag_label(node->tag)]),
                     (struct figures){node->calls, node->ticks - nested[index], node->ticks, open},
                     ticks_per_second);
     }

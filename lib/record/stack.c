@@ -12,6 +12,13 @@ enum { COPY_PAUSE_NANOSECONDS = 100000, COPY_TRIES = 20000 };
 
 _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
 
+static void set_gate(struct stack *stack, enum gate gate)
+{
+    SHARED_SET(stack->gate, gate);
+    SHARED_SET(stack->counter_ceiling, gate == GATE_COUNTER ? TBK_MAX_DEPTH : 0);
+    SHARED_SET(stack->counter_floor, gate == GATE_COUNTER ? stack->floor : TBK_MAX_DEPTH);
+}
+
 struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
 {
     struct stack *stack =
@@ -19,7 +26,7 @@ struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
     if (stack == MAP_FAILED)
         return NULL;
     pthread_mutex_init(&stack->lock, NULL);
-    stack->gate = GATE_SHUT;
+    set_gate(stack, GATE_SHUT);
     stack->timeline = (struct timeline){.orders = *orders, .resets_done = orders->resets};
     stack->timeline.skew = 0 - orders_time(orders, ticks);
     if (!tbk_ledger_init(&stack->ledger)) {
@@ -71,7 +78,7 @@ void tbk_stack_leave(struct stack *stack)
         floor = stack->notes[stack->note_count - 1].depth;
     stack->floor = floor;
     stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
-    SHARED_SET(stack->gate, widest_gate(stack));
+    set_gate(stack, widest_gate(stack));
     pthread_mutex_unlock(&stack->lock);
 }
 
@@ -79,18 +86,23 @@ void tbk_stack_order(struct stack *stack, const struct orders *orders)
 {
     pthread_mutex_lock(&stack->lock);
     stack->timeline.orders = *orders;
-    SHARED_SET(stack->gate, GATE_SHUT);
+    set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }
 
+/* Every write on the hot path starts a frame or lowers the depth, so those two tell if any ended. */
 static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 {
+    const struct journal *journal = &stack->ledger.journal;
     for (int try = 0; try < COPY_TRIES; try++) {
-        uint64_t version = __atomic_load_n(&stack->version, __ATOMIC_ACQUIRE);
-        if (version % 2 == 0) {
+        uint64_t started = __atomic_load_n(&journal->started, __ATOMIC_ACQUIRE);
+        uint64_t depth = __atomic_load_n(&journal->depth, __ATOMIC_ACQUIRE);
+        if (!__atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE)) {
             tbk_ledger_refresh(copy, &stack->ledger);
             __atomic_thread_fence(__ATOMIC_ACQUIRE);
-            if (SHARED_GET(stack->version) == version)
+            if (!__atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE) &&
+                __atomic_load_n(&journal->depth, __ATOMIC_ACQUIRE) == depth &&
+                __atomic_load_n(&journal->started, __ATOMIC_ACQUIRE) == started)
                 return true;
         } else if (stack->orphaned || stack == tbk_current_stack) {
             break;
@@ -105,7 +117,7 @@ struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memo
 {
     struct ledger *copy = calloc(1, sizeof *copy);
     pthread_mutex_lock(&stack->lock);
-    SHARED_SET(stack->gate, GATE_SHUT);
+    set_gate(stack, GATE_SHUT);
     bool cloned = copy && tbk_ledger_clone(copy, &stack->ledger);
     bool copied = cloned && refresh_between_writes(copy, stack);
     struct timeline timeline = stack->timeline;

@@ -1,8 +1,8 @@
 /* A stack: a ledger, and the rules by which its owner and other threads share it.
  *
- * The owner's hot path takes no lock; it makes `version` odd while it writes. Anything more, such
+ * The owner's hot path takes no lock; it raises `writing` while it writes. Anything more, such
  * as allocating, is done on the careful path, under the stack's lock. Another thread copies the
- * ledger under that lock and repeats the copy if the version moved. It also shuts the gate, which
+ * ledger under that lock and repeats the copy if a write came between. It also shuts the gate, which
  * sends the owner to the lock at its next call, so the copy cannot be starved. */
 #ifndef TBK_RECORD_STACK_H
 #define TBK_RECORD_STACK_H
@@ -33,9 +33,11 @@ struct note {
 #define MAX_NOTES (2 * TBK_MAX_DEPTH)
 
 struct stack {
+    /* The gate and the floor again, folded into one comparison for the counter's hot path. */
+    uint64_t counter_ceiling, counter_floor;
     uint32_t gate;
-    uint32_t floor; /* frames at this depth or less close on the careful path */
-    uint64_t version;
+    uint64_t floor; /* frames at this depth or less close on the careful path */
+    bool writing;
     uint64_t offset; /* the clock less the stack's time */
     struct ledger ledger;
 
@@ -62,17 +64,15 @@ struct stack {
 #endif
 extern _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
 
-ALWAYS_INLINE uint64_t stack_begin_write(struct stack *stack)
+ALWAYS_INLINE void stack_begin_write(struct stack *stack)
 {
-    uint64_t version = stack->version;
-    SHARED_SET(stack->version, version + 1);
+    SHARED_SET(stack->writing, true);
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    return version;
 }
 
-ALWAYS_INLINE void stack_end_write(struct stack *stack, uint64_t version)
+ALWAYS_INLINE void stack_end_write(struct stack *stack)
 {
-    __atomic_store_n(&stack->version, version + 2, __ATOMIC_RELEASE);
+    __atomic_store_n(&stack->writing, false, __ATOMIC_RELEASE);
 }
 
 struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks);

@@ -3,20 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Buckets are kept a quarter full at most, so that the first probe nearly always hits. */
 enum { BUCKETS_PER_NODE = 4, FIRST_CAPACITY = 8 };
 
-static uint32_t capacity_of(const struct tree *tree)
+static size_t bucket_bytes(const struct tree *tree)
 {
-    return (tree->mask + 1) / BUCKETS_PER_NODE;
+    return (size_t)tree->capacity * BUCKETS_PER_NODE * sizeof *tree->buckets;
 }
 
-static void index_node(struct tree *tree, uint32_t index)
+/* The bucket that holds this child, or else the free one where it belongs. */
+ALWAYS_INLINE uint32_t *bucket_of(const struct tree *tree, uint32_t parent, uint32_t label)
 {
-    uint32_t bucket = tree_hash(tree->nodes[index].key);
-    while (tree->buckets[bucket & tree->mask] != 0)
-        bucket++;
-    tree->buckets[bucket & tree->mask] = index;
+    uint32_t mask = tree->capacity * BUCKETS_PER_NODE - 1;
+    for (uint64_t hash = ((uint64_t)parent << 17 | label) * 0x6113EF11U >> 20;; hash++) {
+        uint32_t *bucket = &tree->buckets[hash & mask];
+        const struct node *node = &tree->nodes[*bucket];
+        if ((node->parent == parent && tag_label(node->tag) == label) || *bucket == 0)
+            return bucket;
+    }
 }
 
 static bool resize(struct tree *tree, uint32_t capacity)
@@ -28,10 +31,13 @@ static bool resize(struct tree *tree, uint32_t capacity)
         return false;
     }
     free(tree->buckets);
-    nodes[TREE_ROOT] = (struct node){0, 0, 0};
-    *tree = (struct tree){nodes, buckets, capacity * BUCKETS_PER_NODE - 1, tree->count};
+    tree->nodes = nodes;
+    tree->buckets = buckets;
+    tree->capacity = capacity;
+    /* No frame has the root's tag, so a node with no successor yet guesses wrong. */
+    nodes[TREE_ROOT] = (struct node){.tag = TAG_OPEN | tag_of(TAG_LABEL, tree->root_depth)};
     for (uint32_t index = 1; index <= tree->count; index++)
-        index_node(tree, index);
+        *bucket_of(tree, nodes[index].parent, tag_label(nodes[index].tag)) = index;
     return true;
 }
 
@@ -44,36 +50,109 @@ uint32_t tbk_tree_child(struct tree *tree, uint32_t parent, uint32_t label, uint
 {
     if (parent == TREE_CUT || !tbk_tree_prepare(tree))
         return TREE_CUT;
-    uint64_t key = tree_key(parent, label);
-    uint32_t index = tree_find(tree, key);
+    uint32_t index = *bucket_of(tree, parent, label);
     if (index != 0)
         return index;
-    if (tree->count >= limit ||
-        (tree->count == capacity_of(tree) && !resize(tree, 2 * capacity_of(tree))))
+    if (tree->count >= limit || (tree->count == tree->capacity && !resize(tree, 2 * tree->capacity)))
         return TREE_CUT;
     index = ++tree->count;
-    tree->nodes[index] = (struct node){key, 0, 0};
-    index_node(tree, index);
+    tree->nodes[index] = (struct node){.tag = tag_of(label, tag_depth(tree->nodes[parent].tag) + 1), .parent = parent};
+    *bucket_of(tree, parent, label) = index;
     return index;
+}
+
+/* The last visited node's ancestor that the next path hangs from, unless that one was cut. */
+ALWAYS_INLINE uint32_t parent_of_next(const struct tree *tree, uint32_t tag)
+{
+    uint32_t index = tree->visited / sizeof(struct node);
+    uint32_t depth = tag_depth(tree->nodes[index].tag);
+    if (depth + 1 < tag_depth(tag))
+        return TREE_CUT;
+    for (; depth >= tag_depth(tag); depth--)
+        index = tree->nodes[index].parent;
+    return index;
+}
+
+ALWAYS_INLINE struct node *visit(struct tree *tree, uint32_t index)
+{
+    uint32_t offset = index * (uint32_t)sizeof(struct node);
+    SHARED_SET(tree_at(tree, tree->visited)->successor, offset);
+    SHARED_SET(tree->visited, offset);
+    return &tree->nodes[index];
+}
+
+struct node *tbk_tree_visit_known(struct tree *tree, uint32_t tag)
+{
+    uint32_t parent = parent_of_next(tree, tag);
+    uint32_t index = parent == TREE_CUT ? 0 : *bucket_of(tree, parent, tag_label(tag));
+    return index == 0 ? NULL : visit(tree, index);
+}
+
+struct node *tbk_tree_visit(struct tree *tree, uint32_t tag, uint32_t limit)
+{
+    uint32_t parent = tbk_tree_prepare(tree) ? parent_of_next(tree, tag) : TREE_CUT;
+    uint32_t index = tbk_tree_child(tree, parent, tag_label(tag), limit);
+    if (index != TREE_CUT)
+        return visit(tree, index);
+    /* From here the cut path's children are seen to be too deep. */
+    if (parent != TREE_CUT)
+        tree->visited = parent * (uint32_t)sizeof(struct node);
+    return NULL;
+}
+
+uint32_t tbk_tree_graft(struct tree *tree, uint32_t onto, struct tree *from, uint32_t limit, bool *cut)
+{
+    if (!from->nodes)
+        return 0;
+    uint32_t used = 0;
+    struct node *nodes = from->nodes;
+    nodes[TREE_ROOT].grafted_to = onto;
+    for (struct node *node = nodes + 1, *last = nodes + from->count; node <= last; node++) {
+        if (node->calls == 0)
+            continue;
+        uint32_t parent = nodes[node->parent].grafted_to, target = node->grafted_to;
+        if (UNLIKELY(target - 1 >= tree->count || tree->nodes[target].parent != parent ||
+                     tag_label(tree->nodes[target].tag) != tag_label(node->tag)))
+            node->grafted_to = target = tbk_tree_child(tree, parent, tag_label(node->tag), limit);
+        if (UNLIKELY(target == TREE_CUT)) {
+            *cut = true;
+        } else {
+            tree->nodes[target].calls += node->calls;
+            tree->nodes[target].ticks += node->ticks;
+        }
+        node->calls = node->ticks = 0;
+        used++;
+    }
+    from->visited = 0;
+    return used;
 }
 
 void tbk_tree_clear(struct tree *tree)
 {
-    if (tree->count > 0)
-        memset(tree->buckets, 0, (tree->mask + 1) * sizeof *tree->buckets);
-    tree->count = 0;
+    if (tree->count > 0) {
+        memset(tree->buckets, 0, bucket_bytes(tree));
+        tree->nodes[TREE_ROOT].successor = 0;
+    }
+    tree->count = tree->visited = 0;
+}
+
+void tbk_tree_refresh(struct tree *copy, const struct tree *tree)
+{
+    copy->visited = SHARED_GET(tree->visited);
+    if (tree->nodes)
+        shared_copy(copy->nodes, tree->nodes, (tree->count + 1) * sizeof *tree->nodes);
 }
 
 bool tbk_tree_clone(struct tree *copy, const struct tree *tree)
 {
-    *copy = (struct tree){0};
+    *copy = (struct tree){.root_depth = tree->root_depth};
     if (!tree->nodes)
         return true;
-    if (!resize(copy, capacity_of(tree)))
+    if (!resize(copy, tree->capacity))
         return false;
     copy->count = tree->count;
-    memcpy(copy->buckets, tree->buckets, (tree->mask + 1) * sizeof *tree->buckets);
-    shared_copy(copy->nodes, tree->nodes, (tree->count + 1) * sizeof *tree->nodes);
+    memcpy(copy->buckets, tree->buckets, bucket_bytes(tree));
+    tbk_tree_refresh(copy, tree);
     return true;
 }
 
