@@ -1,14 +1,16 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -iquote $(srcdir)/lib
-LANGUAGE_CFLAGS = -std=c11 -pthread -Wall -Wextra
-AM_CFLAGS = $(LANGUAGE_CFLAGS) $(STRICT_CFLAGS)
+# The defaults are the tests'. All else names these two.
+SOURCE_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -iquote $(srcdir)/lib
+SOURCE_CFLAGS = $(AM_CFLAGS) $(STRICT_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
 
-dist_doc_DATA = README.md
-EXTRA_DIST = quickstart
+dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/guide.md \
+  docs/installing.md docs/performance.md docs/report.md
+EXTRA_DIST = README quickstart
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)

@@ -15,6 +15,8 @@ PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI
 TBK_FIND_PEERS
+PKG_CHECK_MODULES([JANSSON], [jansson], [tbk_jansson=yes], [tbk_jansson=no])
+AM_CONDITIONAL([HAVE_JANSSON], [test $tbk_jansson = yes])
 AC_OPENMP
 
 AC_ARG_ENABLE([static-tls],

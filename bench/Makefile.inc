@@ -4,6 +4,7 @@ bench_compare = bench/compare.c bench/subject.h $(bench_measure)
 
 bench_programs = bench/pairs.bench
 bench_pairs_bench_SOURCES = bench/pairs.c $(bench_measure)
+bench_pairs_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_pairs_bench_LDADD = libtimebook.la -lm
 
 bench_subjects =
@@ -11,14 +12,14 @@ if WITH_MPI
 bench_subjects += timebook
 bench_programs += bench/timebook.bench
 bench_timebook_bench_SOURCES = bench/subject_timebook.c $(bench_compare)
-bench_timebook_bench_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+bench_timebook_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_timebook_bench_LDADD = libtimebook.la $(MPI_LIBS) -lm
 
 if HAVE_GPTL
 bench_subjects += gptl
 bench_programs += bench/gptl.bench
 bench_gptl_bench_SOURCES = bench/subject_gptl.c $(bench_compare)
-bench_gptl_bench_CFLAGS = $(LANGUAGE_CFLAGS) $(GPTL_CFLAGS) $(MPI_CFLAGS)
+bench_gptl_bench_CFLAGS = $(AM_CFLAGS) $(GPTL_CFLAGS)
 bench_gptl_bench_LDADD = $(GPTL_LIBS) $(MPI_LIBS) -lm
 endif
 
@@ -26,7 +27,7 @@ if HAVE_CALIPER
 bench_subjects += caliper
 bench_programs += bench/caliper.bench
 bench_caliper_bench_SOURCES = bench/subject_caliper.c $(bench_compare)
-bench_caliper_bench_CFLAGS = $(LANGUAGE_CFLAGS) $(CALIPER_CFLAGS) $(MPI_CFLAGS)
+bench_caliper_bench_CFLAGS = $(AM_CFLAGS) $(CALIPER_CFLAGS)
 bench_caliper_bench_LDADD = $(CALIPER_LIBS) $(MPI_LIBS) -lm
 endif
 
@@ -34,7 +35,7 @@ if HAVE_PETSC
 bench_subjects += petsc
 bench_programs += bench/petsc.bench
 bench_petsc_bench_SOURCES = bench/subject_petsc.c $(bench_compare)
-bench_petsc_bench_CFLAGS = $(LANGUAGE_CFLAGS) $(PETSC_CFLAGS) $(MPI_CFLAGS)
+bench_petsc_bench_CFLAGS = $(AM_CFLAGS) $(PETSC_CFLAGS)
 bench_petsc_bench_LDADD = $(PETSC_LIBS) $(MPI_LIBS) -lm
 endif
 

@@ -93,10 +93,14 @@ static void laps(int count)
 static void measure_shapes(const char *where)
 {
     struct pair_case cases[] = {
-        {"one account", flat, 1, TARGET, 0, 0},     {"one account, named", flat_named, 1, TARGET, 0, 0},
-        {"100 accounts", flat, 100, TARGET, 0, 0},  {"100 accounts, named", flat_named, 100, TARGET, 0, 0},
-        {"depth 10", nested, 10, TARGET, 0, 0},     {"depth 10, named", nested_named, 10, TARGET, 0, 0},
-        {"depth 100", nested, 100, TARGET, 0, 0},   {"depth 100, named", nested_named, 100, TARGET, 0, 0},
+        {"one account", flat, 1, TARGET, 0, 0},
+        {"one account, named", flat_named, 1, TARGET, 0, 0},
+        {"100 accounts", flat, 100, TARGET, 0, 0},
+        {"100 accounts, named", flat_named, 100, TARGET, 0, 0},
+        {"depth 10", nested, 10, TARGET, 0, 0},
+        {"depth 10, named", nested_named, 10, TARGET, 0, 0},
+        {"depth 100", nested, 100, TARGET, 0, 0},
+        {"depth 100, named", nested_named, 100, TARGET, 0, 0},
         {"recursion, depth 100", recursive, 100, TARGET, 0, 0},
         {"TBK_SCOPE", scopes, PAIRS_PER_BATCH, TARGET, 0, 0},
         {"tbk_lap", laps, PAIRS_PER_BATCH, 0.7, 0, 0},
@@ -118,7 +122,8 @@ static void measure_read(void)
         double each = (bench_seconds() - start) / READS;
         fastest = each < fastest ? each : fastest;
     }
-    printf("  %-52s %7.1f ns\n", "tbk_read, the journal full of its account", seconds > 0 ? 1e9 * fastest : -1);
+    printf("  %-52s %7.1f ns\n", "tbk_read, the journal full of its account",
+           seconds > 0 ? 1e9 * fastest : -1);
 }
 
 int main(void)
@@ -132,7 +137,8 @@ int main(void)
     if (getenv("TIMEBOOK_OFF")) {
         bench_pairs(&(struct pair_case){"switched off", flat, 1, 0.3, 0, 0}, 1);
     } else if (getenv("TIMEBOOK_CLOCK")) {
-        bench_pairs(&(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, 0, 0, 0}, 1);
+        bench_pairs(
+            &(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, 0, 0, 0}, 1);
     } else {
         measure_shapes("At the top");
         tbk_start();

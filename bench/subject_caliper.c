@@ -8,7 +8,6 @@ const char *const subject_name = "Caliper";
 static const char *const *regions;
 static cali_ConfigManager manager;
 
-
 void subject_begin(const char *const *names, int count)
 {
     (void)count;

@@ -213,10 +213,10 @@ static inline __attribute__((unused)) tbk_account tbk_scope_account_(tbk_account
 }
 
 #define TBK_JOIN_(a, b) a##b
-#define TBK_SCOPE_OF_(account, id)                                                                 \
-    const tbk_account TBK_JOIN_(tbk_scope_, id) __attribute__((cleanup(tbk_scope_close_), unused)) \
-        = tbk_scope_open(account)
-#define TBK_SCOPE_NAMED_(name, id)                               \
+#define TBK_SCOPE_OF_(account, id)              \
+    const tbk_account TBK_JOIN_(tbk_scope_, id) \
+        __attribute__((cleanup(tbk_scope_close_), unused)) = tbk_scope_open(account)
+#define TBK_SCOPE_NAMED_(name, id)                           \
     static tbk_account TBK_JOIN_(tbk_cache_, id) = TBK_NONE; \
     TBK_SCOPE_OF_(tbk_scope_account_(&TBK_JOIN_(tbk_cache_, id), name), id)
 #endif

@@ -1,10 +1,11 @@
 include_HEADERS = include/timebook.h
 pkginclude_HEADERS = include/timebook/disabled.h
 
-LIBRARY_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+LIBRARY_CFLAGS = $(SOURCE_CFLAGS) -fvisibility=hidden
 
 # All that works on a profile, with no clock and no MPI.
 noinst_LTLIBRARIES = lib/libprofile.la
+lib_libprofile_la_CPPFLAGS = $(SOURCE_CPPFLAGS)
 lib_libprofile_la_CFLAGS = $(LIBRARY_CFLAGS)
 lib_libprofile_la_LIBADD = -lm
 lib_libprofile_la_SOURCES = \
@@ -22,7 +23,7 @@ lib_libprofile_la_SOURCES = \
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
 lib_LTLIBRARIES = libtimebook.la
-libtimebook_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete \
   -Wl,--version-script=$(srcdir)/lib/timebook.map

@@ -48,9 +48,11 @@ static bool read_options(int argc, char **argv, struct options *options)
             options->each_rank = true;
         else if (has_value && strcmp(argv[i], "--save") == 0)
             options->save = argv[++i];
-        else if (has_value && strcmp(argv[i], "--size") == 0 && read_count(argv[i + 1], &options->size))
+        else if (has_value && strcmp(argv[i], "--size") == 0 &&
+                 read_count(argv[i + 1], &options->size))
             i++;
-        else if (has_value && strcmp(argv[i], "--steps") == 0 && read_count(argv[i + 1], &options->steps))
+        else if (has_value && strcmp(argv[i], "--steps") == 0 &&
+                 read_count(argv[i + 1], &options->steps))
             i++;
         else
             return false;
@@ -104,11 +106,13 @@ static void pass_row(const struct strip *strip, int from_row, int to, int into_r
 static void diffuse(struct strip *strip)
 {
     for (int row = 1; row <= strip->rows; row++) {
-        const double *up = cell(strip, strip->now, row - 1, 0), *here = cell(strip, strip->now, row, 0);
+        const double *up = cell(strip, strip->now, row - 1, 0),
+                     *here = cell(strip, strip->now, row, 0);
         const double *down = cell(strip, strip->now, row + 1, 0);
         double *next = cell(strip, strip->next, row, 0);
         for (int i = 1; i <= strip->size; i++)
-            next[i] = here[i] + DIFFUSION * (up[i] + down[i] + here[i - 1] + here[i + 1] - 4 * here[i]);
+            next[i] =
+                here[i] + DIFFUSION * (up[i] + down[i] + here[i - 1] + here[i + 1] - 4 * here[i]);
     }
     double *old = strip->now;
     strip->now = strip->next;
@@ -134,7 +138,8 @@ static double largest_error(const struct strip *strip, int steps)
     double own = 0, largest;
     for (int row = 1; row <= strip->rows; row++)
         for (int column = 1; column <= strip->size; column++)
-            own = fmax(own, fabs(*cell(strip, strip->now, row, column) - decay * mode(strip, row, column)));
+            own = fmax(own, fabs(*cell(strip, strip->now, row, column) -
+                                 decay * mode(strip, row, column)));
     MPI_Allreduce(&own, &largest, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return largest;
 }

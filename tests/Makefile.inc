@@ -1,0 +1,51 @@
+# Programs end in .t and scripts in .sh. All run through tests/launch, from the build folder.
+TEST_EXTENSIONS = .t .sh
+T_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(T_LOG_DRIVER)
+T_LOG_COMPILER = $(srcdir)/tests/launch
+SH_LOG_COMPILER = $(T_LOG_COMPILER)
+
+test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t tests/core/frames.t \
+  tests/core/misuse.t tests/core/model.t tests/core/no_memory.t tests/core/off.t \
+  tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
+  tests/core/threads.t
+if WITH_MPI
+test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
+endif
+test_scripts = tests/build/aarch64.sh tests/build/examples.sh tests/build/interface.sh \
+  tests/build/variants.sh
+EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh tests/build/client.c
+
+if HAVE_JANSSON
+TESTS = $(test_programs) $(test_scripts)
+check_PROGRAMS = $(test_programs)
+check_LTLIBRARIES = tests/libsupport.la
+else
+check-local:
+	@echo 'The tests need Jansson, which configure did not find.' >&2; exit 1
+endif
+
+.PHONY: prove
+prove: all $(check_PROGRAMS)
+	prove --exec $(srcdir)/tests/launch $(test_programs) \
+	  $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done)
+
+# A test program is built from the source of its name, with the default flags and libraries.
+AM_CPPFLAGS = $(SOURCE_CPPFLAGS) -iquote $(srcdir)/tests/support $(JANSSON_CFLAGS) $(MPI_CFLAGS)
+LDADD = tests/libsupport.la libtimebook.la $(JANSSON_LIBS) -lm
+
+tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h tests/support/books.c \
+  tests/support/books.h tests/support/resident.h
+if WITH_MPI
+tests_libsupport_la_SOURCES += tests/support/tap_mpi.c tests/support/tap_mpi.h
+tests_libsupport_la_LIBADD = $(MPI_LIBS)
+endif
+
+tests_core_openmp_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+
+failing_memory = tests/support/failing_memory.c tests/support/failing_memory.h
+failing_memory_flags = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+tests_core_no_memory_t_SOURCES = tests/core/no_memory.c $(failing_memory)
+tests_core_no_memory_t_LDFLAGS = $(failing_memory_flags)
+tests_mpi_no_memory_t_SOURCES = tests/mpi/no_memory.c $(failing_memory)
+tests_mpi_no_memory_t_LDFLAGS = $(failing_memory_flags)

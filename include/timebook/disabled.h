@@ -29,7 +29,8 @@ TBK_API double tbk_now(void)
 }
 #endif
 
-TBK_API int tbk_collected(tbk_account account TBK_UNUSED_, tbk_figure figure TBK_UNUSED_, tbk_spread *out)
+TBK_API int tbk_collected(tbk_account account TBK_UNUSED_, tbk_figure figure TBK_UNUSED_,
+                          tbk_spread *out)
 {
     const tbk_spread nothing = {0.0, 0.0, 0.0, 0.0, 0.0, 0, 0, 0};
     if (out)
@@ -112,7 +113,8 @@ TBK_API double tbk_read(tbk_account account TBK_UNUSED_, tbk_figure figure TBK_U
     return 0.0;
 }
 
-TBK_API double tbk_read_sum(tbk_account first TBK_UNUSED_, tbk_account last TBK_UNUSED_, tbk_figure figure TBK_UNUSED_)
+TBK_API double tbk_read_sum(tbk_account first TBK_UNUSED_, tbk_account last TBK_UNUSED_,
+                            tbk_figure figure TBK_UNUSED_)
 {
     return 0.0;
 }

@@ -138,7 +138,8 @@ int tbk_channel_send(const struct channel *channel, int to, int status, const st
 int tbk_channel_receive(const struct channel *channel, int from, int status, struct buffer *bytes)
 {
     int offer = 0;
-    if (MPI_Recv(&offer, 1, MPI_INT, from, TAG_OFFER, channel->comm, MPI_STATUS_IGNORE) != MPI_SUCCESS)
+    if (MPI_Recv(&offer, 1, MPI_INT, from, TAG_OFFER, channel->comm, MPI_STATUS_IGNORE) !=
+        MPI_SUCCESS)
         offer = TBK_ERR_MPI;
     int answer = status != 0 ? status : make_room(offer, bytes);
     if (MPI_Send(&answer, 1, MPI_INT, from, TAG_ANSWER, channel->comm) != MPI_SUCCESS)
@@ -159,7 +160,8 @@ int tbk_channel_broadcast(const struct channel *channel, int status, struct buff
     status = tbk_channel_agree(channel, status);
     if (status != 0)
         return status;
-    return tbk_channel_agree(channel, status_of(MPI_Bcast(bytes->data, offer, MPI_BYTE, 0, channel->comm)));
+    return tbk_channel_agree(channel,
+                             status_of(MPI_Bcast(bytes->data, offer, MPI_BYTE, 0, channel->comm)));
 }
 
 int tbk_channel_reduce(const struct channel *channel, int status, uint64_t digest, bool *same,
@@ -168,7 +170,9 @@ int tbk_channel_reduce(const struct channel *channel, int status, uint64_t diges
     MPI_Datatype whole = MPI_DATATYPE_NULL;
     MPI_Op operation = MPI_OP_NULL;
     int bytes = offer_of(status, doubles);
-    status = bytes < 0 ? bytes : 0;
+    /* With MPI_IN_PLACE, MPI would make two copies of its own, and not survive failing to. */
+    struct buffer result = {0};
+    status = bytes < 0 || channel->rank == 0 ? make_room(bytes, &result) : 0;
     if (status == 0 &&
         (MPI_Type_contiguous(bytes / (int)sizeof(double), MPI_DOUBLE, &whole) != MPI_SUCCESS ||
          MPI_Type_commit(&whole) != MPI_SUCCESS ||
@@ -176,11 +180,13 @@ int tbk_channel_reduce(const struct channel *channel, int status, uint64_t diges
         status = TBK_ERR_MPI;
     status = tbk_channel_compare(channel, status, digest + 2 * (uint64_t)bytes, same);
     if (status == 0 && *same) {
-        bool root = channel->rank == 0;
-        int code = MPI_Reduce(root ? MPI_IN_PLACE : doubles->data, root ? doubles->data : NULL, 1,
-                              whole, operation, 0, channel->comm);
+        int code = MPI_Reduce(doubles->data, result.data, 1, whole, operation, 0, channel->comm);
         status = tbk_channel_agree(channel, status_of(code));
+        struct buffer own = *doubles;
+        *doubles = result;
+        result = own;
     }
+    tbk_buffer_release(&result);
     if (operation != MPI_OP_NULL)
         MPI_Op_free(&operation);
     if (whole != MPI_DATATYPE_NULL)

@@ -35,12 +35,13 @@ int tbk_collect(MPI_Comm comm)
     struct callers_environment callers = tbk_environment_enter();
     struct channel channel;
     struct profile *profile = NULL;
+    bool widened = false;
     int status = open_channel(&channel, comm);
     if (status == 0) {
         profile = own_profile(&channel);
-        status = tbk_reduce_profile(&channel, &profile);
+        status = tbk_reduce_profile(&channel, &profile, &widened);
     }
-    if (profile) {
+    if (profile && widened) {
         learn_accounts(profile, &tbk_accounts_schema);
         learn_accounts(profile, &tbk_threads_schema);
     }
@@ -79,9 +80,13 @@ static int collect_account(const struct channel *channel, tbk_account account, t
         tbk_profile_destroy(profile);
     }
     /* Reduced and then sent back, so that all ranks get the same bits and decide alike. */
-    struct buffer bytes = {.data = (char *)&own, .size = sizeof own};
+    struct buffer bytes = {0};
+    buffer_add(&bytes, &own, sizeof own);
     bool same;
     status = tbk_channel_reduce(channel, status, digest, &same, &bytes, merge_one_figure);
+    if (bytes.size == sizeof own)
+        memcpy(&own, bytes.data, sizeof own);
+    tbk_buffer_release(&bytes);
     if (status != 0)
         return status;
     if (!same)

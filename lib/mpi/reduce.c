@@ -75,7 +75,8 @@ static int gather_outlines(const struct channel *channel, const struct profile *
 static int widen_to_union(const struct channel *channel, struct profile **profile)
 {
     struct buffer outline = {0};
-    int status = tbk_channel_broadcast(channel, gather_outlines(channel, *profile, &outline), &outline);
+    int status =
+        tbk_channel_broadcast(channel, gather_outlines(channel, *profile, &outline), &outline);
     if (status == 0) {
         struct profile *widened = empty_like(*profile);
         if (widened) {
@@ -89,11 +90,12 @@ static int widen_to_union(const struct channel *channel, struct profile **profil
     return status;
 }
 
-int tbk_reduce_profile(const struct channel *channel, struct profile **profile)
+int tbk_reduce_profile(const struct channel *channel, struct profile **profile, bool *widened)
 {
     bool same;
     int status = reduce_if_same(channel, *profile, &same);
-    if (status == 0 && !same) {
+    *widened = status == 0 && !same;
+    if (*widened) {
         status = widen_to_union(channel, profile);
         if (status == 0)
             status = reduce_if_same(channel, *profile, &same);

@@ -6,7 +6,8 @@
 #include "profile/profile.h"
 
 /* Collective. Takes this rank's profile, or NULL if there was no memory for it, and leaves the
- * result in its place: on rank 0 the reduced profile; elsewhere, or on error, NULL. */
-int tbk_reduce_profile(const struct channel *channel, struct profile **profile);
+ * result in its place: on rank 0 the reduced profile; elsewhere, or on error, NULL.
+ * `widened` tells whether the ranks held different rows. */
+int tbk_reduce_profile(const struct channel *channel, struct profile **profile, bool *widened);
 
 #endif

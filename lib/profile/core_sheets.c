@@ -1,8 +1,8 @@
 #include "profile/core_sheets.h"
 
-#define FIGURES                                            \
-    [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},  \
-    [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},   \
+#define FIGURES                                                    \
+    [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},          \
+    [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},           \
     [FIGURE_INCLUSIVE] = {"inclusive", "s", COLUMN_SPREAD, false}, \
     [FIGURE_OPEN] = {"open", "", COLUMN_SUM, true}
 

@@ -27,9 +27,9 @@ bool tbk_write_stream(FILE *out, const struct buffer *text)
 {
     flockfile(out);
     int file = fileno(out);
-    bool written = file >= 0 ? fflush(out) == 0 && write_all(file, text)
-                             : fwrite(text->data, 1, text->size, out) == text->size &&
-                                   fflush(out) == 0;
+    bool written = file >= 0
+                       ? fflush(out) == 0 && write_all(file, text)
+                       : fwrite(text->data, 1, text->size, out) == text->size && fflush(out) == 0;
     funlockfile(out);
     return written;
 }

@@ -8,8 +8,10 @@
 static void merge(struct hosts *into, const uint64_t *hashes, uint64_t count)
 {
     uint64_t merged[HOSTS_KEPT], kept = 0;
-    for (uint64_t ours = 0, theirs = 0; kept < HOSTS_KEPT && (ours < into->kept || theirs < count);) {
-        bool take_ours = theirs == count || (ours < into->kept && into->hashes[ours] < hashes[theirs]);
+    for (uint64_t ours = 0, theirs = 0;
+         kept < HOSTS_KEPT && (ours < into->kept || theirs < count);) {
+        bool take_ours =
+            theirs == count || (ours < into->kept && into->hashes[ours] < hashes[theirs]);
         uint64_t hash = take_ours ? into->hashes[ours++] : hashes[theirs++];
         if (kept == 0 || merged[kept - 1] != hash)
             merged[kept++] = hash;

@@ -30,19 +30,28 @@ static void place(struct index *index, struct bucket entry)
     index->buckets[at & (index->size - 1)] = entry;
 }
 
+bool tbk_index_reserve(struct index *index, uint32_t count)
+{
+    if (2 * count <= index->size)
+        return true;
+    struct index larger = {.size = 64, .count = index->count};
+    while (larger.size < 2 * count)
+        larger.size *= 2;
+    larger.buckets = calloc(larger.size, sizeof *larger.buckets);
+    if (!larger.buckets)
+        return false;
+    for (uint32_t at = 0; at < index->size; at++)
+        if (index->buckets[at].item_plus_one != 0)
+            place(&larger, index->buckets[at]);
+    free(index->buckets);
+    *index = larger;
+    return true;
+}
+
 bool tbk_index_add(struct index *index, uint32_t hash, uint32_t item)
 {
-    if (2 * index->count >= index->size) {
-        struct index larger = {.size = index->size ? 4 * index->size : 64, .count = index->count};
-        larger.buckets = calloc(larger.size, sizeof *larger.buckets);
-        if (!larger.buckets)
-            return false;
-        for (uint32_t at = 0; at < index->size; at++)
-            if (index->buckets[at].item_plus_one != 0)
-                place(&larger, index->buckets[at]);
-        free(index->buckets);
-        *index = larger;
-    }
+    if (!tbk_index_reserve(index, index->count + 1))
+        return false;
     place(index, (struct bucket){hash, item + 1});
     index->count++;
     return true;

@@ -13,7 +13,7 @@ struct index {
     struct bucket {
         uint32_t hash;
         uint32_t item_plus_one;
-    } *buckets;
+    } * buckets;
     uint32_t size, count;
 };
 
@@ -30,6 +30,7 @@ static inline uint32_t index_next(const struct index *index, uint32_t hash, uint
     return NO_ITEM;
 }
 
+bool tbk_index_reserve(struct index *index, uint32_t count);
 bool tbk_index_add(struct index *index, uint32_t hash, uint32_t item);
 void tbk_index_release(struct index *index);
 

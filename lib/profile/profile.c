@@ -65,7 +65,10 @@ struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *sc
 
 static uint32_t hash_of(const struct row_key *key)
 {
-    return (uint32_t)tbk_hash(key, sizeof *key);
+    uint64_t mixed = key->parent;
+    for (size_t i = 0; i < MAX_KEYS; i++)
+        mixed = (mixed + key->names[i]) * 0x9E3779B97F4A7C15U;
+    return (uint32_t)(mixed >> 32);
 }
 
 static uint32_t find(const struct sheet *sheet, const struct row_key *key, uint32_t hash)
@@ -88,9 +91,10 @@ uint32_t tbk_profile_find_row(const struct profile *profile, const struct sheet 
     return find(sheet, &key, hash_of(&key));
 }
 
-static bool grow(struct sheet *sheet)
+bool tbk_sheet_reserve(struct sheet *sheet, uint32_t capacity)
 {
-    uint32_t capacity = sheet->capacity ? 2 * sheet->capacity : 16;
+    if (!sheet || capacity <= sheet->capacity)
+        return sheet != NULL;
     struct row_key *keys = realloc(sheet->keys, capacity * sizeof *keys);
     if (!keys)
         return false;
@@ -100,7 +104,7 @@ static bool grow(struct sheet *sheet)
         return false;
     sheet->values = values;
     sheet->capacity = capacity;
-    return true;
+    return tbk_index_reserve(&sheet->index, capacity);
 }
 
 static uint32_t find_or_add(struct profile *profile, struct sheet *sheet, uint32_t parent,
@@ -115,7 +119,7 @@ static uint32_t find_or_add(struct profile *profile, struct sheet *sheet, uint32
     uint32_t hash = hash_of(&key), row = find(sheet, &key, hash);
     if (row != NO_ROW)
         return row;
-    if ((sheet->count == sheet->capacity && !grow(sheet)) ||
+    if ((sheet->count == sheet->capacity && !tbk_sheet_reserve(sheet, 2 * sheet->count + 16)) ||
         !tbk_index_add(&sheet->index, hash, sheet->count))
         return NO_ROW;
     sheet->keys[sheet->count] = key;
@@ -177,7 +181,8 @@ struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, u
     return tbk_profile_row(profile, sheet, parent == NO_ROW ? NO_ROW : targets[parent], keys);
 }
 
-static void merge_sheet(struct profile *into, const struct profile *from, const struct sheet *source)
+static void merge_sheet(struct profile *into, const struct profile *from,
+                        const struct sheet *source)
 {
     struct sheet *sheet = tbk_profile_sheet(into, &source->schema);
     uint32_t *targets = malloc((source->count + 1) * sizeof *targets);

@@ -66,6 +66,9 @@ struct sheet *tbk_profile_find_sheet(const struct profile *profile, const char *
 /* Finds or adds. NULL on failure, which the calls that add rows accept. */
 struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *schema);
 
+/* Makes room for so many rows at once, which saves copying. */
+bool tbk_sheet_reserve(struct sheet *sheet, uint32_t capacity);
+
 uint32_t tbk_profile_find_row(const struct profile *profile, const struct sheet *sheet,
                               uint32_t parent, const char *const *keys);
 

@@ -27,14 +27,18 @@ size_t tbk_row_words(const struct schema *schema)
 
 /* The variance is pooled from the two variances and the gap between the means. Sums of squares
  * would cancel when large values differ little. */
-void tbk_spread_merge(struct spread *into, double into_count, const struct spread *from,
-                      double from_count)
+static void merge_spread(struct spread *into, double into_count, const struct spread *from,
+                         double from_count)
 {
-    double into_part = into_count / (into_count + from_count);
-    double from_part = from_count / (into_count + from_count);
-    double gap = spread_average(into, into_count) - spread_average(from, from_count);
-    into->stddev = sqrt(into_part * into->stddev * into->stddev +
-                        from_part * from->stddev * from->stddev + into_part * from_part * gap * gap);
+    bool all_equal = into->min == from->max && into->max == from->min;
+    if (!all_equal) {
+        double gap = spread_average(into, into_count) - spread_average(from, from_count);
+        double count = into_count + from_count;
+        into->stddev = sqrt(count * (into_count * into->stddev * into->stddev +
+                                     from_count * from->stddev * from->stddev) +
+                            into_count * from_count * gap * gap) /
+                       count;
+    }
     into->sum += from->sum;
     if (from->min < into->min || (from->min == into->min && from->min_rank < into->min_rank)) {
         into->min = from->min;
@@ -66,7 +70,7 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
         enum column_kind kind = schema->columns[column].kind;
         size_t words = tbk_column_words(schema, kind);
         if (kind == COLUMN_SPREAD)
-            tbk_spread_merge((void *)into, into_count, (const void *)from, from_count);
+            merge_spread((void *)into, into_count, (const void *)from, from_count);
         else if (kind == COLUMN_PEAK)
             merge_peak((void *)into, (const void *)from);
         else if (kind == COLUMN_SUM)
@@ -75,7 +79,7 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
             *into = fmin(*into, *from);
         else
             for (size_t group = 0; group < words; group++)
-                into[group] = fmax(into[group], from[group]);
+                into[group] = into[group] > from[group] ? into[group] : from[group];
         into += words;
         from += words;
     }

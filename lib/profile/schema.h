@@ -61,13 +61,9 @@ static inline uint32_t rank_groups_of(int ranks)
 static inline double spread_average(const struct spread *spread, double count)
 {
     /* Rounding must not push it outside, least of all where all are equal. */
-    double average = count > 0 ? spread->sum / count : 0;
+    double average = count > 1 ? spread->sum / count : spread->sum;
     return average < spread->min ? spread->min : average > spread->max ? spread->max : average;
 }
-
-/* Both counts are above 0. */
-void tbk_spread_merge(struct spread *into, double into_count, const struct spread *from,
-                      double from_count);
 
 void tbk_values_merge(const struct schema *schema, double *into, const double *from);
 

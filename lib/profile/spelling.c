@@ -30,7 +30,8 @@ static bool changes_direction(wchar_t character)
            (character >= 0x2066 && character <= 0x2069);
 }
 
-/* The bytes of the first character, or 0 if it is not valid. Its width is -1 if it doesn't print. */
+/* The bytes of the first character, or 0 if it is not valid. Its width is -1 if it doesn't print.
+ */
 static size_t decode(const char *text, int *columns)
 {
     *columns = text[0] >= ' ' && text[0] <= '~' ? 1 : -1;
@@ -61,7 +62,8 @@ struct glyph tbk_spell_next(const char **name, enum spelling spelling)
     for (size_t left = size > 0 ? size : 1; left > 0; left--) {
         unsigned char byte = (unsigned char)*(*name)++;
         const char *digits = "0123456789abcdef";
-        memcpy(glyph.text + glyph.size, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 15]}, 4);
+        memcpy(glyph.text + glyph.size, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 15]},
+               4);
         glyph.size += 4;
     }
     glyph.columns = glyph.size;

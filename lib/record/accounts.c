@@ -70,9 +70,8 @@ static int enter(tbk_account account, const char *name)
 
 static int find_or_create(const char *name, enum origin origin, tbk_account *account)
 {
-    static const int limits[ORIGINS] = {[BY_PROGRAM] = MAX_NAMED_ACCOUNTS,
-                                        [BY_LIBRARY] = 64,
-                                        [LEARNT] = MAX_LEARNT_ACCOUNTS};
+    static const int limits[ORIGINS] = {
+        [BY_PROGRAM] = MAX_NAMED_ACCOUNTS, [BY_LIBRARY] = 64, [LEARNT] = MAX_LEARNT_ACCOUNTS};
     int status = 0;
     tbk_lock(LOCK_ACCOUNTS);
     *account = find(name);

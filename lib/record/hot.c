@@ -28,7 +28,8 @@ NEVER_INLINE int start_unpredicted(struct stack *stack, uint32_t slot, const voi
     struct journal *journal = &ledger->journal;
     const struct frame *oldest = ledger_place(ledger, journal->started);
     if (oldest->tag != TAG_POSTED) {
-        struct node *node = frame_is_open(oldest) ? NULL : tbk_tree_visit_known(&ledger->tree, oldest->tag);
+        struct node *node =
+            frame_is_open(oldest) ? NULL : tbk_tree_visit_known(&ledger->tree, oldest->tag);
         if (!node) {
             stack_end_write(stack);
             return tbk_frames_start(ledger->accounts[slot], journal->now + stack->offset, site);
@@ -53,7 +54,8 @@ ALWAYS_INLINE bool try_make_room(struct ledger *ledger, uint64_t started)
 }
 
 /* The depth is below the limit. */
-ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ticks, const void *site)
+ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ticks,
+                           const void *site)
 {
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ticks - stack->offset;
@@ -79,7 +81,8 @@ ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t 
     int32_t slot = hot_slot(stack, account);
     struct frame *frame = ledger_frame(ledger, depth);
     uint32_t named = frame_slot(frame);
-    if (UNLIKELY(slot <= 0 || steps_back(stack, now) || (named != NO_SLOT && named != (uint32_t)slot)))
+    if (UNLIKELY(slot <= 0 || steps_back(stack, now) ||
+                 (named != NO_SLOT && named != (uint32_t)slot)))
         return false;
     stack_begin_write(stack);
     SHARED_SET(ledger->journal.now, now);
@@ -98,7 +101,8 @@ ALWAYS_INLINE int stop_at(struct stack *stack, tbk_account account, uint64_t tic
     return 0;
 }
 
-ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t ticks, uint64_t depth, const void *site)
+ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t ticks, uint64_t depth,
+                         const void *site)
 {
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ticks - stack->offset;

@@ -8,7 +8,7 @@
 #define SPARE_TREE_DEPTH 16U
 
 /* Over all pending trees, which a branching recursion would fill at every depth. */
-#define MAX_PENDING_NODES (5 * MAX_PATHS)
+#define MAX_PENDING_NODES (4 * MAX_PATHS)
 
 bool tbk_ledger_init(struct ledger *ledger)
 {
@@ -171,8 +171,8 @@ static void close_pinned(struct ledger *ledger, const struct frame *frame, uint3
 /* The frames that were started after one in the ring are its descendants, and move up. */
 static void lift_descendants(struct ledger *ledger, struct frame *discarded)
 {
-    for (uint64_t at = ledger->journal.started - sizeof *discarded; ledger_place(ledger, at) != discarded;
-         at -= sizeof *discarded)
+    for (uint64_t at = ledger->journal.started - sizeof *discarded;
+         ledger_place(ledger, at) != discarded; at -= sizeof *discarded)
         if (frame_is_closed(ledger_place(ledger, at)))
             ledger_place(ledger, at)->tag -= tag_of(NO_SLOT, 1);
     discarded->tag = TAG_POSTED;

@@ -99,13 +99,15 @@ static inline struct frame *ledger_place(const struct ledger *ledger, uint64_t s
 static inline uint64_t ledger_oldest_unposted(const struct ledger *ledger)
 {
     uint64_t started = ledger->journal.started;
-    return started - ledger->posted_until > JOURNAL_BYTES ? started - JOURNAL_BYTES : ledger->posted_until;
+    return started - ledger->posted_until > JOURNAL_BYTES ? started - JOURNAL_BYTES
+                                                          : ledger->posted_until;
 }
 
 /* These are the hot path. They allocate nothing and need no lock. */
 
 /* Posts a closed frame to its account, and to its path's node if it has one. */
-ALWAYS_INLINE void ledger_post(struct ledger *ledger, const struct frame *frame, uint32_t tag, struct node *node)
+ALWAYS_INLINE void ledger_post(struct ledger *ledger, const struct frame *frame, uint32_t tag,
+                               struct node *node)
 {
     struct tally *tally = &ledger->tallies[tag_label(tag)];
     uint64_t end = frame->end, ticks = end - frame->start;
@@ -122,8 +124,8 @@ ALWAYS_INLINE void ledger_post(struct ledger *ledger, const struct frame *frame,
 }
 
 /* Opens a frame at this depth in the next place, whose frame has been posted. */
-ALWAYS_INLINE void ledger_open(struct ledger *ledger, uint64_t started, uint64_t depth, uint32_t slot,
-                               uint64_t now, const void *site)
+ALWAYS_INLINE void ledger_open(struct ledger *ledger, uint64_t started, uint64_t depth,
+                               uint32_t slot, uint64_t now, const void *site)
 {
     struct frame *frame = ledger_place(ledger, started);
     SHARED_SET(frame->start, now);

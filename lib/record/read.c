@@ -70,8 +70,7 @@ static uint64_t self_so_far(const struct ledger *ledger, size_t depth)
 {
     const struct journal *journal = &ledger->journal;
     const struct frame *frame = ledger_frame(ledger, depth);
-    uint64_t end =
-        depth == journal->depth ? journal->now : ledger_frame(ledger, depth + 1)->start;
+    uint64_t end = depth == journal->depth ? journal->now : ledger_frame(ledger, depth + 1)->start;
     return end - frame->start - frame->nested;
 }
 
@@ -87,7 +86,8 @@ static void add_pinned_frames(struct query *query)
         if (query->figure == TBK_SELF) {
             query->sum += self_so_far(ledger, depth);
         } else if (query->figure == TBK_INCLUSIVE && is_outermost(query, frame, now)) {
-            uint64_t tallied_inside = ledger->tallies[slot].inclusive - tbk_ledger_inclusive_before(ledger, depth, slot);
+            uint64_t tallied_inside =
+                ledger->tallies[slot].inclusive - tbk_ledger_inclusive_before(ledger, depth, slot);
             query->sum += now - frame->start - tallied_inside;
         }
     }
@@ -97,7 +97,8 @@ static void add_journal(struct query *restrict query)
 {
     const struct ledger *ledger = query->ledger;
     const struct journal *journal = &ledger->journal;
-    for (uint64_t at = ledger_oldest_unposted(ledger); at != journal->started; at += sizeof(struct frame)) {
+    for (uint64_t at = ledger_oldest_unposted(ledger); at != journal->started;
+         at += sizeof(struct frame)) {
         const struct frame *frame = ledger_place(ledger, at);
         if (!wants(query, frame_slot(frame)))
             continue;
@@ -106,8 +107,10 @@ static void add_journal(struct query *restrict query)
         if (query->figure == TBK_CALLS)
             query->sum += closed;
         else if (query->figure == TBK_SELF)
-            query->sum += closed ? end - frame->start - frame->nested : self_so_far(ledger, tag_depth(frame->tag));
-        else if (end > ledger->tallies[frame_slot(frame)].covered_until && is_outermost(query, frame, end))
+            query->sum += closed ? end - frame->start - frame->nested
+                                 : self_so_far(ledger, tag_depth(frame->tag));
+        else if (end > ledger->tallies[frame_slot(frame)].covered_until &&
+                 is_outermost(query, frame, end))
             query->sum += end - frame->start;
     }
 }

@@ -16,7 +16,8 @@
 /* For 64-bit words. The hot path is bound by its count of instructions, and compilers spend three
  * on this where x86 has one. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define SHARED_ADD(word, amount) __asm__ volatile("addq %1, %0" : "+m"(word) : "er"((uint64_t)(amount)) : "cc")
+#define SHARED_ADD(word, amount) \
+    __asm__ volatile("addq %1, %0" : "+m"(word) : "er"((uint64_t)(amount)) : "cc")
 #else
 #define SHARED_ADD(word, amount) SHARED_SET(word, (word) + (amount))
 #endif

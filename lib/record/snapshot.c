@@ -10,7 +10,7 @@
 #include "record/settled.h"
 
 /* A start and a stop, in clock reads; see docs/performance.md. */
-#define READS_PER_PAIR 2.2
+#define READS_PER_PAIR 2.1
 
 struct figures {
     uint64_t calls, self, inclusive, open;
@@ -30,10 +30,9 @@ static struct figures figures_of(const struct settled *settled, uint32_t slot)
     return (struct figures){tally->calls, tally->self, tally->inclusive, settled->open[slot]};
 }
 
-static void add_account(struct profile *profile, const char *name, struct figures figures,
-                        double ticks_per_second)
+static void add_account(struct profile *profile, struct sheet *sheet, const char *name,
+                        struct figures figures, double ticks_per_second)
 {
-    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_accounts_schema);
     struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, &name);
     set_figures(row, figures, ticks_per_second);
     tbk_row_set(row, ACCOUNT_SLOWEST, (double)figures.self / ticks_per_second);
@@ -52,11 +51,15 @@ static void add_accounts(struct profile *profile, const struct settled *settled,
             misc = figures_of(settled, slot);
     misc.self += whole - run->nested;
     misc.inclusive += whole - run->nested;
-    add_account(profile, WHOLE_NAME, (struct figures){0, whole, whole, 0}, ticks_per_second);
-    add_account(profile, MISC_NAME, misc, ticks_per_second);
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_accounts_schema);
+    profile->failed |= !tbk_sheet_reserve(sheet, ledger->slots + 1) ||
+                       !tbk_index_reserve(&profile->names.index, ledger->slots + 1);
+    add_account(profile, sheet, WHOLE_NAME, (struct figures){0, whole, whole, 0}, ticks_per_second);
+    add_account(profile, sheet, MISC_NAME, misc, ticks_per_second);
     for (uint32_t slot = 1; slot < ledger->slots; slot++)
         if (settled_uses(settled, slot) && ledger->accounts[slot] != TBK_MISC)
-            add_account(profile, settled->names[slot], figures_of(settled, slot), ticks_per_second);
+            add_account(profile, sheet, settled->names[slot], figures_of(settled, slot),
+                        ticks_per_second);
 }
 
 static void add_paths(struct profile *profile, const struct settled *settled,
@@ -72,15 +75,17 @@ static void add_paths(struct profile *profile, const struct settled *settled,
         nested[tree->nodes[index].parent] += tree->nodes[index].ticks;
 
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_paths_schema);
+    profile->failed |= !tbk_sheet_reserve(sheet, tree->count);
     uint32_t open_seen = 0;
     for (uint32_t index = 1; index <= tree->count && !profile->failed; index++) {
         const struct node *node = &tree->nodes[index];
         bool open = open_seen < settled->open_depth && settled->open_nodes[open_seen] == index;
         open_seen += open;
         uint32_t parent = node->parent == TREE_ROOT ? NO_ROW : node->parent - 1;
-        set_figures(tbk_profile_own_row(profile, sheet, parent, &settled->names[tag_label(node->tag)]),
-                    (struct figures){node->calls, node->ticks - nested[index], node->ticks, open},
-                    ticks_per_second);
+        set_figures(
+            tbk_profile_own_row(profile, sheet, parent, &settled->names[tag_label(node->tag)]),
+            (struct figures){node->calls, node->ticks - nested[index], node->ticks, open},
+            ticks_per_second);
     }
     free(nested);
 }

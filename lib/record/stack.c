@@ -90,7 +90,8 @@ void tbk_stack_order(struct stack *stack, const struct orders *orders)
     pthread_mutex_unlock(&stack->lock);
 }
 
-/* Every write on the hot path starts a frame or lowers the depth, so those two tell if any ended. */
+/* Every write on the hot path starts a frame or lowers the depth, so those two tell if any ended.
+ */
 static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 {
     const struct journal *journal = &stack->ledger.journal;

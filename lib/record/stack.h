@@ -2,8 +2,8 @@
  *
  * The owner's hot path takes no lock; it raises `writing` while it writes. Anything more, such
  * as allocating, is done on the careful path, under the stack's lock. Another thread copies the
- * ledger under that lock and repeats the copy if a write came between. It also shuts the gate, which
- * sends the owner to the lock at its next call, so the copy cannot be starved. */
+ * ledger under that lock and repeats the copy if a write came between. It also shuts the gate,
+ * which sends the owner to the lock at its next call, so the copy cannot be starved. */
 #ifndef TBK_RECORD_STACK_H
 #define TBK_RECORD_STACK_H
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS_PER_NODE = 4, FIRST_CAPACITY = 8 };
+enum { BUCKETS_PER_NODE = 2, FIRST_CAPACITY = 8 };
 
 static size_t bucket_bytes(const struct tree *tree)
 {
@@ -53,10 +53,12 @@ uint32_t tbk_tree_child(struct tree *tree, uint32_t parent, uint32_t label, uint
     uint32_t index = *bucket_of(tree, parent, label);
     if (index != 0)
         return index;
-    if (tree->count >= limit || (tree->count == tree->capacity && !resize(tree, 2 * tree->capacity)))
+    if (tree->count >= limit ||
+        (tree->count == tree->capacity && !resize(tree, 2 * tree->capacity)))
         return TREE_CUT;
     index = ++tree->count;
-    tree->nodes[index] = (struct node){.tag = tag_of(label, tag_depth(tree->nodes[parent].tag) + 1), .parent = parent};
+    tree->nodes[index] = (struct node){.tag = tag_of(label, tag_depth(tree->nodes[parent].tag) + 1),
+                                       .parent = parent};
     *bucket_of(tree, parent, label) = index;
     return index;
 }
@@ -100,7 +102,8 @@ struct node *tbk_tree_visit(struct tree *tree, uint32_t tag, uint32_t limit)
     return NULL;
 }
 
-uint32_t tbk_tree_graft(struct tree *tree, uint32_t onto, struct tree *from, uint32_t limit, bool *cut)
+uint32_t tbk_tree_graft(struct tree *tree, uint32_t onto, struct tree *from, uint32_t limit,
+                        bool *cut)
 {
     if (!from->nodes)
         return 0;

@@ -81,7 +81,8 @@ uint32_t tbk_tree_child(struct tree *tree, uint32_t parent, uint32_t label, uint
 
 /* Moves all figures of `from` below a node of the tree, and gives how many nodes had any. Sets
  * `cut` if some found no room. */
-uint32_t tbk_tree_graft(struct tree *tree, uint32_t onto, struct tree *from, uint32_t limit, bool *cut);
+uint32_t tbk_tree_graft(struct tree *tree, uint32_t onto, struct tree *from, uint32_t limit,
+                        bool *cut);
 
 /* Removes all nodes and keeps the arrays. */
 void tbk_tree_clear(struct tree *tree);

@@ -59,7 +59,8 @@ static void find_run_id(char *id, size_t size)
         const char *value = getenv(variables[i]);
         if (!value || value[0] == '\0')
             continue;
-        const char *step = strcmp(variables[i], "SLURM_JOB_ID") == 0 ? getenv("SLURM_STEP_ID") : NULL;
+        const char *step =
+            strcmp(variables[i], "SLURM_JOB_ID") == 0 ? getenv("SLURM_STEP_ID") : NULL;
         snprintf(id, size, "%s%s%s", value, step ? "." : "", step ? step : "");
         return;
     }

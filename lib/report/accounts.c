@@ -58,8 +58,8 @@ static struct block *add_table(const struct report *report, struct block head, c
 static struct table_row *add_figures(const struct report *report, struct block *table,
                                      const struct sheet *sheet, uint32_t index, bool of_calls)
 {
-    struct table_row *row = tbk_table_add_row(report->document, table,
-                                              profile_key(report->profile, sheet, index, 0));
+    struct table_row *row =
+        tbk_table_add_row(report->document, table, profile_key(report->profile, sheet, index, 0));
     if (!row)
         return NULL;
     const struct spread *calls = sheet_spread(sheet, index, FIGURE_CALLS);
@@ -82,10 +82,10 @@ static struct table_row *add_figures(const struct report *report, struct block *
 }
 
 static struct table_row *add_account(const struct report *report, struct block *table,
-                                     uint32_t index, bool of_calls)
+                                     const struct sheet *sheet, uint32_t index, bool of_calls)
 {
-    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_accounts_schema);
-    struct table_row *row = index == NO_ROW ? NULL : add_figures(report, table, sheet, index, of_calls);
+    struct table_row *row =
+        index == NO_ROW ? NULL : add_figures(report, table, sheet, index, of_calls);
     if (!row)
         return NULL;
     const struct spread *self = sheet_spread(sheet, index, FIGURE_SELF);
@@ -100,19 +100,22 @@ static struct table_row *add_account(const struct report *report, struct block *
 void tbk_report_accounts(const struct report *report)
 {
     const struct profile *profile = report->profile;
-    struct block *table = add_table(report, (struct block){.name = "accounts", .total = profile->ranks},
-                                    "ranks", over_ranks(report));
+    struct block *table =
+        add_table(report, (struct block){.name = "accounts", .total = profile->ranks}, "ranks",
+                  over_ranks(report));
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
     uint32_t misc = tbk_profile_account(profile, MISC_NAME);
     uint32_t whole = tbk_profile_account(profile, WHOLE_NAME), count;
-    struct ranked *rows =
-        tbk_report_rank_rows(report, profile_sheet_of(profile, &tbk_accounts_schema), &count);
+    struct ranked *rows = tbk_report_rank_rows(report, sheet, &count);
+    if (table)
+        tbk_buffer_reserve(&table->rows, (count + 2) * table_row_size(table));
     for (uint32_t i = 0; i < count; i++)
         if (rows[i].row != misc && rows[i].row != whole)
-            add_account(report, table, rows[i].row, true);
+            add_account(report, table, sheet, rows[i].row, true);
     free(rows);
     if (report_shows(report, MISC_NAME))
-        add_account(report, table, misc, false);
-    struct table_row *total = add_account(report, table, whole, false);
+        add_account(report, table, sheet, misc, false);
+    struct table_row *total = add_account(report, table, sheet, whole, false);
     if (total) {
         total->tone = TONE_TITLE;
         if (!report->view->all_columns)
@@ -123,7 +126,8 @@ void tbk_report_accounts(const struct report *report)
 void tbk_report_threads(const struct report *report)
 {
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_threads_schema);
-    struct block head = {.name = "threads", .text = "Accounts that other threads used, per thread:"};
+    struct block head = {.name = "threads",
+                         .text = "Accounts that other threads used, per thread:"};
     struct block *table = add_table(report, head, "threads", 0);
     if (table) {
         table->columns[FASTEST].traits |= over_ranks(report);

@@ -63,17 +63,3 @@ void tbk_document_release(struct document *document)
     tbk_arena_release(&document->texts);
     *document = (struct document){0};
 }
-
-struct formatted tbk_table_format(const struct block *table, uint32_t column, double number)
-{
-    unsigned traits = table->columns[column].traits;
-    struct formatted out = tbk_format(table->columns[column].format, number);
-    if (traits & TRAIT_OF_TOTAL && number < table->total) {
-        out.size = (unsigned char)snprintf(out.text, sizeof out.text, "%d/%d", (int)number,
-                                           (int)table->total);
-    } else if (traits & TRAIT_SIGNED && number > 0) {
-        memmove(out.text + 1, out.text, out.size++);
-        out.text[0] = '+';
-    }
-    return out;
-}

@@ -12,10 +12,10 @@
 enum { MAX_TABLE_COLUMNS = 56 };
 
 enum column_trait {
-    TRAIT_HIDDEN = 1,   /* left out of text */
-    TRAIT_RANGE = 2,    /* a minimum; its average and maximum follow */
-    TRAIT_SIGNED = 4,   /* a change, written with its sign */
-    TRAIT_OF_TOTAL = 8  /* a count, written as "1/4" where it is less than the table's total */
+    TRAIT_HIDDEN = 1,  /* left out of text */
+    TRAIT_RANGE = 2,   /* a minimum; its average and maximum follow */
+    TRAIT_SIGNED = 4,  /* a change, written with its sign */
+    TRAIT_OF_TOTAL = 8 /* a count, written as "1/4" where it is less than the table's total */
 };
 
 struct table_column {
@@ -103,7 +103,18 @@ static inline void row_put_text(struct table_row *row, uint32_t column, const ch
     row->filled |= UINT64_C(1) << column;
 }
 
-/* A number's cell as it is written. */
-struct formatted tbk_table_format(const struct block *table, uint32_t column, double number);
+/* tbk_format_at for a cell of this column. */
+static inline char *table_format_at(char *out, const struct block *table, uint32_t column,
+                                    double number)
+{
+    unsigned traits = table->columns[column].traits;
+    if (traits & TRAIT_SIGNED && number > 0)
+        *out++ = '+';
+    if (!(traits & TRAIT_OF_TOTAL && number < table->total))
+        return tbk_format_at(out, table->columns[column].format, number);
+    out = tbk_format_at(out, FORMAT_COUNT, number);
+    *out++ = '/';
+    return tbk_format_at(out, FORMAT_COUNT, table->total);
+}
 
 #endif

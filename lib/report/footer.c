@@ -26,18 +26,22 @@ static void add_clock(const struct report *report)
             tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_PER_CALL)).text,
             tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_SECONDS)).text,
             tbk_format(FORMAT_PERCENT,
-                       report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum)).text);
+                       report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum))
+                .text);
     if (clock[0] != '\0' || cost[0] != '\0')
         tbk_document_paragraph(document, TONE_QUIET,
-                               tbk_document_text(document, "Clock: %s. %s", clock[0] ? clock : "none on rank 0", cost));
+                               tbk_document_text(document, "Clock: %s. %s",
+                                                 clock[0] ? clock : "none on rank 0", cost));
 }
 
 void tbk_report_footer(const struct report *report)
 {
     const struct profile *profile = report->profile;
-    if (has_open_frames(profile, &tbk_accounts_schema) || has_open_frames(profile, &tbk_threads_schema))
-        tbk_document_paragraph(report->document, TONE_QUIET,
-                               "* Has open frames: their time so far is counted, their calls are not.");
+    if (has_open_frames(profile, &tbk_accounts_schema) ||
+        has_open_frames(profile, &tbk_threads_schema))
+        tbk_document_paragraph(
+            report->document, TONE_QUIET,
+            "* Has open frames: their time so far is counted, their calls are not.");
     if (profile->cut)
         tbk_document_paragraph(report->document, TONE_BAD,
                                "The call tree is cut: it has more paths than can be kept. Each "
@@ -70,8 +74,9 @@ void tbk_report_misuse(const struct report *report)
     struct block *table = tbk_document_table(report->document, &head, columns);
     for (uint32_t i = 0; i < sheet->count; i++) {
         if (i == MISUSE_ROWS_SHOWN && !report->view->unfold) {
-            tbk_table_add_row(report->document, table,
-                              tbk_document_text(report->document, "(%u more rows)", sheet->count - i));
+            tbk_table_add_row(
+                report->document, table,
+                tbk_document_text(report->document, "(%u more rows)", sheet->count - i));
             break;
         }
         struct table_row *row = tbk_table_add_row(report->document, table, rows[i].name);

@@ -8,112 +8,111 @@
 
 #define LARGEST_WRITTEN_OUT 1e15
 
-static void add(struct formatted *out, const char *text)
-{
-    while (*text != '\0')
-        out->text[out->size++] = *text++;
-}
+/* Each of these writes at `out` and gives the end. printf would take most of a report's time. */
 
-/* printf would take most of a large report's time. */
-static void add_fixed(struct formatted *out, double value, int decimals, bool grouped)
+#define ADD(out, literal) ((char *)memcpy(out, literal, sizeof(literal)) + sizeof(literal) - 1)
+
+static inline char *add_whole(char *out, uint64_t number, bool grouped)
 {
-    static const double scales[] = {1, 10, 100};
-    uint64_t rest = (uint64_t)(value * scales[decimals] + 0.5);
-    char reversed[sizeof out->text];
-    size_t size = 0;
-    for (int place = -decimals; rest > 0 || place <= 0; place++, rest /= 10) {
-        if (place == 0 && decimals > 0)
-            reversed[size++] = '.';
-        else if (grouped && place > 0 && place % 3 == 0)
-            reversed[size++] = ',';
-        reversed[size++] = (char)('0' + rest % 10);
+    size_t size = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        size++;
+    char *end = out + size + (grouped ? (size - 1) / 3 : 0), *at = end;
+    for (size_t place = 0; place < size; place++, number /= 10) {
+        if (grouped && place > 0 && place % 3 == 0)
+            *--at = ',';
+        *--at = (char)('0' + number % 10);
     }
-    while (size > 0)
-        out->text[out->size++] = reversed[--size];
+    return end;
 }
 
-static void add_three_digits(struct formatted *out, double value)
+static inline char *add_fixed(char *out, double value, int decimals)
 {
-    if (value > 0 && value < 0.005)
-        add(out, "<0.01");
-    else
-        add_fixed(out, value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0, true);
+    unsigned scale = decimals == 2 ? 100 : decimals == 1 ? 10 : 1;
+    uint64_t scaled =
+        (uint64_t)(int64_t)(value * scale + 0.5); // NOLINT(bugprone-incorrect-roundings)
+    out = add_whole(out, scaled / scale, true);
+    if (decimals > 0)
+        *out++ = '.';
+    if (decimals > 1)
+        *out++ = (char)('0' + scaled / 10 % 10);
+    if (decimals > 0)
+        *out++ = (char)('0' + scaled % 10);
+    return out;
 }
 
-static void add_seconds(struct formatted *out, double seconds)
+static char *add_three_digits(char *out, double value)
 {
-    if (seconds == 0) {
-        add(out, "0 s");
-    } else if (seconds >= 0.9995) {
-        add_fixed(out, seconds, seconds < 999.995 ? 2 : 0, true);
-        add(out, " s");
-    } else {
-        static const char *const units[] = {" ms", " us", " ns"};
-        size_t unit = 0;
-        for (seconds *= 1000; seconds < 0.9995 && unit < 2; unit++)
-            seconds *= 1000;
-        add_three_digits(out, seconds);
-        add(out, units[unit]);
-    }
+    if (value < 9.995)
+        return value < 0.005 && value > 0 ? ADD(out, "<0.01") : add_fixed(out, value, 2);
+    return value < 99.95 ? add_fixed(out, value, 1) : add_fixed(out, value, 0);
 }
 
-static void add_count(struct formatted *out, double count)
+static char *add_seconds(char *out, double seconds)
 {
-    if (count == floor(count) || count >= 1000)
-        add_fixed(out, count, 0, true);
-    else if (count >= 1)
-        add_fixed(out, count, 1, true);
-    else
-        add_three_digits(out, count);
+    if (seconds == 0)
+        return ADD(out, "0 s");
+    if (seconds < 0.9995e-6)
+        return ADD(add_three_digits(out, seconds * 1e9), " ns");
+    if (seconds < 0.9995e-3)
+        return ADD(add_three_digits(out, seconds * 1e6), " us");
+    if (seconds < 0.9995)
+        return ADD(add_three_digits(out, seconds * 1e3), " ms");
+    return ADD(seconds < 999.995 ? add_fixed(out, seconds, 2) : add_fixed(out, seconds, 0), " s");
 }
 
-static void add_bytes(struct formatted *out, double bytes)
+static char *add_count(char *out, double count)
 {
-    static const char *const units[] = {" B", " kB", " MB", " GB", " TB", " PB"};
-    size_t unit = 0;
-    for (; bytes >= 999.5; unit++)
+    if (count == (double)(int64_t)count || count >= 1000)
+        return add_fixed(out, count, 0);
+    return count >= 1 ? add_fixed(out, count, 1) : add_three_digits(out, count);
+}
+
+static char *add_bytes(char *out, double bytes)
+{
+    if (bytes < 999.5)
+        return ADD(add_count(out, bytes), " B");
+    const char *prefix = "kMGTP";
+    for (bytes /= 1000; bytes >= 999.5; prefix++)
         bytes /= 1000;
-    if (unit == 0)
-        add_count(out, bytes);
-    else
-        add_three_digits(out, bytes);
-    add(out, units[unit]);
+    out = ADD(add_three_digits(out, bytes), " ");
+    *out++ = *prefix;
+    return ADD(out, "B");
 }
 
-struct formatted tbk_format(enum format format, double value)
+char *tbk_format_at(char *out, enum format format, double value)
 {
-    struct formatted out = {.size = 0};
     if (format == FORMAT_PERCENT)
         value *= 100;
     if (!(fabs(value) < LARGEST_WRITTEN_OUT)) {
         static const char *const units[FORMATS] = {
             [FORMAT_SECONDS] = " s", [FORMAT_BYTES] = " B", [FORMAT_PERCENT] = "%"};
-        out.size = (unsigned char)snprintf(out.text, sizeof out.text, "%.2e%s", value,
-                                           units[format] ? units[format] : "");
-        return out;
+        return out +
+               snprintf(out, FORMAT_SIZE - 1, "%.2e%s", value, units[format] ? units[format] : "");
     }
-    add(&out, format == FORMAT_RANK ? "rank " : value < 0 ? "-" : "");
+    if (value < 0)
+        *out++ = '-';
     value = fabs(value);
     switch (format) {
     case FORMAT_SECONDS:
-        add_seconds(&out, value);
-        break;
+        return add_seconds(out, value);
     case FORMAT_BYTES:
-        add_bytes(&out, value);
-        break;
+        return add_bytes(out, value);
     case FORMAT_PERCENT:
-        add_fixed(&out, value, 1, true);
-        add(&out, "%");
-        break;
+        return ADD(add_fixed(out, value, 1), "%");
     case FORMAT_RATIO:
-        add_fixed(&out, value, 2, true);
-        break;
+        return add_fixed(out, value, 2);
     case FORMAT_RANK:
-        add_fixed(&out, value, 0, false);
-        break;
+        return add_whole(ADD(out, "rank "), (uint64_t)value, false);
     default:
-        add_count(&out, value);
+        return add_count(out, value);
     }
+}
+
+struct formatted tbk_format(enum format format, double value)
+{
+    struct formatted out;
+    *tbk_format_at(out.text, format, value) = '\0';
     return out;
 }
 

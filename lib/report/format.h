@@ -15,10 +15,14 @@ enum format {
     FORMATS
 };
 
-/* A struct, so that it can be returned and used at once: tbk_format(...).text */
+#define FORMAT_SIZE 32 /* holds any number, with a sign and a terminator */
+
+/* Writes the number and gives its end, with no terminator. */
+char *tbk_format_at(char *out, enum format format, double value);
+
+/* A struct, so that it can be used in place: tbk_format(...).text */
 struct formatted {
-    char text[31];
-    unsigned char size;
+    char text[FORMAT_SIZE];
 };
 
 struct formatted tbk_format(enum format format, double value);

@@ -7,7 +7,19 @@
 /* A path is small if no rank spent this much of the run in it. */
 #define SMALL_SHARE 0.005
 
-enum { RANKS, CALLS, INCLUSIVE_MIN, INCLUSIVE_AVG, INCLUSIVE_MAX, STDDEV, SLOWEST, SHARE, PER_CALL, SELF, COLUMNS };
+enum {
+    RANKS,
+    CALLS,
+    INCLUSIVE_MIN,
+    INCLUSIVE_AVG,
+    INCLUSIVE_MAX,
+    STDDEV,
+    SLOWEST,
+    SHARE,
+    PER_CALL,
+    SELF,
+    COLUMNS
+};
 
 struct walk {
     const struct report *report;
@@ -33,8 +45,10 @@ static struct block *add_table(const struct report *report)
         [PER_CALL] = {"per call", inclusive, FORMAT_SECONDS, 0},
         [SELF] = {several ? "self" : "avg", several ? NULL : "self", FORMAT_SECONDS, 0},
     };
-    struct block head = {.name = "paths", .label_heading = "call tree",
-                         .total = report->profile->ranks, .column_count = COLUMNS};
+    struct block head = {.name = "paths",
+                         .label_heading = "call tree",
+                         .total = report->profile->ranks,
+                         .column_count = COLUMNS};
     return tbk_document_table(report->document, &head, columns);
 }
 
@@ -72,8 +86,8 @@ static bool is_small(const struct walk *walk, uint32_t row)
 static void add_folded(const struct walk *walk, uint32_t depth, uint32_t count, double seconds)
 {
     const struct report *report = walk->report;
-    const char *label =
-        tbk_document_text(report->document, "(%s small rows)", tbk_format(FORMAT_COUNT, count).text);
+    const char *label = tbk_document_text(report->document, "(%s small rows)",
+                                          tbk_format(FORMAT_COUNT, count).text);
     struct table_row *row = tbk_table_add_row(report->document, walk->table, label);
     if (!row)
         return;

@@ -14,11 +14,13 @@ static const char *where_it_ran(const struct report *report)
     struct document *document = report->document;
     const struct run *run = &report->profile->run;
     if (run->local)
-        return tbk_document_text(document, "rank %d of %d on %s", run->rank, run->world_size, run->host);
+        return tbk_document_text(document, "rank %d of %d on %s", run->rank, run->world_size,
+                                 run->host);
     const char *ranks = counted(document, report->profile->ranks, "rank");
     if (run->hosts == 0)
         return ranks;
-    return tbk_document_text(document, "%s on %s%s", ranks, run->hosts >= (int)HOSTS_KEPT ? "about " : "",
+    return tbk_document_text(document, "%s on %s%s", ranks,
+                             run->hosts >= (int)HOSTS_KEPT ? "about " : "",
                              counted(document, run->hosts, "host"));
 }
 

@@ -15,9 +15,11 @@ struct page {
 
 struct layout {
     const struct block *table;
+    uint64_t shown; /* a bit for each column that is not hidden */
     size_t label_width;
     size_t widths[MAX_TABLE_COLUMNS]; /* with the gap before; 0 for a column that is left out */
-    struct buffer cells;              /* formatted once, to measure and then to write */
+    size_t ends[MAX_TABLE_COLUMNS];   /* counted from the end of the labels */
+    struct buffer cells;
     struct buffer label;
 };
 
@@ -33,8 +35,10 @@ static size_t width_of(const char *text)
 
 static void begin_line(struct page page, enum tone tone)
 {
-    static const char *const codes[] = {[TONE_PLAIN] = "",        [TONE_TITLE] = "\033[1m",
-                                        [TONE_QUIET] = "\033[2m", [TONE_GOOD] = "\033[32m",
+    static const char *const codes[] = {[TONE_PLAIN] = "",
+                                        [TONE_TITLE] = "\033[1m",
+                                        [TONE_QUIET] = "\033[2m",
+                                        [TONE_GOOD] = "\033[32m",
                                         [TONE_BAD] = "\033[31m"};
     if (page.colour)
         buffer_text(page.out, codes[tone]);
@@ -83,7 +87,8 @@ static const char *label_of(struct layout *layout, const struct table_row *row)
         return row->label;
     struct buffer *label = &layout->label;
     label->size = 0;
-    buffer_repeat(label, ' ', (size_t)GAP * (row->depth < DEEPEST_INDENT ? row->depth : DEEPEST_INDENT));
+    buffer_repeat(label, ' ',
+                  (size_t)GAP * (row->depth < DEEPEST_INDENT ? row->depth : DEEPEST_INDENT));
     if (row->depth > DEEPEST_INDENT)
         tbk_buffer_printf(label, "[%u] ", row->depth + 1);
     buffer_text(label, row->label);
@@ -91,27 +96,32 @@ static const char *label_of(struct layout *layout, const struct table_row *row)
     return buffer_string(label);
 }
 
-static bool shows(const struct block *table, const struct table_row *row, uint32_t column)
+static uint32_t lowest_bit(uint64_t bits)
 {
-    return row_has(row, column) && !(table->columns[column].traits & TRAIT_HIDDEN);
+    return (uint32_t)__builtin_ctzll(bits);
 }
 
+/* Numbers are formatted here, and kept for writing, each after a byte with its size. */
 static void measure_row(struct layout *layout, const struct table_row *row)
 {
     const struct block *table = layout->table;
-    for (uint32_t column = 0; column < table->column_count; column++) {
-        if (!shows(table, row, column))
-            continue;
+    if (!tbk_buffer_reserve(&layout->cells, (size_t)table->column_count * FORMAT_SIZE))
+        return;
+    char *next = layout->cells.data + layout->cells.size;
+    for (uint64_t left = row->filled & layout->shown; left != 0; left &= left - 1) {
+        uint32_t column = lowest_bit(left);
         size_t width;
         if (table->columns[column].format == FORMAT_TEXT) {
             width = width_of(row->cells[column].text);
         } else {
-            struct formatted cell = tbk_table_format(table, column, row->cells[column].number);
-            buffer_add(&layout->cells, cell.text, cell.size + 1U);
-            width = cell.size;
+            width = (size_t)(table_format_at(next + 1, table, column, row->cells[column].number) -
+                             next - 1);
+            *next = (char)width;
+            next += 1 + width;
         }
         layout->widths[column] = larger(layout->widths[column], GAP + width);
     }
+    layout->cells.size = (size_t)(next - layout->cells.data);
 }
 
 /* The first column past those that share this one's group, and their width together. */
@@ -137,7 +147,8 @@ static void make_room_for_headings(struct layout *layout)
     for (uint32_t first = 0, end; first < table->column_count; first = end) {
         size_t width;
         end = end_of_group(layout, first, &width);
-        size_t needed = table->columns[first].group ? GAP + width_of(table->columns[first].group) : 0;
+        size_t needed =
+            table->columns[first].group ? GAP + width_of(table->columns[first].group) : 0;
         for (uint32_t column = first; column < end && width < needed; column++) {
             if (layout->widths[column] > 0) {
                 layout->widths[column] += needed - width;
@@ -151,12 +162,14 @@ static void make_room_for_headings(struct layout *layout)
 static void measure(struct layout *layout)
 {
     const struct block *table = layout->table;
+    for (uint32_t column = 0; column < table->column_count; column++)
+        layout->shown |= (uint64_t) !(table->columns[column].traits & TRAIT_HIDDEN) << column;
     for (uint32_t row = 0; row < table->row_count; row++)
         measure_row(layout, table_row_at(table, row));
     make_room_for_headings(layout);
     size_t figures = 0;
     for (uint32_t column = 0; column < table->column_count; column++)
-        figures += layout->widths[column];
+        layout->ends[column] = figures += layout->widths[column];
     layout->label_width = width_of(table->label_heading);
     bool fits_page = figures + layout->label_width <= PAGE_WIDTH;
     size_t room = fits_page ? PAGE_WIDTH - figures : PAGE_WIDTH / 3;
@@ -216,12 +229,16 @@ static void write_groups(struct page page, const struct layout *layout)
 static void begin_row(struct page page, const struct layout *layout, const char *label,
                       enum tone tone)
 {
-    if (width_of(label) > layout->label_width) {
-        write_wrapped(page, label, tone);
-        label = "";
-    }
+    size_t line_start = page.out->size;
     begin_line(page, tone);
-    buffer_repeat(page.out, ' ', layout->label_width - tbk_spell(page.out, label, SPELL_FOR_DISPLAY));
+    size_t width = tbk_spell(page.out, label, SPELL_FOR_DISPLAY);
+    if (width > layout->label_width) {
+        page.out->size = line_start;
+        write_wrapped(page, label, tone);
+        begin_line(page, tone);
+        width = 0;
+    }
+    buffer_repeat(page.out, ' ', layout->label_width - width);
 }
 
 static void write_headings(struct page page, const struct layout *layout)
@@ -236,25 +253,35 @@ static void write_headings(struct page page, const struct layout *layout)
     end_line(page, TONE_TITLE);
 }
 
+static const char *write_number(struct buffer *out, const char *formatted, size_t width)
+{
+    size_t size = (size_t)*formatted++;
+    char *room = buffer_extend(out, width);
+    if (room)
+        memcpy((char *)memset(room, ' ', width - size) + width - size, formatted, size);
+    return formatted + size;
+}
+
 static void write_rows(struct page page, struct layout *layout)
 {
     const struct block *table = layout->table;
     const char *next_cell = layout->cells.data;
+    tbk_buffer_reserve(page.out, table->row_count * (layout->label_width +
+                                                     layout->ends[table->column_count - 1] + 1));
     for (uint32_t index = 0; index < table->row_count; index++) {
         const struct table_row *row = table_row_at(table, index);
         begin_row(page, layout, label_of(layout, row), row->tone);
-        for (uint32_t column = 0; column < table->column_count; column++) {
-            size_t width = layout->widths[column];
-            if (!shows(table, row, column)) {
-                buffer_repeat(page.out, ' ', width);
-            } else if (table->columns[column].format == FORMAT_TEXT) {
-                write_cell(page.out, row->cells[column].text, width, true);
+        size_t written = 0;
+        for (uint64_t left = row->filled & layout->shown; left != 0; left &= left - 1) {
+            uint32_t column = lowest_bit(left);
+            size_t width = layout->ends[column] - written;
+            if (table->columns[column].format == FORMAT_TEXT) {
+                buffer_repeat(page.out, ' ', width - layout->widths[column]);
+                write_cell(page.out, row->cells[column].text, layout->widths[column], true);
             } else {
-                size_t size = strlen(next_cell);
-                buffer_repeat(page.out, ' ', width - size);
-                buffer_add(page.out, next_cell, size);
-                next_cell += size + 1;
+                next_cell = write_number(page.out, next_cell, width);
             }
+            written += width;
         }
         end_line(page, row->tone);
     }

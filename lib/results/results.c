@@ -109,8 +109,9 @@ int tbk_results_check_query(tbk_account account, tbk_figure figure, const tbk_sp
 
 tbk_spread tbk_results_spread(const struct spread *spread, double ranks)
 {
-    return (tbk_spread){spread->min, spread_average(spread, ranks), spread->max, spread->stddev, spread->sum,
-                        (int)spread->min_rank, (int)spread->max_rank, (int)ranks};
+    return (tbk_spread){
+        spread->min, spread_average(spread, ranks), spread->max,           spread->stddev,
+        spread->sum, (int)spread->min_rank,         (int)spread->max_rank, (int)ranks};
 }
 
 void tbk_results_query(const struct profile *profile, tbk_account account, tbk_figure figure,

@@ -1,0 +1,110 @@
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "books.h"
+
+static double whole_in(const char *name)
+{
+    json_t *profile = json_load_file(scratch_path(name), 0, NULL);
+    double whole = figure(json_array_get(json_object_get(profile, "accounts"), 0), "self", "sum");
+    json_decref(profile);
+    return whole;
+}
+
+static int files_in_scratch(void)
+{
+    int count = 0;
+    DIR *folder = opendir(scratch_path(""));
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count - 2;
+}
+
+static void replacing(void)
+{
+    umask(027);
+    pass_time(1);
+    struct stat status;
+    ok(tbk_save(scratch_path("run.json")) == 0 && stat(scratch_path("run.json"), &status) == 0 &&
+           (status.st_mode & 0777) == 0640,
+       "a new file follows the umask");
+
+    pass_time(1);
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max});
+    bool failed = tbk_save(scratch_path("run.json")) == TBK_ERR_IO && errno == EFBIG;
+    setrlimit(RLIMIT_FSIZE, &limit);
+    ok(failed, "a write that fails is an error, with its cause in errno");
+    ok(whole_in("run.json") == 1 && files_in_scratch() == 1,
+       "it leaves the earlier file whole, and nothing else");
+
+    chmod(scratch_path("run.json"), 0604);
+    ok(symlink("run.json", scratch_path("link.json")) == 0 &&
+           tbk_save(scratch_path("link.json")) == 0 && whole_in("run.json") == 2,
+       "a link is followed");
+    ok(stat(scratch_path("run.json"), &status) == 0 && (status.st_mode & 0777) == 0604,
+       "a file keeps its mode");
+}
+
+static void other_targets(void)
+{
+    ok(tbk_save(scratch_path("missing/run.json")) == TBK_ERR_IO && errno == ENOENT,
+       "a missing folder is an error");
+    is(tbk_save(scratch_path("")), TBK_ERR_IO, "so is a folder");
+    ok(mkfifo(scratch_path("pipe"), 0600) == 0 && tbk_save(scratch_path("pipe")) == TBK_ERR_IO,
+       "a pipe with no reader does not hang");
+    FILE *read_only = fopen(scratch_path("run.json"), "r");
+    is(tbk_print(read_only), TBK_ERR_IO, "a stream that fails is an error");
+    fclose(read_only);
+
+    char log[32] = "";
+    FILE *file = fopen(scratch_path("job.log"), "w+");
+    int standard_error = dup(2);
+    dup2(fileno(file), 2);
+    fputs("earlier ", stderr);
+    int saved = tbk_save("/proc/self/fd/2");
+    dup2(standard_error, 2);
+    rewind(file);
+    ok(saved == 0 && fgets(log, 18, file) && strcmp(log, "earlier {\"format\"") == 0,
+       "saving to a redirected standard stream adds to the log");
+    fclose(file);
+}
+
+static void one_write(void)
+{
+    for (int i = 0; i < 300; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "account %d", i);
+        spend(tbk_account_named(name), 1);
+    }
+    int ends[2];
+    socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
+    FILE *stream = fdopen(ends[0], "w");
+    fputs("before", stream);
+    tbk_print_local(stream);
+    fclose(stream);
+    static char message[100000];
+    is((double)read(ends[1], message, sizeof message), 6, "what the program printed comes first");
+    ssize_t size = read(ends[1], message, sizeof message);
+    ok(size > BUFSIZ && strcmp(message, printed(tbk_print_local)) == 0,
+       "a long report is one write");
+}
+
+int main(void)
+{
+    use_test_clock();
+    tbk_start_timing();
+    replacing();
+    other_targets();
+    one_write();
+    return tap_done();
+}

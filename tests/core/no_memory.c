@@ -1,0 +1,85 @@
+/* Fails each allocation in turn, in a fresh process each time. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "books.h"
+#include "failing_memory.h"
+
+enum outcome { EXACT = 10, ERROR, MARKED_GAP, NOT_REACHED, WRONG };
+
+static int errors;
+
+static void note(int status)
+{
+    errors += status != 0;
+}
+
+static void *record(void *unused)
+{
+    note(tbk_start());
+    for (int i = 0; i < 1200; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i % 40);
+        tbk_account account = tbk_account_named(name);
+        errors += account == TBK_NONE;
+        note(tbk_start());
+        pass_time(1);
+        note(tbk_stop(account));
+    }
+    note(tbk_stop(TBK_INTEGRATION));
+    return unused;
+}
+
+static enum outcome run(long which)
+{
+    fail_allocation(which);
+    note(tbk_start_timing());
+    record(NULL);
+    pthread_t thread;
+    pthread_create(&thread, NULL, record, NULL);
+    pthread_join(thread, NULL);
+    tbk_stop(TBK_OUTPUT);
+    tbk_start();
+    errors += printed(tbk_print)[0] != 't';
+    errors += !load_books();
+    if (!allocation_failed())
+        return NOT_REACHED;
+    if (errors > 0)
+        return load_books() ? ERROR : WRONG;
+    if (!books_balance())
+        return WRONG;
+    if (json_is_true(sheet("cut")) || json_is_true(sheet("incomplete")))
+        return MARKED_GAP;
+    bool exact = figure(path_row("INTEGRATION/39"), "self", "sum") == 30 &&
+                 figure(row_named("threads", "39"), "calls", "sum") == 60 &&
+                 misuse(NULL, NULL) == 1;
+    return exact ? EXACT : WRONG;
+}
+
+int main(void)
+{
+    use_test_clock();
+    scratch_path("");
+    int wrong = 0, which = 1;
+    for (;; which++) {
+        fflush(stdout);
+        if (fork() == 0)
+            _exit(run(which));
+        int status;
+        wait(&status);
+        int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : WRONG;
+        if (outcome == NOT_REACHED || which > 2000)
+            break;
+        if (outcome != EXACT && outcome != ERROR && outcome != MARKED_GAP) {
+            printf("# allocation %d: status %d\n", which, status);
+            wrong++;
+        }
+    }
+    printf("# %d allocations\n", which - 1);
+    ok(which > 50 && which <= 2000, "each allocation was failed in turn");
+    is(wrong, 0, "each gives an error or a marked gap, never a crash or a wrong figure");
+    return tap_done();
+}

@@ -1,0 +1,39 @@
+# TAP for the test scripts, which run from the build folder. $scratch is removed at exit.
+# shellcheck shell=sh
+# shellcheck source=tests/settings.sh.in
+. ./tests/settings.sh
+
+checks=0
+scratch=$(mktemp -d "$PWD/scratch-XXXXXX")
+trap 'rm -rf "$scratch"' EXIT
+
+# check WHAT COMMAND...: passes if the command does, and shows its output if not.
+check() {
+    what=$1
+    shift
+    checks=$((checks + 1))
+    if ("$@") >"$scratch/check.out" 2>&1; then
+        echo "ok $checks - $what"
+    else
+        echo "not ok $checks - $what"
+        sed 's/^/# /' "$scratch/check.out"
+    fi
+}
+
+skip_all() {
+    echo "1..0 # SKIP $1"
+    exit 0
+}
+
+done_testing() {
+    echo "1..$checks"
+}
+
+on_ranks() {
+    "$source_dir/tests/launch" -n "$@"
+}
+
+skip() {
+    checks=$((checks + 1))
+    echo "ok $checks - $1 # SKIP $2"
+}

@@ -1,0 +1,27 @@
+#include "tap_mpi.h"
+
+int rank, ranks;
+
+/* By the PMPI name, so that tests that count or spoil MPI calls leave it alone. */
+static bool on_all_ranks(bool passed)
+{
+    int mine = passed, all = 0;
+    PMPI_Allreduce(&mine, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    return all;
+}
+
+void tap_mpi_begin(void)
+{
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    tap_rank = rank;
+    tap_on_all_ranks = on_all_ranks;
+}
+
+void tap_mpi_end(void)
+{
+    tap_on_all_ranks = NULL;
+    MPI_Finalize();
+}

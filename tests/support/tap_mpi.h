@@ -1,0 +1,20 @@
+#ifndef TESTS_TAP_MPI_H
+#define TESTS_TAP_MPI_H
+
+#include <timebook/mpi.h>
+
+#include "books.h"
+
+extern int rank, ranks;
+
+void tap_mpi_begin(void);
+
+/* Finalizes MPI. Checks after it count on rank 0 by their line, and elsewhere by the exit status.
+ */
+void tap_mpi_end(void);
+
+/* A check of what only rank 0 can see. */
+#define root_ok(passed, what) ok(rank != 0 || (passed), what)
+#define root_is(got, expected, what) is(rank == 0 ? (got) : (expected), expected, what)
+
+#endif
