@@ -29,12 +29,12 @@ struct strip {
     double *now, *next;
 };
 
-static bool read_count(const char *text, int *count)
+/* 0 for a text that is no sensible count. */
+static int count_in(const char *text)
 {
     char *end;
     long number = strtol(text, &end, 10);
-    *count = (int)number;
-    return *end == '\0' && number >= 1 && number <= 1000000;
+    return *end == '\0' && number >= 1 && number <= 1000000 ? (int)number : 0;
 }
 
 static bool read_options(int argc, char **argv, struct options *options)
@@ -48,16 +48,14 @@ static bool read_options(int argc, char **argv, struct options *options)
             options->each_rank = true;
         else if (has_value && strcmp(argv[i], "--save") == 0)
             options->save = argv[++i];
-        else if (has_value && strcmp(argv[i], "--size") == 0 &&
-                 read_count(argv[i + 1], &options->size))
-            i++;
-        else if (has_value && strcmp(argv[i], "--steps") == 0 &&
-                 read_count(argv[i + 1], &options->steps))
-            i++;
+        else if (has_value && strcmp(argv[i], "--size") == 0)
+            options->size = count_in(argv[++i]);
+        else if (has_value && strcmp(argv[i], "--steps") == 0)
+            options->steps = count_in(argv[++i]);
         else
             return false;
     }
-    return true;
+    return options->steps > 0;
 }
 
 static double *cell(const struct strip *strip, double *field, int row, int column)

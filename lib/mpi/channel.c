@@ -72,7 +72,7 @@ static int duplicate(struct channel *channel, MPI_Comm comm, int key)
     return status;
 }
 
-int tbk_channel_open(struct channel *channel, MPI_Comm comm)
+int tbk_channel_prepare(struct channel *channel, MPI_Comm comm)
 {
     if (!tbk_mpi_is_running())
         return TBK_ERR_MPI;
@@ -82,6 +82,13 @@ int tbk_channel_open(struct channel *channel, MPI_Comm comm)
         return TBK_ERR_ARGUMENT;
     MPI_Comm_rank(comm, &channel->rank);
     MPI_Comm_size(comm, &channel->size);
+    channel->comm = comm;
+    return 0;
+}
+
+int tbk_channel_open(struct channel *channel)
+{
+    MPI_Comm comm = channel->comm;
     int key = attribute_key(), found = 0;
     void *attribute = NULL;
     if (key != MPI_KEYVAL_INVALID)

@@ -15,8 +15,11 @@ struct channel {
 
 bool tbk_mpi_is_running(void);
 
-/* Collective the first time; later it is a look-up. */
-int tbk_channel_open(struct channel *channel, MPI_Comm comm);
+/* Checks the program's communicator and finds this rank's place in it. Not collective. */
+int tbk_channel_prepare(struct channel *channel, MPI_Comm comm);
+
+/* Switches to the duplicate. Collective the first time; later it is a look-up. */
+int tbk_channel_open(struct channel *channel);
 
 /* Collective: 0 if every rank's status is 0, else the same error on all. */
 int tbk_channel_agree(const struct channel *channel, int status);

@@ -11,10 +11,11 @@
 #include "record/snapshot.h"
 #include "results/results.h"
 
-static int open_channel(struct channel *channel, MPI_Comm comm)
+/* Books are copied between this and opening the channel, so that they hold no wait for others. */
+static int prepare_channel(struct channel *channel, MPI_Comm comm)
 {
     tbk_world_place(); /* for a local report after MPI_Finalize */
-    int status = tbk_channel_open(channel, comm);
+    int status = tbk_channel_prepare(channel, comm);
     return status == TBK_ERR_ARGUMENT ? tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE) : status;
 }
 
@@ -36,10 +37,16 @@ int tbk_collect(MPI_Comm comm)
     struct channel channel;
     struct profile *profile = NULL;
     bool widened = false;
-    int status = open_channel(&channel, comm);
+    int status = prepare_channel(&channel, comm);
     if (status == 0) {
         profile = own_profile(&channel);
+        status = tbk_channel_open(&channel);
+    }
+    if (status == 0)
         status = tbk_reduce_profile(&channel, &profile, &widened);
+    if (status != 0 || channel.rank != 0) {
+        tbk_profile_destroy(profile);
+        profile = NULL;
     }
     if (profile && widened) {
         learn_accounts(profile, &tbk_accounts_schema);
@@ -55,7 +62,6 @@ struct one_figure {
     struct spread spread;
 };
 
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void merge_one_figure(void *from, void *into, int *count, MPI_Datatype *type)
 {
     (void)type;
@@ -64,7 +70,7 @@ static void merge_one_figure(void *from, void *into, int *count, MPI_Datatype *t
         tbk_values_merge(&schema, into, from);
 }
 
-static int collect_account(const struct channel *channel, tbk_account account, tbk_figure figure,
+static int collect_account(struct channel *channel, tbk_account account, tbk_figure figure,
                            tbk_spread *out)
 {
     struct one_figure own = {0};
@@ -79,6 +85,9 @@ static int collect_account(const struct channel *channel, tbk_account account, t
         status = profile ? 0 : TBK_ERR_MEMORY;
         tbk_profile_destroy(profile);
     }
+    int opened = tbk_channel_open(channel);
+    if (opened != 0)
+        return opened;
     /* Reduced and then sent back, so that all ranks get the same bits and decide alike. */
     struct buffer bytes = {0};
     buffer_add(&bytes, &own, sizeof own);
@@ -104,7 +113,7 @@ int tbk_collect_account(MPI_Comm comm, tbk_account account, tbk_figure figure, t
     if (out)
         *out = (tbk_spread){0};
     struct channel channel;
-    int status = open_channel(&channel, comm);
+    int status = prepare_channel(&channel, comm);
     if (status == 0)
         status = collect_account(&channel, account, figure, out);
     tbk_environment_leave(&callers);
@@ -126,14 +135,15 @@ static int print_in_turn(const struct channel *channel, FILE *out, struct buffer
     return status;
 }
 
-static int print_ranks(const struct channel *channel, FILE *out, int *cause)
+static int print_ranks(struct channel *channel, FILE *out, int *cause)
 {
     struct buffer text = {0};
     buffer_text(&text, channel->rank > 0 ? "\n" : "");
     int status = channel->rank == 0 && !out
                      ? tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE)
                      : tbk_results_local_text(&text, channel->rank, channel->size);
-    status = tbk_channel_agree(channel, status);
+    int opened = tbk_channel_open(channel);
+    status = opened != 0 ? opened : tbk_channel_agree(channel, status);
     if (status == 0) {
         status = channel->rank == 0 ? print_in_turn(channel, out, &text, cause)
                                     : tbk_channel_send(channel, 0, 0, &text);
@@ -147,7 +157,7 @@ int tbk_print_ranks(MPI_Comm comm, FILE *out)
 {
     struct callers_environment callers = tbk_environment_enter();
     struct channel channel;
-    int cause = EIO, status = open_channel(&channel, comm);
+    int cause = EIO, status = prepare_channel(&channel, comm);
     if (status == 0)
         status = print_ranks(&channel, out, &cause);
     tbk_environment_leave(&callers);

@@ -4,7 +4,6 @@
 
 #include "profile/wire.h"
 
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void merge_figures(void *from, void *into, int *count, MPI_Datatype *type)
 {
     (void)type;
@@ -94,7 +93,7 @@ int tbk_reduce_profile(const struct channel *channel, struct profile **profile, 
 {
     bool same;
     int status = reduce_if_same(channel, *profile, &same);
-    *widened = status == 0 && !same;
+    *widened = status == 0 && !same && *profile;
     if (*widened) {
         status = widen_to_union(channel, profile);
         if (status == 0)
@@ -102,12 +101,9 @@ int tbk_reduce_profile(const struct channel *channel, struct profile **profile, 
         if (status == 0 && !same)
             status = TBK_ERR_MPI; /* only ranks of different releases get here */
     }
-    if (status == 0 && channel->rank == 0) {
+    if (status == 0 && channel->rank == 0 && *profile) {
         (*profile)->run.local = false;
         *profile = tbk_profile_finish(*profile);
-    } else {
-        tbk_profile_destroy(*profile);
-        *profile = NULL;
     }
     return status;
 }

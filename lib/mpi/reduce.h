@@ -5,9 +5,8 @@
 #include "mpi/channel.h"
 #include "profile/profile.h"
 
-/* Collective. Takes this rank's profile, or NULL if there was no memory for it, and leaves the
- * result in its place: on rank 0 the reduced profile; elsewhere, or on error, NULL.
- * `widened` tells whether the ranks held different rows. */
+/* Collective. Takes this rank's profile, or NULL if there was no memory for it, and may replace it.
+ * On success rank 0's is the reduced one. `widened` tells whether the ranks held different rows. */
 int tbk_reduce_profile(const struct channel *channel, struct profile **profile, bool *widened);
 
 #endif

@@ -86,7 +86,7 @@ uint32_t tbk_profile_find_row(const struct profile *profile, const struct sheet 
     if (!sheet || sheet->count == 0)
         return NO_ROW;
     struct row_key key = {.parent = parent};
-    for (uint32_t i = 0; i < sheet->schema.key_count; i++)
+    for (uint32_t i = 0; i < sheet->schema.key_count && i < MAX_KEYS; i++)
         key.names[i] = tbk_names_find(&profile->names, keys[i]);
     return find(sheet, &key, hash_of(&key));
 }
@@ -111,7 +111,7 @@ static uint32_t find_or_add(struct profile *profile, struct sheet *sheet, uint32
                             const char *const *keys)
 {
     struct row_key key = {.parent = parent};
-    for (uint32_t i = 0; i < sheet->schema.key_count; i++) {
+    for (uint32_t i = 0; i < sheet->schema.key_count && i < MAX_KEYS; i++) {
         key.names[i] = tbk_names_add(&profile->names, keys[i]);
         if (key.names[i] == NO_NAME)
             return NO_ROW;

@@ -50,7 +50,7 @@ static void merge_sheet_outline(struct profile *profile, const char **next, cons
     for (uint32_t row = 0; row < head.rows && !profile->failed; row++) {
         struct row_key key;
         take(next, &key, sizeof key);
-        const char *keys[MAX_KEYS];
+        const char *keys[MAX_KEYS] = {0};
         for (uint32_t i = 0; i < head.schema.key_count; i++)
             keys[i] = names[key.names[i]];
         targets[row] = tbk_profile_adopt_row(profile, sheet, key.parent, targets, keys).index;

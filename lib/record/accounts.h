@@ -23,6 +23,6 @@ tbk_account tbk_accounts_internal(const char *name);
 void tbk_accounts_learn(const char *name);
 
 /* tbk_account_name for many accounts, on one lock. */
-void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **names);
+void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **out);
 
 #endif

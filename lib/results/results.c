@@ -131,7 +131,7 @@ int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out)
     if (out)
         *out = (tbk_spread){0};
     int status = tbk_results_check_query(account, figure, out);
-    if (status != 0)
+    if (status != 0 || !out)
         return status;
     struct callers_environment callers = tbk_environment_enter();
     struct profile *profile;

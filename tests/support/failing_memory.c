@@ -23,7 +23,8 @@ static bool fails_now(void)
     if (countdown == 0 || --countdown > 0)
         return false;
     errno = ENOMEM;
-    return failed = true;
+    failed = true;
+    return true;
 }
 
 /* The linker fixes these names. */
