@@ -1,0 +1,1 @@
+# These need Node.js and `npm ci`, and are skipped without them.
