@@ -1,7 +1,12 @@
-# The HTML page, as bytes for the command to embed. A script comes after those that it imports.
-page_parts = tool/page/theme.css tool/page/main.js
+# The HTML page, as bytes for the command to embed. main.js runs the rest, so it comes last.
+page_parts = tool/page/theme.css tool/page/layout.css tool/page/tables.css tool/page/charts.css \
+  tool/page/accounts.js tool/page/axes.js tool/page/bars.js tool/page/callers.js \
+  tool/page/columns.js tool/page/dom.js tool/page/edges.js tool/page/flame.js tool/page/format.js \
+  tool/page/frames.js tool/page/heat.js tool/page/outline.js tool/page/overview.js \
+  tool/page/paging.js tool/page/plot.js tool/page/table.js tool/page/theme.js \
+  tool/page/tooltip.js tool/page/main.js
 page_sources = tool/page/assemble.sh tool/page/page.html $(page_parts)
-EXTRA_DIST += $(page_sources)
+EXTRA_DIST += $(page_sources) tool/page/data.d.ts
 CLEANFILES += tool/page/page.inc
 
 tool/page/page.inc: $(page_sources)

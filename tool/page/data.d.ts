@@ -1,0 +1,90 @@
+// What the command pastes into the page. Numbers are raw, and names are ready to show.
+
+type Format = "text" | "count" | "seconds" | "bytes" | "percent" | "ratio" | "rank";
+type Tone = "plain" | "title" | "quiet" | "good" | "bad";
+type Cell = number | string | null;
+
+interface PageData {
+    title: string;
+    facts: [string, string][];
+    /** Paragraphs before the first table are the lead. */
+    blocks: (Paragraph | Table)[];
+    plots: Plot[];
+    /** Null on a page that compares runs. */
+    run: Run | null;
+}
+
+interface Paragraph {
+    text: string;
+    tone: Tone;
+}
+
+interface Table {
+    name: string;
+    title: string;
+    text: string | null;
+    label_heading: string;
+    total: number;
+    columns: Column[];
+    /** A tree in depth-first order, if any has a depth. */
+    rows: Row[];
+}
+
+/** The flags are the traits of lib/report/document.h. */
+interface Column {
+    heading: string;
+    group: string | null;
+    format: Format;
+    hidden: boolean;
+    range: boolean;
+    signed: boolean;
+    of_total: boolean;
+}
+
+interface Row {
+    label: string;
+    depth: number;
+    tone: Tone;
+    open: boolean;
+    cells: Cell[];
+}
+
+interface Plot {
+    title: string;
+    x_label: string;
+    y_label: string;
+    format: Format;
+    /** Both axes are logarithmic. */
+    log: boolean;
+    x_log: boolean;
+    series: Series[];
+}
+
+interface Series {
+    label: string;
+    reference: boolean;
+    points: [number, number][];
+}
+
+interface Run {
+    ranks: number;
+    world_size: number;
+    /** Summed over ranks. */
+    whole: number;
+    /** With MISC, without WHOLE. */
+    accounts: Account[];
+    /** Summed over ranks. Parents come first; a top row's is -1. */
+    paths: [name: string, parent: number, calls: number, self: number, inclusive: number][];
+}
+
+/** Its figures are self time. */
+interface Account {
+    name: string;
+    ranks: number;
+    min: number;
+    avg: number;
+    max: number;
+    sum: number;
+    /** As in docs/file-format.md, or empty. */
+    by_rank: number[];
+}

@@ -1,0 +1,155 @@
+// The flame graph. Only the levels scrolled into view have elements.
+import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
+import { counted, shareOf, spell } from "./format.js";
+import { boxesInView, boxOf, frameTree } from "./frames.js";
+import { addTooltip, hideTooltip } from "./tooltip.js";
+
+/** @import { Accounts } from "./accounts.js" */
+/** @import { Box } from "./frames.js" */
+
+// In pixels.
+const LEVEL_HEIGHT = 24;
+const NARROWEST_FRAME = 4;
+const NARROWEST_LABEL = 28;
+
+const LEVELS_IN_VIEW = 18;
+
+class FlameGraph {
+    /**
+     * @param {Run} run
+     * @param {Accounts} accounts
+     */
+    constructor(run, accounts) {
+        this.run = run;
+        this.accounts = accounts;
+        this.root = frameTree(run);
+        this.view = boxOf(this.root);
+        /** Where the keyboard is. */
+        this.cursor = this.view;
+        /** @type {Box[][]} */
+        this.levels = [];
+        /** @type {Map<EventTarget | null, Box>} */
+        this.drawn = new Map();
+
+        this.sheet = el("div", "frames");
+        this.window = withAttributes(el("div", "flame", this.sheet), {
+            tabindex: 0, role: "application",
+            "aria-label": "Flame graph. Arrow keys move, Enter zooms in, Escape zooms out.",
+        });
+        this.window.style.maxHeight = `${LEVELS_IN_VIEW * LEVEL_HEIGHT}px`;
+        this.window.style.setProperty("--level-height", `${LEVEL_HEIGHT}px`);
+        this.status = withAttributes(el("p", "status"), { "aria-live": "polite" });
+        this.outButton = button("control", "Zoom out", () => this.zoomOut());
+        this.resetButton = button("control", "Whole run", () => this.zoom(boxOf(this.root)));
+
+        this.window.addEventListener("scroll", () => this.draw());
+        this.window.addEventListener("keydown", (event) => this.press(event));
+        this.window.addEventListener("click", (event) => this.choose(this.drawn.get(event.target)));
+        onWidthChange(this.window, () => this.zoom(this.view));
+        addTooltip(this.window, (target) => {
+            const box = this.drawn.get(target);
+            return box ? this.describe(box) : null;
+        });
+    }
+
+    /** @type {(box: Box) => string[]} */
+    describe({ frame, start, end, merged }) {
+        const { ranks } = this.run, seconds = merged ? end - start : frame.inclusive;
+        const time = `${spell("seconds", seconds / ranks)}${ranks > 1 ? " per rank" : ""}, ` +
+            `${spell("percent", shareOf(seconds, this.root.inclusive))} of the run`;
+        if (merged > 1) return [counted(merged, "narrow frame"), time];
+        if (frame.calls === 0) return [frame.name, time];
+        return [frame.name, time, `self ${spell("seconds", frame.self / ranks)}, ${counted(frame.calls / ranks, "call")}`];
+    }
+
+    /** @type {(box: Box | undefined) => void} */
+    choose(box) {
+        if (!box) return;
+        hideTooltip();
+        if (box.merged <= 1) {
+            this.zoom(boxOf(box.frame));
+            this.accounts.pick(box.frame.name, null);
+            return;
+        }
+        // Of a great many, only so many as brings the first into view.
+        const most = box.frame.inclusive * this.sheet.clientWidth / (2 * NARROWEST_FRAME);
+        this.zoom({ ...box, end: Math.min(box.end, box.start + most) });
+    }
+
+    /** @type {() => void} */
+    zoomOut() {
+        this.zoom(boxOf(this.view.frame.parent ?? this.root));
+    }
+
+    /** @type {(view: Box) => void} */
+    zoom(view) {
+        this.view = view;
+        this.levels = boxesInView(view, (view.end - view.start) * NARROWEST_FRAME / this.sheet.clientWidth);
+        // It never shrinks, so that the page stays still under the pointer.
+        this.window.style.minHeight = `${this.window.offsetHeight}px`;
+        this.sheet.style.height = `${this.levels.length * LEVEL_HEIGHT}px`;
+        this.outButton.disabled = this.resetButton.disabled = view.frame === this.root;
+        this.moveTo(this.levels[Math.min(view.frame.depth, this.levels.length - 1)][0], LEVELS_IN_VIEW / 2);
+    }
+
+    /**
+     * Scrolls so that the box, and some levels below it, are in view.
+     * @type {(box: Box, levelsBelow: number) => void}
+     */
+    moveTo(box, levelsBelow) {
+        this.cursor = box;
+        const [name, ...figures] = this.describe(box), { depth } = box.frame;
+        this.status.replaceChildren(el("b", "name", name), el("span", "", figures.join("; ")));
+        const least = (depth + 1 + levelsBelow - LEVELS_IN_VIEW) * LEVEL_HEIGHT, most = (depth - 1) * LEVEL_HEIGHT;
+        this.window.scrollTop = Math.min(Math.max(this.window.scrollTop, least), most);
+        this.draw();
+    }
+
+    /** @type {(event: KeyboardEvent) => void} */
+    press(event) {
+        const { frame } = this.cursor, level = this.levels[frame.depth], place = level.indexOf(this.cursor);
+        const neighbours = new Map([
+            ["ArrowLeft", level[place - 1]],
+            ["ArrowRight", level[place + 1]],
+            ["ArrowUp", this.levels[frame.depth - 1]?.find((box) => box.frame === frame.parent)],
+            ["ArrowDown", this.levels[frame.depth + 1]?.find((box) => box.frame.parent === frame)],
+        ]);
+        if (event.altKey || event.ctrlKey || event.metaKey) return;
+        if (event.key === "Enter" || event.key === " ") this.choose(this.cursor);
+        else if (event.key === "Escape") this.zoomOut();
+        else if (neighbours.has(event.key)) this.moveTo(neighbours.get(event.key) ?? this.cursor, 1);
+        else return;
+        event.preventDefault();
+    }
+
+    /** @type {(box: Box, width: number) => HTMLElement} */
+    element(box, width) {
+        const { view } = this, { frame } = box, span = view.end - view.start, end = Math.min(box.end, view.end);
+        const element = stretch("frame", box.start - view.start, end - view.start, span);
+        element.style.top = `${frame.depth * LEVEL_HEIGHT}px`;
+        element.style.setProperty("--colour", this.accounts.colour(frame.name));
+        element.classList.toggle("merged", box.merged > 1);
+        element.classList.toggle("above", frame.depth < view.frame.depth);
+        element.classList.toggle("cursor", box === this.cursor);
+        if (shareOf(end - box.start, span) * width >= NARROWEST_LABEL) element.textContent = this.describe(box)[0];
+        this.drawn.set(element, box);
+        return element;
+    }
+
+    /** @type {() => void} */
+    draw() {
+        const first = Math.max(0, Math.floor(this.window.scrollTop / LEVEL_HEIGHT)), width = this.sheet.clientWidth;
+        this.drawn.clear();
+        fill(this.sheet, this.levels.slice(first, first + LEVELS_IN_VIEW + 1).flat().map((box) => this.element(box, width)));
+    }
+}
+
+/** @type {(run: Run, accounts: Accounts) => HTMLElement | null} */
+export function flameSection(run, accounts) {
+    if (run.paths.length === 0 || !(run.whole > 0)) return null;
+    const graph = new FlameGraph(run, accounts);
+    const caption = `Width is inclusive time${run.ranks > 1 ? ", averaged over all ranks" : ""}, largest first. ` +
+        "Click a frame to zoom in, and one above it to zoom out.";
+    return section("flame", "Flame graph", [graph.outButton, graph.resetButton],
+        el("p", "caption", caption), graph.window, graph.status);
+}

@@ -1,0 +1,124 @@
+// The heat map: self time, by account and rank.
+import { checkbox, el, searchBox, section, withAttributes } from "./dom.js";
+import { shareOf, spell } from "./format.js";
+import { showFirst } from "./paging.js";
+import { addTooltip } from "./tooltip.js";
+
+/** @import { Accounts } from "./accounts.js" */
+
+const FIRST_HEAT_ROWS = 20;
+const MOST_COLUMNS_WITH_FIGURES = 12;
+const MOST_RANK_LABELS = 8;
+const FULL_DEVIATION = 0.5;
+
+class HeatMap {
+    /**
+     * @param {Run} run
+     * @param {Accounts} accounts
+     * @param {Account[]} rows
+     */
+    constructor(run, accounts, rows) {
+        this.worldSize = run.world_size;
+        this.accounts = accounts;
+        this.rows = rows;
+        this.width = rows[0].by_rank.length;
+        this.grouped = this.worldSize > this.width;
+        this.largest = rows.reduce((largest, row) => Math.max(largest, ...row.by_rank), 0);
+        this.relative = false;
+        this.filter = "";
+        /** @type {WeakMap<Element, Account>} */
+        this.accountOf = new WeakMap();
+        this.body = withAttributes(el("div", "heat-rows"), { role: "rowgroup" });
+        this.note = el("p", "paging");
+        this.legend = el("p", "scale");
+        this.map = withAttributes(el("div", "heat", this.axis(), this.body), { role: "table" });
+        this.map.style.setProperty("--columns", String(this.width));
+        this.map.classList.toggle("with-figures", this.width <= MOST_COLUMNS_WITH_FIGURES);
+        addTooltip(this.map, (target) => this.describe(target));
+        this.draw();
+    }
+
+    /** @type {(column: number) => number} */
+    firstRank(column) {
+        return Math.ceil(column * this.worldSize / this.width);
+    }
+
+    /** @type {(column: number) => string} */
+    ranksIn(column) {
+        const first = this.firstRank(column), last = this.firstRank(column + 1) - 1;
+        return first === last ? `rank ${first}` : `slowest of ranks ${first}–${last}`;
+    }
+
+    /** @type {() => HTMLElement} */
+    axis() {
+        const step = this.width <= 2 * MOST_RANK_LABELS ? 1 : Math.ceil(this.width / MOST_RANK_LABELS);
+        const labels = Array.from({ length: this.width }, (_, column) =>
+            withAttributes(el("span", "", column % step === 0 && String(this.firstRank(column))),
+                { role: "columnheader", "aria-label": this.ranksIn(column) }));
+        const corner = withAttributes(el("span", "who", "rank"), { role: "columnheader" });
+        return withAttributes(el("div", step > 1 ? "heat-axis sparse" : "heat-axis", corner, ...labels), { role: "row" });
+    }
+
+    /** @type {(target: Element) => string[] | null} */
+    describe(target) {
+        const row = target.parentElement, account = row && this.accountOf.get(row);
+        const column = row ? [...row.children].indexOf(target) - 1 : -1;
+        if (!account || column < 0) return null;
+        return [account.name, `${this.ranksIn(column)}: ${spell("seconds", account.by_rank[column])}`];
+    }
+
+    /** @type {(account: Account) => HTMLElement} */
+    row(account) {
+        const mean = account.by_rank.reduce((sum, seconds) => sum + seconds, 0) / this.width;
+        const cells = account.by_rank.map((seconds) => {
+            const level = this.relative ? shareOf(seconds - mean, mean * FULL_DEVIATION) : shareOf(seconds, this.largest);
+            const cell = el("span", level < 0 ? "cell under" : "cell"), strength = Math.min(Math.abs(level), 1);
+            cell.setAttribute("role", "cell");
+            cell.style.setProperty("--level", `${Math.round(100 * strength)}%`);
+            // Where it is too narrow to show, a screen reader still has it.
+            cell.textContent = spell("seconds", seconds);
+            return cell;
+        });
+        const label = withAttributes(el("span", "who", this.accounts.link(account.name)), { role: "rowheader" });
+        const row = withAttributes(el("div", "heat-row", label, ...cells), { role: "row" });
+        this.accountOf.set(row, account);
+        return row;
+    }
+
+    /** @type {() => void} */
+    draw() {
+        const rows = this.rows.filter(({ name }) => name.toLowerCase().includes(this.filter));
+        showFirst(this.body, this.note, rows, Math.max(FIRST_HEAT_ROWS, this.body.children.length), (row) => this.row(row));
+        if (rows.length === 0) this.note.append("No account has that in its name.");
+        const deviation = `${100 * FULL_DEVIATION}%`;
+        if (this.relative)
+            this.legend.replaceChildren(`${deviation} under`, el("span", "ramp two-sided"), `${deviation} over the row's mean`);
+        else
+            this.legend.replaceChildren("0 s", el("span", "ramp"), spell("seconds", this.largest));
+    }
+}
+
+/** @type {(run: Run, accounts: Accounts) => HTMLElement | null} */
+export function heatSection(run, accounts) {
+    const rows = accounts.ranked.filter((account) => account.by_rank.length > 0);
+    if (run.ranks < 2 || rows.length === 0) return null;
+    const heat = new HeatMap(run, accounts, rows);
+    const controls = [
+        rows.length > FIRST_HEAT_ROWS && searchBox("Filter by name", (text) => {
+            heat.filter = text;
+            heat.draw();
+        }),
+        checkbox("Compare within each row", (on) => {
+            heat.relative = on;
+            heat.draw();
+        }),
+    ];
+    let caption = heat.grouped
+        ? `Self time. The ${spell("count", run.world_size)} ranks are in ${heat.width} groups of consecutive ranks, ` +
+            "and a cell is the maximum in its group."
+        : "Self time of each account on each rank.";
+    if (run.ranks < run.world_size)
+        caption += ` The profile holds only ${spell("count", run.ranks)} of the ranks: the others count as 0 s.`;
+    return section("heat", "Time by rank", controls, el("p", "caption", caption),
+        el("div", "scroller", heat.map), el("div", "heat-foot", heat.note, heat.legend));
+}

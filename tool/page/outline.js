@@ -1,0 +1,140 @@
+// Which rows of a table show, and in what order. A flat table is a tree of one level.
+
+const FIRST_ROWS = 30;
+const FIRST_CHILDREN = 15;
+const FIRST_TREE_ROWS = 45;
+const SHARE_WORTH_OPENING = 0.01;
+
+/**
+ * @typedef {object} Branch
+ * @property {Row} row
+ * @property {Branch | null} parent
+ * @property {Branch[]} children
+ * @property {number} share
+ * @property {boolean} expanded
+ * @property {boolean} unabridged all its children show, however many
+ * @property {boolean} wanted it passes the filter, or leads to a row that does
+ */
+
+/**
+ * A row; or, with `among`, the note that only `shown` of so many of its children show.
+ * @typedef {{branch: Branch, shown?: number, among?: number}} Line
+ */
+
+/** @type {(row: Row, parent: Branch | null, share: number) => Branch} */
+function newBranch(row, parent, share) {
+    return { row, parent, children: [], share, expanded: false, unabridged: false, wanted: true };
+}
+
+export class Outline {
+    /** @param {Table} table */
+    constructor(table) {
+        this.isTree = table.rows.some((row) => row.depth > 0);
+        this.root = newBranch({ label: "", depth: -1, tone: "plain", open: false, cells: [] }, null, 1);
+        /** @type {Branch[]} */
+        this.branches = [];
+        /** @type {Branch[]} */
+        this.totals = [];
+        /** @type {{column: number, descending: boolean} | null} Column -1 is the label. */
+        this.order = null;
+        this.filtered = false;
+
+        const shares = table.columns.findIndex((column) => column.format === "percent");
+        let last = this.root;
+        for (const row of table.rows) {
+            while (last.parent && last.row.depth >= row.depth) last = last.parent;
+            const share = row.cells[shares];
+            const branch = newBranch(row, last, typeof share === "number" ? Math.abs(share) : 1);
+            last.children.push(branch);
+            this.branches.push(branch);
+            last = branch;
+        }
+        /** @type {(branch: Branch) => boolean} */
+        const isTotal = (branch) => branch.row.tone === "title" && branch.children.length === 0;
+        this.totals = this.root.children.filter(isTotal);
+        this.root.children = this.root.children.filter((branch) => !isTotal(branch));
+        this.expandLargest();
+    }
+
+    /** @type {() => void} */
+    expandLargest() {
+        const small = this.branches.length <= FIRST_TREE_ROWS;
+        this.expandAll(small);
+        if (small) return;
+        const candidates = this.abridged(this.root, this.root.children);
+        for (let rows = candidates.length; rows < FIRST_TREE_ROWS;) {
+            const largest = candidates.sort((a, b) => b.share - a.share).shift();
+            if (!largest || largest.share < SHARE_WORTH_OPENING) break;
+            const children = this.abridged(largest, largest.children);
+            largest.expanded = true;
+            candidates.push(...children);
+            rows += children.length;
+        }
+    }
+
+    /** @type {(expanded: boolean) => void} */
+    expandAll(expanded) {
+        for (const branch of this.branches) branch.expanded = expanded;
+    }
+
+    /** @type {(text: string) => void} */
+    filter(text) {
+        this.filtered = text !== "";
+        for (const branch of this.branches) branch.wanted = branch.row.label.toLowerCase().includes(text);
+        if (!this.filtered) return this.expandLargest();
+        this.expandAll(true);
+        for (let index = this.branches.length; index-- > 0;) {
+            const { wanted, parent } = this.branches[index];
+            if (wanted && parent) parent.wanted = true;
+        }
+    }
+
+    /**
+     * Blank cells come last either way.
+     * @type {(siblings: Branch[]) => Branch[]}
+     */
+    sorted(siblings) {
+        if (!this.order) return siblings;
+        const { column, descending } = this.order;
+        const collator = new Intl.Collator("en", { numeric: true });
+        return siblings.sort((one, other) => {
+            const a = column < 0 ? one.row.label : one.row.cells[column];
+            const b = column < 0 ? other.row.label : other.row.cells[column];
+            if (a === null || b === null) return Number(a === null) - Number(b === null);
+            const rising = typeof a === "number" && typeof b === "number"
+                ? a - b : collator.compare(String(a), String(b));
+            return descending ? -rising : rising;
+        });
+    }
+
+    /** @type {(parent: Branch, siblings: Branch[]) => Branch[]} */
+    abridged(parent, siblings) {
+        const limit = this.isTree ? FIRST_CHILDREN : FIRST_ROWS;
+        if (parent.unabridged || siblings.length <= limit * 1.2) return [...siblings];
+        if (this.order || !this.isTree) return siblings.slice(0, limit);
+        // A tree comes in order of first use, so its first rows need not be its largest.
+        const largest = new Set([...siblings].sort((a, b) => b.share - a.share).slice(0, limit));
+        return siblings.filter((branch) => largest.has(branch));
+    }
+
+    /**
+     * The first lines, without the totals.
+     * @type {(limit: number) => {lines: Line[], more: boolean}}
+     */
+    lines(limit) {
+        /** @type {Line[]} */
+        const lines = [];
+        /** @type {Line[]} */
+        const pending = [{ branch: this.root }];
+        for (let line; lines.length < limit && (line = pending.pop());) {
+            const { branch } = line;
+            if (branch !== this.root || line.among) lines.push(line);
+            if (line.among || !(branch.expanded || branch === this.root)) continue;
+            const wanted = this.sorted(branch.children.filter((child) => child.wanted));
+            const shown = this.abridged(branch, wanted);
+            if (shown.length < wanted.length) pending.push({ branch, shown: shown.length, among: wanted.length });
+            for (const child of shown.reverse()) pending.push({ branch: child });
+        }
+        return { lines, more: pending.length > 0 };
+    }
+}

@@ -1,0 +1,110 @@
+// Line plots, drawn at the width that they get so that their text keeps its size.
+import { PALETTE_SIZE, plainName, WHOLE } from "./accounts.js";
+import { linearAxis, logAxis } from "./axes.js";
+import { el, onWidthChange, withAttributes } from "./dom.js";
+import { spell } from "./format.js";
+import { addTooltip } from "./tooltip.js";
+
+const PLOT_HEIGHT = 320;
+const PLOT_MARGIN = { left: 72, right: 20, top: 12, bottom: 44 };
+
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
+function shape(tag, attributes, ...children) {
+    const element = withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+    element.append(...children);
+    return element;
+}
+
+/** @type {(format: Format, value: number) => string} */
+function spellTick(format, value) {
+    return spell(format, value).replace(/\.0+(?!\d)/, "");
+}
+
+/** @type {(plot: Plot, series: Series) => [number, number][]} */
+function drawablePoints(plot, series) {
+    return series.points.filter(([x, y]) => Number.isFinite(x) && Number.isFinite(y) &&
+        (x > 0 || !(plot.log || plot.x_log)) && (y > 0 || !plot.log));
+}
+
+/**
+ * `descriptions` gains what to say of each point.
+ * @type {(plot: Plot, width: number, colours: Map<string, string>, descriptions: WeakMap<Element, string[]>) => SVGElement}
+ */
+function drawPlot(plot, width, colours, descriptions) {
+    const all = plot.series.flatMap((series) => drawablePoints(plot, series));
+    const xAxis = (plot.log || plot.x_log ? logAxis : linearAxis)(all.map(([x]) => x));
+    const yAxis = (plot.log ? logAxis : linearAxis)(all.map(([, y]) => y));
+    const { left, top } = PLOT_MARGIN, right = width - PLOT_MARGIN.right, bottom = PLOT_HEIGHT - PLOT_MARGIN.bottom;
+    /** @type {(x: number) => number} */
+    const across = (x) => left + xAxis.place(x) * (right - left);
+    /** @type {(y: number) => number} */
+    const up = (y) => bottom - yAxis.place(y) * (bottom - top);
+
+    const picture = shape("svg", { width, height: PLOT_HEIGHT, role: "img", "aria-label": `${plot.y_label} by ${plot.x_label}` },
+        shape("text", { x: (left + right) / 2, y: PLOT_HEIGHT - 6 }, plot.x_label),
+        shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, plot.y_label));
+    for (const x of xAxis.ticks) {
+        picture.append(shape("line", { x1: across(x), x2: across(x), y1: top, y2: bottom }),
+            shape("text", { class: "x-tick", x: across(x), y: bottom + 18 }, spellTick("count", x)));
+    }
+    for (const y of yAxis.ticks) {
+        picture.append(shape("line", { x1: left, x2: right, y1: up(y), y2: up(y) }),
+            shape("text", { class: "y-tick", x: left - 8, y: up(y) + 4 }, spellTick(plot.format, y)));
+    }
+    // Backwards, so that the first series lie on top.
+    for (const [index, series] of [...plot.series.entries()].reverse()) {
+        const points = drawablePoints(plot, series);
+        const group = shape("g", { class: series.reference ? "series reference" : "series", "data-series": index },
+            shape("polyline", { points: points.map(([x, y]) => `${across(x)},${up(y)}`).join(" ") }));
+        if (!series.reference) {
+            group.style.setProperty("--colour", colours.get(series.label) ?? "");
+            for (const [x, y] of points) {
+                const dot = shape("circle", { cx: across(x), cy: up(y), r: 3.5 });
+                descriptions.set(dot, [series.label,
+                    `${plot.x_label} ${spell("count", x)}, ${plot.y_label} ${spell(plot.format, y)}`]);
+                group.append(dot);
+            }
+        }
+        picture.append(group);
+    }
+    return picture;
+}
+
+/** @type {(plot: Plot, colours: Map<string, string>) => HTMLElement} */
+function plotFigure(plot, colours) {
+    /** @type {WeakMap<Element, string[]>} */
+    const descriptions = new WeakMap();
+    const area = el("div", "plot");
+    area.style.height = `${PLOT_HEIGHT}px`;
+    onWidthChange(area, () => area.replaceChildren(drawPlot(plot, area.clientWidth, colours, descriptions)));
+    addTooltip(area, (target) => descriptions.get(target) ?? null);
+
+    /** @type {(index: number | null) => void} */
+    function singleOut(index) {
+        for (const group of area.querySelectorAll(".series:not(.reference)"))
+            group.classList.toggle("faded", index !== null && group.getAttribute("data-series") !== String(index));
+    }
+    const keys = plot.series.map((series, index) => {
+        const key = el("li", series.reference ? "reference" : "", el("span", "swatch"), plainName(series.label));
+        if (series.reference) return key;
+        key.style.setProperty("--colour", colours.get(series.label) ?? "");
+        key.tabIndex = 0;
+        for (const type of ["pointerenter", "focus"]) key.addEventListener(type, () => singleOut(index));
+        for (const type of ["pointerleave", "blur"]) key.addEventListener(type, () => singleOut(null));
+        return key;
+    });
+    return withAttributes(el("section", "", el("h2", "", plot.title), area, el("ul", "keys", ...keys)),
+        { "data-name": "plot", "aria-label": plot.title });
+}
+
+/**
+ * A series has the same colour in all of them.
+ * @type {(plots: Plot[]) => HTMLElement | null}
+ */
+export function plotGrid(plots) {
+    if (plots.length === 0) return null;
+    const colours = new Map([[WHOLE, "var(--ink)"]]);
+    for (const { label, reference } of plots.flatMap((plot) => plot.series))
+        if (!reference && !colours.has(label)) colours.set(label, `var(--series-${(colours.size - 1) % PALETTE_SIZE})`);
+    return el("div", "plots", ...plots.map((plot) => plotFigure(plot, colours)));
+}

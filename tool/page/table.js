@@ -1,0 +1,178 @@
+// Draws any table of the document.
+import { plainName } from "./accounts.js";
+import { shownColumns } from "./columns.js";
+import { button, checkbox, el, fill, searchBox, section, withAttributes } from "./dom.js";
+import { spell } from "./format.js";
+import { Outline } from "./outline.js";
+
+/** @import { Accounts } from "./accounts.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Branch, Line } from "./outline.js" */
+
+const ROWS_AT_ONCE = 1200;
+const ROWS_WORTH_A_FILTER = 12;
+const DEEPEST_INDENT = 12;
+
+class TableView {
+    /**
+     * @param {Table} table
+     * @param {Accounts | null} accounts
+     */
+    constructor(table, accounts) {
+        this.table = table;
+        this.accounts = accounts;
+        this.outline = new Outline(table);
+        this.columns = shownColumns(table, false);
+        this.limit = ROWS_AT_ONCE;
+        this.head = el("thead");
+        this.body = el("tbody");
+        this.foot = el("tfoot");
+        /** @type {Map<number, HTMLElement>} */
+        this.sortable = new Map();
+        this.drawHead();
+        this.drawRows();
+    }
+
+    /**
+     * Largest first, then the reverse, then as the table came.
+     * @type {(column: number, textual: boolean) => void}
+     */
+    sortBy(column, textual) {
+        const { order } = this.outline;
+        if (order?.column !== column) this.outline.order = { column, descending: !textual };
+        else this.outline.order = order.descending === textual ? null : { column, descending: textual };
+        this.markOrder();
+        this.drawRows();
+    }
+
+    /** @type {() => void} */
+    markOrder() {
+        const { order } = this.outline;
+        for (const [column, heading] of this.sortable) {
+            if (order?.column !== column) heading.removeAttribute("aria-sort");
+            else heading.setAttribute("aria-sort", order.descending ? "descending" : "ascending");
+        }
+    }
+
+    /** @type {(text: string, kind: string, index: number | null) => HTMLElement} */
+    heading(text, kind, index) {
+        if (index === null) return el("th", kind, text);
+        const heading = el("th", kind, button("sort", text, () => this.sortBy(index, kind !== "number")));
+        this.sortable.set(index, heading);
+        return withAttributes(heading, { scope: "col" });
+    }
+
+    /** @type {() => void} */
+    drawHead() {
+        const groups = [el("th", "label")];
+        for (const [index, { group }] of this.columns.entries()) {
+            if (index > 0 && group === this.columns[index - 1].group) groups[groups.length - 1].colSpan++;
+            else groups.push(el("th", "", group && el("span", "", group)));
+        }
+        this.sortable.clear();
+        this.head.replaceChildren(el("tr", "", this.heading(this.table.label_heading, "label", -1),
+            ...this.columns.map(({ heading, kind, index }) => this.heading(heading, kind, index))));
+        if (this.columns.some(({ group }) => group)) this.head.prepend(el("tr", "groups", ...groups));
+        this.markOrder();
+    }
+
+    /**
+     * A button that changes the rows from its own on. The keyboard keeps its place.
+     * @type {(classes: string, text: string, change: () => void) => HTMLElement}
+     */
+    rowButton(classes, text, change) {
+        const element = button(classes, text, () => {
+            const place = element.closest("tr")?.sectionRowIndex ?? 0;
+            change();
+            this.drawRows();
+            this.body.rows[place]?.querySelector("button")?.focus({ preventScroll: true });
+        });
+        return element;
+    }
+
+    /** @type {(branch: Branch) => HTMLElement} */
+    twisty(branch) {
+        if (!branch.children.some((child) => child.wanted)) return el("span", "twisty");
+        const twisty = this.rowButton("twisty", "", () => { branch.expanded = !branch.expanded; });
+        return withAttributes(twisty, { "aria-expanded": branch.expanded, "aria-label": `Inside ${branch.row.label}` });
+    }
+
+    /** @type {(depth: number, ...children: Child[]) => HTMLElement} */
+    indented(depth, ...children) {
+        const box = el("div", "indented", ...children);
+        if (depth > 0) box.style.setProperty("--depth", String(Math.min(depth, DEEPEST_INDENT)));
+        return box;
+    }
+
+    /** @type {(branch: Branch) => HTMLElement} */
+    row(branch) {
+        const { row } = branch;
+        const label = this.indented(row.depth,
+            this.outline.isTree && this.twisty(branch),
+            row.depth > DEEPEST_INDENT && el("span", "depth", `[${row.depth}]`),
+            this.accounts?.link(row.label) ?? plainName(row.label),
+            row.open && withAttributes(el("span", "mark", "open"),
+                { title: "It has open frames: their time so far counts, their calls do not." }));
+        return el("tr", row.tone, withAttributes(el("th", "label", label), { scope: "row" }),
+            ...this.columns.map((column) => column.cell(row)));
+    }
+
+    /** @type {(depth: number, ...children: Child[]) => HTMLElement} */
+    note(depth, ...children) {
+        const cell = el("td", "", this.indented(depth, this.outline.isTree && el("span", "twisty"), ...children));
+        cell.colSpan = this.columns.length + 1;
+        return el("tr", "note", cell);
+    }
+
+    /** @type {(line: Line) => HTMLElement} */
+    line({ branch, shown = 0, among }) {
+        if (!among) return this.row(branch);
+        return this.note(branch.row.depth + 1, `${shown} of ${spell("count", among)} rows.`,
+            this.rowButton("more", "Show all", () => { branch.unabridged = true; }));
+    }
+
+    /** @type {() => void} */
+    drawRows() {
+        const { lines, more } = this.outline.lines(this.limit);
+        const rows = lines.map((line) => this.line(line));
+        if (more) {
+            rows.push(this.note(0, `The first ${spell("count", lines.length)} rows.`,
+                this.rowButton("more", "Show more", () => { this.limit += ROWS_AT_ONCE; })));
+        }
+        if (rows.length === 0 && this.outline.filtered) rows.push(this.note(0, "No row has that in its name."));
+        fill(this.body, rows);
+        fill(this.foot, this.outline.totals.map((branch) => this.row(branch)));
+    }
+
+    /** @type {() => Child[]} */
+    controls() {
+        const { table, outline } = this;
+        /** @type {(expanded: boolean) => void} */
+        const expandAll = (expanded) => {
+            outline.expandAll(expanded);
+            this.drawRows();
+        };
+        return [
+            table.rows.length > ROWS_WORTH_A_FILTER && searchBox("Filter by name", (text) => {
+                outline.filter(text);
+                this.limit = ROWS_AT_ONCE;
+                this.drawRows();
+            }),
+            outline.isTree && button("control", "Expand all", () => expandAll(true)),
+            outline.isTree && button("control", "Collapse all", () => expandAll(false)),
+            shownColumns(table, true).length > this.columns.length && checkbox("All columns", (on) => {
+                this.columns = shownColumns(table, on);
+                this.drawHead();
+                this.drawRows();
+            }),
+        ];
+    }
+}
+
+/** @type {(table: Table, accounts: Accounts | null) => HTMLElement | null} */
+export function tableSection(table, accounts) {
+    if (table.rows.length === 0) return null;
+    const view = new TableView(table, accounts);
+    return section(table.name, table.title, view.controls(), table.text && el("p", "caption", table.text),
+        el("div", "scroller", el("table", "figures", view.head, view.body, view.foot)));
+}
