@@ -8,14 +8,15 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
 
-dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/guide.md \
-  docs/installing.md docs/performance.md docs/report.md
+nobase_dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/command.md docs/guide.md \
+  docs/installing.md docs/page.png docs/performance.md docs/report.md
 EXTRA_DIST = README quickstart
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include lib/Makefile.inc
+include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc

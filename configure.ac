@@ -10,13 +10,25 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AR
-LT_INIT
+LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI
 TBK_FIND_PEERS
-PKG_CHECK_MODULES([JANSSON], [jansson], [tbk_jansson=yes], [tbk_jansson=no])
+
+AC_ARG_ENABLE([command],
+  [AS_HELP_STRING([--disable-command],
+    [build without the timebook command, which needs Jansson @<:@default: build it if found@:>@])],
+  [], [enable_command=auto])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [tbk_jansson=yes], [tbk_jansson=no])
+AS_CASE([$enable_command-$tbk_jansson],
+  [yes-no], [AC_MSG_ERROR([the timebook command needs Jansson 2.11 or later])],
+  [auto-no], [enable_command="no (Jansson is missing)"],
+  [auto-yes], [enable_command=yes])
+AC_SUBST([enable_command])
 AM_CONDITIONAL([HAVE_JANSSON], [test $tbk_jansson = yes])
+AM_CONDITIONAL([WITH_COMMAND], [test "$enable_command" = yes])
+
 AC_OPENMP
 
 AC_ARG_ENABLE([static-tls],
@@ -35,5 +47,6 @@ AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   prefix       $prefix
   compiler     $CC $CFLAGS
   MPI          $tbk_mpi_summary
+  command      $enable_command
   static TLS   $enable_static_tls
   bench peers  ${tbk_peers:-none}])

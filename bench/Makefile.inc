@@ -7,6 +7,13 @@ bench_pairs_bench_SOURCES = bench/pairs.c $(bench_measure)
 bench_pairs_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_pairs_bench_LDADD = libtimebook.la -lm
 
+if WITH_COMMAND
+bench_programs += bench/command.bench
+bench_command_bench_SOURCES = bench/command.c $(bench_measure)
+bench_command_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_command_bench_LDADD = lib/libprofile.la -lm
+endif
+
 bench_subjects =
 if WITH_MPI
 bench_subjects += timebook
@@ -45,5 +52,5 @@ EXTRA_PROGRAMS += $(bench_programs)
 
 .PHONY: bench bench-programs
 bench-programs: $(bench_programs)
-bench: bench-programs
+bench: all bench-programs
 	@$(srcdir)/bench/run $(bench_subjects)

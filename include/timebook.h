@@ -103,6 +103,11 @@ TBK_API int tbk_stop_timing(void);
  * timing goes on, and open frames stay open and restart from zero. */
 TBK_API int tbk_reset(void);
 
+/* Gives the run a label, such as "grid" = "1024", which reports and files show. It replaces an
+ * earlier one of that name, or one from TIMEBOOK_LABELS, and outlasts tbk_reset. There is room for
+ * 256; name and value have up to TBK_MAX_NAME bytes, and are copied. */
+TBK_API int tbk_set_label(const char *name, const char *value);
+
 /* Replaces the clock, for tests and simulators. Any thread may call `now`, which must not call
  * timebook. Gives TBK_ERR_STATE after the first tbk_start_timing, and TBK_ERR_ARGUMENT unless
  * ticks_per_second lies between 1e-9 and 1e24. */
@@ -185,6 +190,10 @@ TBK_API int tbk_save(const char *path);
 
 /* Writes the report of this process's own books, in one write, with no communication. */
 TBK_API int tbk_print_local(FILE *out);
+
+/* Saves this process's own books as tbk_save does, with no communication. The file carries its
+ * rank in MPI_COMM_WORLD, that one's size and the run's id, for `timebook merge`. */
+TBK_API int tbk_save_local(const char *path);
 
 /* ---- What the scope macros stand on. Use the macros. ----------------------------------------- */
 

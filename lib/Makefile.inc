@@ -16,10 +16,10 @@ lib_libprofile_la_SOURCES = \
   lib/profile/index.h lib/profile/json.c lib/profile/json.h lib/profile/names.c \
   lib/profile/names.h lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c \
   lib/profile/schema.h lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c \
-  lib/profile/wire.h lib/report/accounts.c lib/report/document.c lib/report/document.h \
-  lib/report/footer.c lib/report/format.c lib/report/format.h lib/report/order.c \
-  lib/report/paths.c lib/report/report.c lib/report/report.h lib/report/sections.h \
-  lib/report/text.c lib/report/text.h
+  lib/profile/wire.h lib/report/accounts.c lib/report/any_sheet.c lib/report/document.c \
+  lib/report/document.h lib/report/footer.c lib/report/format.c lib/report/format.h \
+  lib/report/order.c lib/report/paths.c lib/report/report.c lib/report/report.h \
+  lib/report/sections.h lib/report/text.c lib/report/text.h
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
 lib_LTLIBRARIES = libtimebook.la
@@ -33,13 +33,13 @@ EXTRA_DIST += lib/timebook.map
 libtimebook_la_SOURCES = \
   lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
   lib/record/clock.c lib/record/clock.h lib/record/counter.h lib/record/frames.c \
-  lib/record/frames.h lib/record/hot.c lib/record/ledger.c lib/record/ledger.h \
-  lib/record/locks.c lib/record/locks.h lib/record/misuse.c lib/record/misuse.h \
-  lib/record/notes.c lib/record/notes.h lib/record/read.c lib/record/settled.c \
-  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
-  lib/record/stack.c lib/record/stack.h lib/record/timeline.h lib/record/tree.c \
-  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
-  lib/results/results.c lib/results/results.h
+  lib/record/frames.h lib/record/hot.c lib/record/labels.c lib/record/labels.h \
+  lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
+  lib/record/misuse.c lib/record/misuse.h lib/record/notes.c lib/record/notes.h \
+  lib/record/read.c lib/record/settled.c lib/record/settled.h lib/record/shared.h \
+  lib/record/snapshot.c lib/record/snapshot.h lib/record/stack.c lib/record/stack.h \
+  lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c \
+  lib/record/world.h lib/results/errors.c lib/results/results.c lib/results/results.h
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h

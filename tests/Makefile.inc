@@ -5,20 +5,32 @@ SH_LOG_DRIVER = $(T_LOG_DRIVER)
 T_LOG_COMPILER = $(srcdir)/tests/launch
 SH_LOG_COMPILER = $(T_LOG_COMPILER)
 
-test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t tests/core/frames.t \
+test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t tests/core/frames.t tests/core/labels.t \
   tests/core/misuse.t tests/core/model.t tests/core/no_memory.t tests/core/off.t \
   tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
-  tests/core/threads.t
+  tests/core/stale_reading.t tests/core/threads.t
 if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
 endif
 test_scripts = tests/build/aarch64.sh tests/build/examples.sh tests/build/interface.sh \
   tests/build/variants.sh
+test_helpers =
+if WITH_COMMAND
+test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
+  tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
+include tests/page/Makefile.inc
+if WITH_MPI
+test_scripts += tests/tool/merge.sh
+test_helpers += tests/tool/scenario tests/tool/unplaced
+endif
+endif
+EXTRA_DIST += tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
+  tests/fuzz/reader.c tests/fuzz/seed.json
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh tests/build/client.c
 
 if HAVE_JANSSON
 TESTS = $(test_programs) $(test_scripts)
-check_PROGRAMS = $(test_programs)
+check_PROGRAMS = $(test_programs) $(test_helpers)
 check_LTLIBRARIES = tests/libsupport.la
 else
 check-local:

@@ -10,6 +10,10 @@
 extern "C" {
 #endif
 
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#endif
 #ifdef CLOCK_MONOTONIC
 TBK_API double tbk_now(void)
 {
@@ -28,6 +32,7 @@ TBK_API double tbk_now(void)
     return (double)now[0] + 1e-9 * (double)now[1];
 }
 #endif
+#pragma GCC diagnostic pop
 
 TBK_API int tbk_collected(tbk_account account TBK_UNUSED_, tbk_figure figure TBK_UNUSED_,
                           tbk_spread *out)
@@ -83,6 +88,11 @@ TBK_API int tbk_set_clock(uint64_t (*now)(void) TBK_UNUSED_, double ticks_per_se
     return 0;
 }
 
+TBK_API int tbk_set_label(const char *name TBK_UNUSED_, const char *value TBK_UNUSED_)
+{
+    return 0;
+}
+
 TBK_API int tbk_start(void)
 {
     return 0;
@@ -125,6 +135,11 @@ TBK_API int tbk_print(FILE *out TBK_UNUSED_)
 }
 
 TBK_API int tbk_save(const char *path TBK_UNUSED_)
+{
+    return 0;
+}
+
+TBK_API int tbk_save_local(const char *path TBK_UNUSED_)
 {
     return 0;
 }

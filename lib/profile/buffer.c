@@ -1,8 +1,23 @@
 #include "profile/buffer.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void tbk_prefault(void *memory, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    enum { WORTH_IT = 32768 };
+    size_t skipped = -(uintptr_t)memory % (size_t)getpagesize();
+    if (size >= skipped + WORTH_IT)
+        madvise((char *)memory + skipped, size - skipped, MADV_POPULATE_WRITE);
+#else
+    (void)memory, (void)size;
+#endif
+}
 
 bool tbk_buffer_reserve(struct buffer *buffer, size_t more)
 {
@@ -16,6 +31,7 @@ bool tbk_buffer_reserve(struct buffer *buffer, size_t more)
     }
     buffer->data = data;
     buffer->capacity = capacity;
+    tbk_prefault(data + buffer->size, more);
     return true;
 }
 

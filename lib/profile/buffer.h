@@ -13,6 +13,9 @@ struct buffer {
     bool failed;
 };
 
+/* For memory that is about to be filled: one system call costs less than a fault on each page. */
+void tbk_prefault(void *memory, size_t size);
+
 bool tbk_buffer_reserve(struct buffer *buffer, size_t more);
 void tbk_buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -1,5 +1,7 @@
 #include "profile/core_sheets.h"
 
+#include <string.h>
+
 #define FIGURES                                                    \
     [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},          \
     [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},           \
@@ -53,9 +55,28 @@ const struct schema tbk_overhead_schema = {
     .column_count = OVERHEAD_COLUMNS,
 };
 
-const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema, &tbk_paths_schema,
-                                                 &tbk_threads_schema,  &tbk_misuse_schema,
-                                                 &tbk_overhead_schema, NULL};
+const struct schema tbk_labels_schema = {
+    .name = "labels",
+    .count_name = "ranks",
+    .keys = {"name", "value"},
+    .key_count = 2,
+};
+
+const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
+                                                 &tbk_paths_schema,
+                                                 &tbk_threads_schema,
+                                                 &tbk_misuse_schema,
+                                                 &tbk_overhead_schema,
+                                                 &tbk_labels_schema,
+                                                 NULL};
+
+const struct schema *tbk_known_schema(const char *name)
+{
+    const struct schema *const *schema = tbk_core_schemas;
+    while (*schema && strcmp((*schema)->name, name) != 0)
+        schema++;
+    return *schema;
+}
 
 void tbk_profile_add_core_sheets(struct profile *profile)
 {

@@ -1,5 +1,6 @@
 /* Keeps the program's floating-point traps, flags, rounding mode and locale apart from the
- * library's arithmetic and formatting. Every public call that computes goes through this. */
+ * library's arithmetic and formatting. It also puts off pthread_cancel, which would leave locks
+ * held. Every public call that computes or writes goes through this. */
 #ifndef TBK_PROFILE_ENVIRONMENT_H
 #define TBK_PROFILE_ENVIRONMENT_H
 
@@ -9,6 +10,7 @@
 struct callers_environment {
     fenv_t floating_point;
     locale_t locale;
+    int cancel_state;
 };
 
 struct callers_environment tbk_environment_enter(void);

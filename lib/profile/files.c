@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -23,12 +24,29 @@ static bool write_all(int file, const struct buffer *text)
     return true;
 }
 
+/* A closed pipe or a file size limit would end the job by a signal, where an error will do. */
+static bool write_unsignalled(int file, const struct buffer *text)
+{
+    sigset_t signals, callers;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &callers);
+    bool written = write_all(file, text);
+    int cause = errno;
+    if (!written && (cause == EPIPE || cause == EFBIG))
+        sigtimedwait(&signals, NULL, &(struct timespec){0, 0});
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    errno = cause;
+    return written;
+}
+
 bool tbk_write_stream(FILE *out, const struct buffer *text)
 {
     flockfile(out);
     int file = fileno(out);
     bool written = file >= 0
-                       ? fflush(out) == 0 && write_all(file, text)
+                       ? fflush(out) == 0 && write_unsignalled(file, text)
                        : fwrite(text->data, 1, text->size, out) == text->size && fflush(out) == 0;
     funlockfile(out);
     return written;
@@ -48,7 +66,7 @@ static bool close_after(int file, bool succeeded)
 static bool write_in_place(const char *path, const struct buffer *text)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666);
-    return file >= 0 && close_after(file, write_all(file, text));
+    return file >= 0 && close_after(file, write_unsignalled(file, text));
 }
 
 /* Not mkstemp, whose mode 0600 ignores the umask that colleagues rely on. */
@@ -79,7 +97,7 @@ static bool replace(const char *path, const struct stat *earlier, const struct b
         return false;
     if (earlier)
         fchmod(file, earlier->st_mode & 0777);
-    bool written = write_all(file, text) && (fsync(file) == 0 || errno == EINVAL);
+    bool written = write_unsignalled(file, text) && (fsync(file) == 0 || errno == EINVAL);
     if (close_after(file, written) && rename(temporary, path) == 0)
         return true;
     int cause = errno;

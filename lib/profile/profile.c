@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/buffer.h"
+
 struct profile *tbk_profile_create(void)
 {
     return calloc(1, sizeof(struct profile));
@@ -104,6 +106,8 @@ bool tbk_sheet_reserve(struct sheet *sheet, uint32_t capacity)
         return false;
     sheet->values = values;
     sheet->capacity = capacity;
+    if (sheet->count == 0)
+        tbk_prefault(values, capacity * sheet->words * sizeof *values);
     return tbk_index_reserve(&sheet->index, capacity);
 }
 
@@ -181,12 +185,19 @@ struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, u
     return tbk_profile_row(profile, sheet, parent == NO_ROW ? NO_ROW : targets[parent], keys);
 }
 
-static void merge_sheet(struct profile *into, const struct profile *from,
-                        const struct sheet *source)
+bool tbk_sheets_match(const struct sheet *a, const struct sheet *b)
+{
+    struct schema other = b->schema;
+    other.rank_groups = a->schema.rank_groups; /* where it matters, the words tell */
+    return a->words == b->words && memcmp(&a->schema, &other, sizeof other) == 0;
+}
+
+void tbk_profile_merge_sheet(struct profile *into, const struct profile *from,
+                             const struct sheet *source)
 {
     struct sheet *sheet = tbk_profile_sheet(into, &source->schema);
     uint32_t *targets = malloc((source->count + 1) * sizeof *targets);
-    into->failed |= !targets;
+    into->failed |= !targets || !sheet || !tbk_sheets_match(sheet, source);
     for (uint32_t row = 0; row < source->count && !into->failed; row++) {
         const char *keys[MAX_KEYS];
         profile_keys(from, source, row, keys);
@@ -206,5 +217,5 @@ void tbk_profile_merge(struct profile *into, const struct profile *from)
     into->incomplete |= from->incomplete;
     tbk_hosts_merge(&into->hosts, &from->hosts);
     for (uint32_t i = 0; i < from->sheet_count; i++)
-        merge_sheet(into, from, from->sheets[i]);
+        tbk_profile_merge_sheet(into, from, from->sheets[i]);
 }

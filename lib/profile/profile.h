@@ -38,8 +38,9 @@ struct profile {
     struct run run;
     int ranks;
     struct hosts hosts;
-    bool cut;        /* a tree lacks paths */
-    bool incomplete; /* other figures are missing */
+    bool cut;         /* a tree lacks paths */
+    bool incomplete;  /* other figures are missing */
+    bool partly_read; /* its file has columns of kinds that this release does not know */
     bool failed;
     int users; /* beyond the first, for those who share one */
     struct names names;
@@ -87,8 +88,13 @@ struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, u
 /* Sets a cell of any kind to this rank's one value. */
 void tbk_row_set(struct row row, int column, double value);
 
-/* Adds another profile's sheets, rows and figures, matched by name. New rows go at the end. */
+bool tbk_sheets_match(const struct sheet *a, const struct sheet *b);
+
+/* Adds another profile's sheets, rows and figures, matched by name. New rows go at the end.
+ * It fails if sheets of one name do not match. */
 void tbk_profile_merge(struct profile *into, const struct profile *from);
+void tbk_profile_merge_sheet(struct profile *into, const struct profile *from,
+                             const struct sheet *source);
 
 static inline double *sheet_values(const struct sheet *sheet, uint32_t row)
 {

@@ -22,6 +22,9 @@ enum column_kind {
     COLUMN_KINDS
 };
 
+/* As both ranks of a spread of which only the sum is known. */
+#define UNKNOWN_RANK (-1)
+
 struct spread {
     double min, max, sum, stddev, min_rank, max_rank;
 };

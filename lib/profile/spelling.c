@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <locale.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 static locale_t utf8_locale;
@@ -84,4 +85,16 @@ size_t tbk_spell(struct buffer *out, const char *name, enum spelling spelling)
         columns += glyph.columns;
     }
     return columns;
+}
+
+bool tbk_unspell(char *out, size_t size, const char *spelled)
+{
+    for (; *spelled != '\0' && size > 1; size--) {
+        long byte =
+            looks_spelled(spelled) ? strtol((char[]){spelled[2], spelled[3], 0}, NULL, 16) : 0;
+        *out++ = (char)(byte != 0 ? byte : *spelled);
+        spelled += byte != 0 ? 4 : 1;
+    }
+    *out = '\0';
+    return *spelled == '\0';
 }

@@ -25,4 +25,7 @@ struct glyph tbk_spell_next(const char **name, enum spelling spelling);
 /* Appends the name unless the buffer is NULL, and gives its width in columns. */
 size_t tbk_spell(struct buffer *out, const char *name, enum spelling spelling);
 
+/* Writes the name that was spelled so, and gives whether all of it fits. */
+bool tbk_unspell(char *out, size_t size, const char *spelled);
+
 #endif

@@ -63,11 +63,14 @@ static struct stack *add_stack(uint64_t ticks)
     return stack;
 }
 
-struct stack *tbk_book_own_stack(uint64_t ticks)
+struct stack *tbk_book_own_stack(void)
 {
     if (!tbk_current_stack) {
         tbk_lock(LOCK_BOOK);
-        tbk_book.incomplete |= !add_stack(ticks);
+        struct stack *stack = add_stack(tbk_clock_ticks());
+        if (stack)
+            stack->reading_is_stale = true;
+        tbk_book.incomplete |= !stack;
         tbk_unlock(LOCK_BOOK);
     }
     return tbk_current_stack;
@@ -96,6 +99,7 @@ static int begin(void)
     if (!tbk_book.timing_stack)
         return TBK_ERR_MEMORY;
     give_orders(ticks);
+    SHARED_ADD(tbk_book.resets, 1); /* a collect before the start is stale too */
     __atomic_store_n(&tbk_book.begun, true, __ATOMIC_RELEASE);
     return 0;
 }

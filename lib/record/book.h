@@ -39,8 +39,7 @@ static inline uint64_t book_resets(void)
     return SHARED_GET(tbk_book.resets);
 }
 
-/* The calling thread's stack, made at this reading of the clock if it has none. NULL without
- * memory. The book has begun. */
-struct stack *tbk_book_own_stack(uint64_t ticks);
+/* The calling thread's stack, which is made if need be; NULL without memory. The book has begun. */
+struct stack *tbk_book_own_stack(void);
 
 #endif

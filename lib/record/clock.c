@@ -92,18 +92,26 @@ static double measure_read_cost(void)
     return (double)least / READS;
 }
 
+static enum clock_kind chosen_kind(void)
+{
+    if (__atomic_load_n(&programs_clock, __ATOMIC_ACQUIRE))
+        return PROGRAMS_OWN;
+    return counter_is_wanted() && counter_is_invariant() && kernel_trusts_counter() ? COUNTER
+                                                                                    : MONOTONIC;
+}
+
 void tbk_clock_settle(void)
 {
     tbk_lock(LOCK_CLOCK);
-    if (kind == UNSETTLED && programs_clock) {
-        kind = PROGRAMS_OWN;
-        tbk_clock_ticks = programs_clock;
-    } else if (kind == UNSETTLED) {
-        bool counter = counter_is_wanted() && counter_is_invariant() && kernel_trusts_counter();
-        kind = counter ? COUNTER : MONOTONIC;
-        tbk_clock_ticks = counter ? counter_read : monotonic_nanoseconds;
-        anchor = read_both_clocks();
-        read_cost = measure_read_cost();
+    if (kind == UNSETTLED) {
+        SHARED_SET(kind, chosen_kind());
+        tbk_clock_ticks = kind == PROGRAMS_OWN ? programs_clock
+                          : kind == COUNTER    ? counter_read
+                                               : monotonic_nanoseconds;
+        if (kind != PROGRAMS_OWN) {
+            anchor = read_both_clocks();
+            read_cost = measure_read_cost();
+        }
     }
     tbk_unlock(LOCK_CLOCK);
 }
@@ -115,11 +123,10 @@ bool tbk_clock_is_counter(void)
 
 const char *tbk_clock_name(void)
 {
-    static const char *const names[] = {[UNSETTLED] = "none",
-                                        [COUNTER] = COUNTER_NAME,
-                                        [MONOTONIC] = "clock_gettime",
-                                        [PROGRAMS_OWN] = "tbk_set_clock"};
-    return names[kind];
+    static const char *const names[] = {
+        [COUNTER] = COUNTER_NAME, [MONOTONIC] = "clock_gettime", [PROGRAMS_OWN] = "tbk_set_clock"};
+    enum clock_kind settled = SHARED_GET(kind);
+    return names[settled == UNSETTLED ? chosen_kind() : settled];
 }
 
 static void measure_rate(void)

@@ -14,6 +14,7 @@ void tbk_clock_settle(void);
 /* Whether counter_read() may stand in for tbk_clock_ticks(). */
 bool tbk_clock_is_counter(void);
 
+/* Before it is settled: of the one that would be chosen. */
 const char *tbk_clock_name(void);
 
 /* Brings the rate up to date with the run so far. */

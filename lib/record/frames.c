@@ -64,7 +64,7 @@ static int start(struct stack *stack, tbk_account account, const void *site)
     if (stack->ledger.journal.depth == TBK_MAX_DEPTH) {
         stack->too_deep++;
         tbk_notes_add(stack, NOTE_TOO_DEEP, named ? account : TBK_NONE);
-        return tbk_misuse(MISUSE_TOO_DEEP, account);
+        return tbk_misuse(MISUSE_TOO_DEEP, named ? account : TBK_NONE);
     }
     uint32_t slot = named ? slot_of(stack, account) : NO_SLOT;
     tbk_ledger_open(&stack->ledger, slot, site);
@@ -77,8 +77,13 @@ static int start(struct stack *stack, tbk_account account, const void *site)
 /* Rule 5: closes the frames inside the one at this depth, and then that one. */
 static int close_down_to(struct stack *stack, uint64_t depth)
 {
-    tbk_account early[TBK_MAX_DEPTH];
+    tbk_account early[MAX_NOTES + TBK_MAX_DEPTH];
     size_t count = 0;
+    for (const struct note *note = stack->notes; note < stack->notes + stack->note_count; note++)
+        if (note->kind == NOTE_TOO_DEEP && note->account != TBK_NONE &&
+            slot_of(stack, note->account) != NO_SLOT)
+            early[count++] = note->account;
+    stack->too_deep = 0;
     while (stack->ledger.journal.depth > depth) {
         tbk_account name = innermost_name(stack);
         close_as(stack, name);
@@ -96,17 +101,16 @@ static int close_down_to(struct stack *stack, uint64_t depth)
  * one is. Then their stops were missed, and must not hold the stack at its limit for good. */
 static int stop_too_deep(struct stack *stack, tbk_account account, bool named)
 {
-    if (tbk_notes_take(stack, NOTE_TOO_DEEP, account)) {
-        /* counted under its name at the start */
-    } else if (tbk_notes_take(stack, NOTE_TOO_DEEP, TBK_NONE)) {
-        tbk_misuse_amend(MISUSE_TOO_DEEP, TBK_NONE, MISUSE_TOO_DEEP, account);
-    } else if (named && depth_of(stack, account) > 0) {
-        stack->too_deep = 0;
-        return close_down_to(stack, depth_of(stack, account));
+    if (!tbk_notes_take(stack, NOTE_TOO_DEEP, account)) {
+        if (tbk_notes_take(stack, NOTE_TOO_DEEP, TBK_NONE))
+            tbk_misuse_amend(MISUSE_TOO_DEEP, TBK_NONE, MISUSE_TOO_DEEP,
+                             named ? account : TBK_NONE);
+        else if (named && depth_of(stack, account) > 0)
+            return close_down_to(stack, depth_of(stack, account));
     }
     stack->too_deep--;
     tbk_notes_expire(stack);
-    return 0;
+    return named || account == TBK_NONE ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
 
 static int stop_invalid(struct stack *stack, tbk_account account)
@@ -160,7 +164,7 @@ static int carefully(unsigned steps, tbk_account account, uint64_t ticks, const 
 {
     int callers_errno = errno;
     int status = TBK_ERR_MEMORY;
-    struct stack *stack = tbk_book_own_stack(ticks);
+    struct stack *stack = tbk_book_own_stack();
     if (stack) {
         tbk_stack_enter(stack, ticks);
         status = steps & STEP_STOP ? stop(stack, account) : 0;

@@ -4,7 +4,15 @@
 #define TBK_RECORD_LOCKS_H
 
 /* In the order in which they may be taken. Each stack's own lock comes after LOCK_BOOK. */
-enum lock { LOCK_BOOK, LOCK_ACCOUNTS, LOCK_MISUSE, LOCK_CLOCK, LOCK_RESULTS, LOCK_COUNT };
+enum lock {
+    LOCK_BOOK,
+    LOCK_ACCOUNTS,
+    LOCK_MISUSE,
+    LOCK_LABELS,
+    LOCK_CLOCK,
+    LOCK_RESULTS,
+    LOCK_COUNT
+};
 
 void tbk_lock(enum lock lock);
 void tbk_unlock(enum lock lock);

@@ -5,6 +5,7 @@
 #include "profile/core_sheets.h"
 #include "record/book.h"
 #include "record/clock.h"
+#include "record/labels.h"
 #include "record/locks.h"
 #include "record/misuse.h"
 #include "record/settled.h"
@@ -202,17 +203,18 @@ struct profile *tbk_snapshot(struct place place)
     run->world_size = place.size;
     run->local = true;
     tbk_world_describe(run);
+    snprintf(run->clock, sizeof run->clock, "%s", tbk_clock_name());
     profile->ranks = 1;
     tbk_hosts_add(&profile->hosts, run->host);
     tbk_profile_add_core_sheets(profile);
 
     tbk_lock(LOCK_BOOK);
     time_t date = tbk_book.begun ? tbk_book.date : time(NULL);
-    snprintf(run->clock, sizeof run->clock, "%s", tbk_book.begun ? tbk_clock_name() : "");
     if (tbk_book.begun)
         add_book(profile);
     tbk_unlock(LOCK_BOOK);
     tbk_misuse_snapshot(profile);
+    tbk_labels_snapshot(profile);
 
     struct tm utc;
     if (gmtime_r(&date, &utc))

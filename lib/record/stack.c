@@ -10,6 +10,8 @@
  * or that a signal handler took away, must not hang the report. */
 enum { COPY_PAUSE_NANOSECONDS = 100000, COPY_TRIES = 20000 };
 
+#define SLOT_BYTES (ACCOUNT_LIMIT * sizeof(int32_t))
+
 _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
 
 static void set_gate(struct stack *stack, enum gate gate)
@@ -21,15 +23,16 @@ static void set_gate(struct stack *stack, enum gate gate)
 
 struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
 {
-    struct stack *stack =
-        mmap(NULL, sizeof *stack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (stack == MAP_FAILED)
+    struct stack *stack = calloc(1, sizeof *stack);
+    if (!stack)
         return NULL;
+    stack->slots =
+        mmap(NULL, SLOT_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     pthread_mutex_init(&stack->lock, NULL);
     set_gate(stack, GATE_SHUT);
     stack->timeline = (struct timeline){.orders = *orders, .resets_done = orders->resets};
     stack->timeline.skew = 0 - orders_time(orders, ticks);
-    if (!tbk_ledger_init(&stack->ledger)) {
+    if (stack->slots == MAP_FAILED || !tbk_ledger_init(&stack->ledger)) {
         tbk_stack_destroy(stack);
         return NULL;
     }
@@ -40,7 +43,9 @@ void tbk_stack_destroy(struct stack *stack)
 {
     tbk_ledger_release(&stack->ledger);
     pthread_mutex_destroy(&stack->lock);
-    munmap(stack, sizeof *stack);
+    if (stack->slots != MAP_FAILED)
+        munmap(stack->slots, SLOT_BYTES);
+    free(stack);
 }
 
 static void open_frames_started_in_halt(struct stack *stack)
@@ -55,6 +60,9 @@ static void open_frames_started_in_halt(struct stack *stack)
 void tbk_stack_enter(struct stack *stack, uint64_t ticks)
 {
     pthread_mutex_lock(&stack->lock);
+    if (stack->reading_is_stale)
+        ticks = tbk_clock_ticks();
+    stack->reading_is_stale = false;
     const struct orders *orders = &stack->timeline.orders;
     if (!orders->halted || orders->halts != stack->halts_seen)
         open_frames_started_in_halt(stack);
@@ -86,6 +94,7 @@ void tbk_stack_order(struct stack *stack, const struct orders *orders)
 {
     pthread_mutex_lock(&stack->lock);
     stack->timeline.orders = *orders;
+    stack->reading_is_stale = stack != tbk_current_stack;
     set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }

@@ -39,21 +39,21 @@ struct stack {
     uint64_t floor; /* frames at this depth or less close on the careful path */
     bool writing;
     uint64_t offset; /* the clock less the stack's time */
+    /* By account: its slot. 0 before first use, and negated while a note names the account; both
+     * keep it off the hot path. It is mapped, so that only pages in use take memory. */
+    int32_t *slots;
     struct ledger ledger;
 
     pthread_mutex_t lock;
     struct stack *next; /* in the book; under its lock */
     bool orphaned;      /* the owner was left behind by fork */
     struct timeline timeline;
+    bool reading_is_stale; /* the owner may have read the clock before the latest orders */
     uint64_t halts_seen;
     uint64_t started_in_halt; /* frames that the ledger will get when time resumes */
     uint64_t too_deep;        /* open frames past TBK_MAX_DEPTH */
     uint32_t note_count;
     struct note notes[MAX_NOTES];
-
-    /* By account: its slot. 0 before first use, and negated while a note names the account; both
-     * keep it off the hot path. The stack is mapped, so only pages in use take memory. */
-    int32_t slots[ACCOUNT_LIMIT];
 };
 
 /* The one thread-local word. Initial-exec saves a call per access. */

@@ -76,6 +76,8 @@ static struct table_row *add_figures(const struct report *report, struct block *
         row_put(row, CALLS_MAX, calls->max);
         row_put_range(row, INCLUSIVE_MIN, sheet, index, FIGURE_INCLUSIVE);
     }
+    if (self->max_rank == UNKNOWN_RANK)
+        row->filled &= 1U << USERS | 1U << CALLS | 1U << SELF_AVG | 1U << INCLUSIVE_AVG;
     if (of_calls && calls->sum >= 1)
         row_put(row, PER_CALL, self->sum / calls->sum);
     return row;
@@ -93,16 +95,17 @@ static struct table_row *add_account(const struct report *report, struct block *
     if (slowest->host[0] != '\0')
         row_put_text(row, HOST, slowest->host);
     row_put(row, SHARE, report_share(report, self->sum));
-    row_put(row, IMBALANCE, imbalance_of(self, report->profile->ranks));
+    if (row_has(row, SELF_MAX))
+        row_put(row, IMBALANCE, imbalance_of(self, report->profile->ranks));
     return row;
 }
 
 void tbk_report_accounts(const struct report *report)
 {
     const struct profile *profile = report->profile;
-    struct block *table =
-        add_table(report, (struct block){.name = "accounts", .total = profile->ranks}, "ranks",
-                  over_ranks(report));
+    struct block *table = add_table(
+        report, (struct block){.name = "accounts", .title = "Accounts", .total = profile->ranks},
+        "ranks", over_ranks(report));
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
     uint32_t misc = tbk_profile_account(profile, MISC_NAME);
     uint32_t whole = tbk_profile_account(profile, WHOLE_NAME), count;
@@ -118,6 +121,8 @@ void tbk_report_accounts(const struct report *report)
     struct table_row *total = add_account(report, table, sheet, whole, false);
     if (total) {
         total->tone = TONE_TITLE;
+        if (report->view->root)
+            total->label = "(total)";
         if (!report->view->all_columns)
             total->filled &= ~(1U << FASTEST | 1U << SLOWEST | 1U << HOST | 1U << IMBALANCE);
     }
@@ -127,6 +132,7 @@ void tbk_report_threads(const struct report *report)
 {
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_threads_schema);
     struct block head = {.name = "threads",
+                         .title = "Other threads",
                          .text = "Accounts that other threads used, per thread:"};
     struct block *table = add_table(report, head, "threads", 0);
     if (table) {

@@ -34,6 +34,13 @@ struct block *tbk_document_table(struct document *document, const struct block *
     return block;
 }
 
+void tbk_document_fact(struct document *document, const char *name, const char *value)
+{
+    if (value[0] != '\0')
+        buffer_add(&document->facts, &(struct fact){name, value}, sizeof(struct fact));
+    document->failed |= document->facts.failed;
+}
+
 void tbk_document_paragraph(struct document *document, enum tone tone, const char *text)
 {
     tbk_document_table(document, &(struct block){.text = text, .tone = tone}, NULL);
@@ -60,6 +67,7 @@ void tbk_document_release(struct document *document)
         tbk_buffer_release(&block->rows);
         free(block);
     }
+    tbk_buffer_release(&document->facts);
     tbk_arena_release(&document->texts);
     *document = (struct document){0};
 }

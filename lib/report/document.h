@@ -44,7 +44,8 @@ struct block {
     struct block *next;
     const char *text;
     enum tone tone;
-    const char *name; /* a table's, for renderers that treat some in their own way; else NULL */
+    const char *name;  /* a table's, for renderers that treat some in their own way; else NULL */
+    const char *title; /* a table's, for renderers that have headings */
     const char *label_heading;
     double total;
     uint32_t column_count, row_count;
@@ -52,8 +53,14 @@ struct block {
     struct table_column columns[];
 };
 
+struct fact {
+    const char *name, *value;
+};
+
 /* All zeros is empty. It may point into the profiles that it was built from. */
 struct document {
+    const char *title;
+    struct buffer facts;
     struct block *first, *last;
     struct arena texts;
     bool failed;
@@ -63,10 +70,13 @@ struct document {
 const char *tbk_document_text(struct document *document, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* An empty value adds nothing. */
+void tbk_document_fact(struct document *document, const char *name, const char *value);
+
 void tbk_document_paragraph(struct document *document, enum tone tone, const char *text);
 
-/* Takes name, text, label_heading, total and column_count from `head`. NULL without memory, which
- * the calls that follow accept. */
+/* Takes name, title, text, label_heading, total and column_count from `head`. NULL without memory,
+ * which the calls that follow accept. */
 struct block *tbk_document_table(struct document *document, const struct block *head,
                                  const struct table_column *columns);
 

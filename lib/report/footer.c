@@ -3,7 +3,7 @@
 
 #include "report/sections.h"
 
-enum { MISUSE_ROWS_SHOWN = 20 };
+enum { MISUSE_ROWS_SHOWN = 20, HOSTS_SHOWN = 6, ROWS_WITH_HOSTS = 50 };
 
 static bool has_open_frames(const struct profile *profile, const struct schema *schema)
 {
@@ -29,14 +29,43 @@ static void add_clock(const struct report *report)
                        report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum))
                 .text);
     if (clock[0] != '\0' || cost[0] != '\0')
-        tbk_document_paragraph(document, TONE_QUIET,
-                               tbk_document_text(document, "Clock: %s. %s",
-                                                 clock[0] ? clock : "none on rank 0", cost));
+        tbk_document_paragraph(
+            document, TONE_QUIET,
+            tbk_document_text(document, "Clock: %s. %s", clock[0] ? clock : "unknown", cost));
+}
+
+/* The hosts of the first ranks in the column "slowest", which has no room for them. */
+static void add_hosts(const struct report *report)
+{
+    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_accounts_schema);
+    const struct block *table = report->document->first;
+    while (table && !(table->name && strcmp(table->name, "accounts") == 0))
+        table = table->next;
+    double ranks[HOSTS_SHOWN];
+    size_t count = 0;
+    const char *list = "";
+    for (uint32_t i = 0;
+         table && i < table->row_count && i < ROWS_WITH_HOSTS && count < HOSTS_SHOWN; i++) {
+        uint32_t row = tbk_profile_account(report->profile, table_row_at(table, i)->label);
+        const struct peak *peak = row == NO_ROW ? NULL : sheet_cell(sheet, row, ACCOUNT_SLOWEST);
+        bool listed = !peak || peak->host[0] == '\0';
+        for (size_t earlier = 0; earlier < count && !listed; earlier++)
+            listed = ranks[earlier] == peak->rank;
+        if (listed)
+            continue;
+        list = tbk_document_text(report->document, "%s%srank %.0f on %s", list, count ? ", " : "",
+                                 peak->rank, peak->host);
+        ranks[count++] = peak->rank;
+    }
+    if (count > 0 && report->profile->ranks > 1)
+        tbk_document_paragraph(report->document, TONE_QUIET,
+                               tbk_document_text(report->document, "Slowest ranks: %s.", list));
 }
 
 void tbk_report_footer(const struct report *report)
 {
     const struct profile *profile = report->profile;
+    add_hosts(report);
     if (has_open_frames(profile, &tbk_accounts_schema) ||
         has_open_frames(profile, &tbk_threads_schema))
         tbk_document_paragraph(
@@ -70,7 +99,8 @@ void tbk_report_misuse(const struct report *report)
     const struct table_column columns[COLUMNS] = {[KIND] = {"misuse", NULL, FORMAT_TEXT, 0},
                                                   [COUNT] = {"count", NULL, FORMAT_COUNT, 0},
                                                   [FIRST] = {"first on", NULL, FORMAT_RANK, 0}};
-    struct block head = {.name = "misuse", .label_heading = "account", .column_count = COLUMNS};
+    struct block head = {
+        .name = "misuse", .title = "Misuse", .label_heading = "account", .column_count = COLUMNS};
     struct block *table = tbk_document_table(report->document, &head, columns);
     for (uint32_t i = 0; i < sheet->count; i++) {
         if (i == MISUSE_ROWS_SHOWN && !report->view->unfold) {

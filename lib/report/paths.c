@@ -46,6 +46,7 @@ static struct block *add_table(const struct report *report)
         [SELF] = {several ? "self" : "avg", several ? NULL : "self", FORMAT_SECONDS, 0},
     };
     struct block head = {.name = "paths",
+                         .title = "Call tree",
                          .label_heading = "call tree",
                          .total = report->profile->ranks,
                          .column_count = COLUMNS};

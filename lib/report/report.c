@@ -3,20 +3,24 @@
 #include "report/sections.h"
 #include "report/text.h"
 
+enum { LABELS_SHOWN = 32 };
+
 static const char *counted(struct document *document, int count, const char *thing)
 {
     return tbk_document_text(document, "%s %s%s", tbk_format(FORMAT_COUNT, count).text, thing,
                              count == 1 ? "" : "s");
 }
 
-static const char *where_it_ran(const struct report *report)
+static const char *where_it_ran(struct document *document, const struct profile *profile)
 {
-    struct document *document = report->document;
-    const struct run *run = &report->profile->run;
+    const struct run *run = &profile->run;
     if (run->local)
         return tbk_document_text(document, "rank %d of %d on %s", run->rank, run->world_size,
                                  run->host);
-    const char *ranks = counted(document, report->profile->ranks, "rank");
+    const char *ranks = counted(document, run->world_size, "rank");
+    if (profile->ranks != run->world_size)
+        ranks = tbk_document_text(document, "%s of %s",
+                                  tbk_format(FORMAT_COUNT, profile->ranks).text, ranks);
     if (run->hosts == 0)
         return ranks;
     return tbk_document_text(document, "%s on %s%s", ranks,
@@ -24,29 +28,52 @@ static const char *where_it_ran(const struct report *report)
                              counted(document, run->hosts, "host"));
 }
 
-static void add_title(const struct report *report)
+const char *tbk_report_title(struct document *document, const struct profile *profile)
 {
-    const char *program = report->profile->run.program;
-    tbk_document_paragraph(report->document, TONE_TITLE,
-                           tbk_document_text(report->document, "timebook: %s%s%s, %s", program,
-                                             program[0] ? ", " : "", where_it_ran(report),
-                                             tbk_format(FORMAT_SECONDS, report->whole.max).text));
-    if (profile_sheet_of(report->profile, &tbk_accounts_schema)->count == 0)
-        tbk_document_paragraph(report->document, TONE_PLAIN,
-                               "Nothing was recorded: tbk_start_timing was not called, or "
-                               "TIMEBOOK_OFF is set.");
+    const char *program = profile->run.program;
+    return tbk_document_text(document, "%s%s%s, %s", program, program[0] ? ", " : "",
+                             where_it_ran(document, profile),
+                             tbk_format(FORMAT_SECONDS, tbk_profile_whole(profile).max).text);
+}
+
+static void add_facts(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    tbk_document_fact(report->document, "Date", profile->run.date);
+    tbk_document_fact(report->document, "MPI", profile->run.mpi);
+    const struct sheet *labels = profile_sheet_of(profile, &tbk_labels_schema);
+    uint32_t shown =
+        labels->count < LABELS_SHOWN || report->view->unfold ? labels->count : LABELS_SHOWN;
+    for (uint32_t row = 0; row < shown; row++) {
+        const char *value = profile_key(profile, labels, row, 1);
+        tbk_document_fact(report->document, profile_key(profile, labels, row, 0),
+                          value[0] ? value : "(empty)");
+    }
+    if (shown < labels->count)
+        tbk_document_fact(report->document, "more labels",
+                          tbk_document_text(report->document, "%u", labels->count - shown));
 }
 
 void tbk_report_build(struct document *document, const struct profile *profile,
                       const struct view *view)
 {
     const struct report report = {document, profile, view, tbk_profile_whole(profile)};
-    add_title(&report);
+    document->title = tbk_report_title(document, profile);
+    if (view->root)
+        document->title = tbk_document_text(document, "%s within %s", document->title, view->root);
+    add_facts(&report);
+    if (profile_sheet_of(profile, &tbk_accounts_schema)->count == 0)
+        tbk_document_paragraph(document, TONE_PLAIN,
+                               "Nothing was recorded: tbk_start_timing was not called, or "
+                               "TIMEBOOK_OFF is set.");
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
     tbk_report_threads(&report);
-    tbk_report_footer(&report);
+    for (uint32_t i = 0; i < profile->sheet_count; i++)
+        if (!tbk_known_schema(profile->sheets[i]->schema.name))
+            tbk_report_any_sheet(&report, profile->sheets[i]);
     tbk_report_misuse(&report);
+    tbk_report_footer(&report);
 }
 
 void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,

@@ -11,6 +11,7 @@ enum sort { SORT_SELF, SORT_INCLUSIVE, SORT_MAX, SORT_IMBALANCE, SORT_CALLS, SOR
 struct view {
     enum sort sort;
     const char *filter; /* a part of the names to show, in any case */
+    const char *root;   /* the account that the profile was narrowed to, if it was */
     uint32_t depth;     /* of the call tree; 0 for all of it */
     bool unfold;
     bool all_columns;
@@ -18,6 +19,13 @@ struct view {
 
 void tbk_report_build(struct document *document, const struct profile *profile,
                       const struct view *view);
+
+/* Such as "heat, 4 ranks on 2 hosts, 12.40 s". */
+const char *tbk_report_title(struct document *document, const struct profile *profile);
+
+/* A row's keys as one text. */
+const char *tbk_report_row_label(struct document *document, const struct profile *profile,
+                                 const struct sheet *sheet, uint32_t row);
 
 /* Builds and renders it. */
 void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,

@@ -17,6 +17,9 @@ void tbk_report_threads(const struct report *report);
 void tbk_report_misuse(const struct report *report);
 void tbk_report_footer(const struct report *report);
 
+/* A plain table, for a sheet that has no section of its own. */
+void tbk_report_any_sheet(const struct report *report, const struct sheet *sheet);
+
 static inline bool report_shows(const struct report *report, const char *name)
 {
     return !report->view->filter || strcasestr(name, report->view->filter);

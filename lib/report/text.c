@@ -301,20 +301,37 @@ static void write_table(struct page page, const struct block *table)
     tbk_buffer_release(&layout.label);
 }
 
+static void write_facts(struct page page, const struct document *document)
+{
+    const struct fact *facts = (const void *)document->facts.data;
+    struct buffer line = {0};
+    for (size_t i = 0; i < document->facts.size / sizeof *facts; i++)
+        tbk_buffer_printf(&line, "%s%s: %s", i > 0 ? "; " : "", facts[i].name, facts[i].value);
+    write_wrapped(page, buffer_string(&line), TONE_QUIET);
+    page.out->failed |= line.failed;
+    tbk_buffer_release(&line);
+}
+
 void tbk_text_render(struct buffer *out, const struct document *document, bool colour)
 {
     struct page page = {out, colour};
-    out->failed |= document->failed;
-    const struct block *previous = NULL;
+    struct buffer title = {0};
+    tbk_buffer_printf(&title, "timebook: %s", document->title);
+    write_wrapped(page, buffer_string(&title), TONE_TITLE);
+    out->failed |= document->failed || title.failed;
+    tbk_buffer_release(&title);
+
+    bool after_table = true;
     for (const struct block *block = document->first; block && !out->failed; block = block->next) {
         if (block->name && block->row_count == 0)
             continue;
-        if (previous && (block->name || previous->name))
-            buffer_text(out, "\n");
+        buffer_text(out, after_table || block->name ? "\n" : "");
         if (block->name)
             write_table(page, block);
         else
             write_wrapped(page, block->text, block->tone);
-        previous = block;
+        after_table = block->name != NULL;
     }
+    buffer_text(out, after_table && document->facts.size > 0 ? "\n" : "");
+    write_facts(page, document);
 }

@@ -100,6 +100,11 @@ int tbk_save(const char *path)
     return deliver(LATEST_COLLECT, NULL, path);
 }
 
+int tbk_save_local(const char *path)
+{
+    return deliver(OWN_BOOKS, NULL, path);
+}
+
 int tbk_results_check_query(tbk_account account, tbk_figure figure, const tbk_spread *out)
 {
     if (!out || (unsigned)figure > TBK_CALLS)

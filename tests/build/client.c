@@ -26,7 +26,8 @@ int main(void)
     status |= tbk_collected(named, TBK_CALLS, &spread);
     printf("%g %g %g\n", tbk_read(named, TBK_CALLS), tbk_read_sum(TBK_MISC, named, TBK_CALLS),
            spread.sum);
-    status |= tbk_print(stderr) | tbk_print_local(stderr) | tbk_save("/dev/null") | tbk_reset() |
+    status |= tbk_print(stderr) | tbk_print_local(stderr) | tbk_save("/dev/null") |
+              tbk_save_local("/dev/null") | tbk_set_label("a", "b") | tbk_reset() |
               tbk_stop_timing();
     return status || before <= 0 || tbk_now() < before ||
            !tbk_account_name(tbk_account_after(TBK_NONE)) || !tbk_strerror(status);

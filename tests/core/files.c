@@ -1,6 +1,5 @@
 #include <dirent.h>
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -39,7 +38,6 @@ static void replacing(void)
     pass_time(1);
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
-    signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max});
     bool failed = tbk_save(scratch_path("run.json")) == TBK_ERR_IO && errno == EFBIG;
     setrlimit(RLIMIT_FSIZE, &limit);
@@ -65,6 +63,13 @@ static void other_targets(void)
     FILE *read_only = fopen(scratch_path("run.json"), "r");
     is(tbk_print(read_only), TBK_ERR_IO, "a stream that fails is an error");
     fclose(read_only);
+
+    int ends[2];
+    FILE *broken = pipe(ends) == 0 && close(ends[0]) == 0 ? fdopen(ends[1], "w") : NULL;
+    ok(tbk_print(broken) == TBK_ERR_IO && errno == EPIPE,
+       "so is a closed pipe, which does not end the job");
+    if (broken)
+        fclose(broken);
 
     char log[32] = "";
     FILE *file = fopen(scratch_path("job.log"), "w+");

@@ -147,6 +147,18 @@ static void too_deep(void)
     is(tbk_read(B, TBK_SELF), 701, "the time stays with the deepest recorded frame");
     only(700, "too deep", "ASSEMBLE", "they are one row, named by their stops");
 
+    for (int depth = 1; depth <= 301; depth++)
+        tbk_start_as(depth == 301 ? B : depth == 300 ? A : C);
+    ok(tbk_stop(A) == TBK_ERR_MISSED_STOP && tbk_stop(B) == TBK_ERR_OVERLAP,
+       "an overlap across the limit is one");
+    tbk_start();
+    tbk_start();
+    is(tbk_stop(UNDECLARED), TBK_ERR_ACCOUNT, "and an invalid account is invalid there");
+    for (int depth = 300; depth >= 1; depth--)
+        status |= tbk_stop(C);
+    is(status, 0, "after which the stops still pair up");
+    tbk_reset();
+
     tbk_start_as(A);
     for (int i = 0; i < 1000; i++)
         tbk_start_as(B);

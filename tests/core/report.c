@@ -56,7 +56,8 @@ static void layout(void)
                            "  solve           1,000  12.40 s  91.1%   12.4 ms  12.40 s\n"
                            "  (2 small rows)         1.52 us   0.0%\n"
                            "\n"
-                           "Clock: tbk_set_clock.\n";
+                           "Clock: tbk_set_clock.\n"
+                           "Date: 20";
     const char *text = printed(tbk_print_local);
     if (!ok(strstr(text, expected), "the report scales units, sorts, and folds small paths"))
         fputs(text, stderr);

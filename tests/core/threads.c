@@ -176,6 +176,32 @@ static void reports_while_recording(void)
        234 * (turns[0] + turns[1] + turns[2]), "and no call is lost");
 }
 
+static void *report_for_ever(void *stream)
+{
+    for (;;) {
+        tbk_print_local(stream);
+        pthread_testcancel();
+    }
+    return NULL;
+}
+
+static void cancelled_reporter(void)
+{
+    FILE *nowhere = fopen("/dev/null", "w");
+    for (int round = 0; round < 50; round++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, report_for_ever, nowhere);
+        for (int i = 0; i < 1000; i++)
+            work(A, 1);
+        pthread_cancel(thread);
+        pthread_join(thread, NULL);
+    }
+    ok(ftrylockfile(nowhere) == 0 && tbk_print(nowhere) == 0,
+       "a thread that is cancelled in a report leaves no lock held");
+    funlockfile(nowhere);
+    fclose(nowhere);
+}
+
 int main(void)
 {
     tbk_set_clock(own_clock, 1);
@@ -186,5 +212,6 @@ int main(void)
     reset_of_a_live_thread();
     own_ticks = 0;
     reports_while_recording();
+    cancelled_reporter();
     return tap_done();
 }

@@ -153,10 +153,11 @@ static void communicators(void)
 int main(void)
 {
     use_test_clock();
-    tbk_start_timing();
     int early = tbk_collect(MPI_COMM_WORLD);
+    tbk_start_timing();
     tap_mpi_begin();
     is(early, TBK_ERR_MPI, "before MPI_Init a collect is an error");
+    ok(strstr(printed(tbk_print), "WHOLE"), "which the start of timing puts behind");
     spreads();
     one_account();
     local_reports();

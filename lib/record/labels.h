@@ -1,0 +1,10 @@
+/* The user's labels of the run. */
+#ifndef TBK_RECORD_LABELS_H
+#define TBK_RECORD_LABELS_H
+
+#include "profile/profile.h"
+
+/* Adds the sheet "labels": the program's, and those of TIMEBOOK_LABELS that it has not replaced. */
+void tbk_labels_snapshot(struct profile *profile);
+
+#endif

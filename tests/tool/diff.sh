@@ -1,0 +1,54 @@
+#!/bin/sh
+# shellcheck source=tests/tool/common.sh
+. "$(dirname "$0")/common.sh"
+
+profile before.json 4 solve=100 halo=50 tiny=0.1 gone=2
+profile after.json 4 solve=108 halo=20 tiny=0.5 new=1
+profile limit.json 4 solve=105 halo=50 tiny=0.1 gone=2
+
+largest_first() {
+    gives 0 diff before.json after.json && [ "$(sed -n '/^account/,/^WHOLE/s/ .*//p' out | xargs)" = 'account halo solve gone new tiny WHOLE' ]
+}
+
+fails_for() {
+    names=$1
+    shift
+    gives 1 diff "$@" && grep "^Regression above [0-9]*%: $names\.$" out
+}
+
+check 'changes come largest first' largest_first
+check 'with both sides, and the change' shows '^solve +100.00 s +108.00 s +\+8.00 s +\+8.0%$' diff before.json after.json
+check 'an account that is gone is listed' shows '^gone +2.00 s +-2.00 s +only before$' diff before.json after.json
+check 'and so is a new one' shows '^new +1.00 s +\+1.00 s +only after$' diff before.json after.json
+check 'a regression exits with 1' fails_for solve before.json after.json --fail-above 5%
+check 'small accounts are ignored' gives 0 diff before.json after.json --fail-above 10%
+check 'unless the share is lowered' fails_for 'new, tiny' before.json after.json --fail-above 10 --min-share 0.1%
+check 'a change of just the limit passes' gives 0 diff before.json limit.json --fail-above 5%
+check 'a fraction is not guessed at' refuses '--fail-above 0.05 could be .* write 5%' diff before.json after.json --fail-above 0.05
+profile other.json 2 solve=100
+check 'runs that are not alike are noted' shows 'differ in ranks: 4 in before.json, 2 in other.json' diff before.json other.json
+check 'the slowest rank can be compared' shows '^solve +1,600 s +100.00 s ' diff --figure max run.json before.json
+
+# The expected p-values are from Student's distribution with 4 and 2 degrees of freedom, which have
+# closed forms: t = 12.247 gives 0.000255, t = 0.4899 gives 0.6499, and t = 9.526 gives 0.0108.
+for run in 1 2 3; do
+    profile a$run.json 4 steady=$((98 + run)) noisy=$((40 + 20 * run))
+    profile b$run.json 4 steady=$((108 + run)) noisy=$((48 + 20 * run))
+done
+several() {
+    fails_for steady --before a1.json --before a2.json --before a3.json --after b?.json --fail-above 5% &&
+        grep -E '^steady +100.00 s +1.00 s +110.00 s +1.00 s .* 0.0003 +regression$' out &&
+        grep -E '^noisy .* \+10.0% +0.6499$' out && grep "Welch's t-test" out
+}
+check 'with several runs, only changes beyond the noise are flagged' several
+check 'one run is judged by the noise of the other side' shows '^steady .* 0.0108 +slower$' diff --before a?.json --after b3.json
+check 'equal runs show no change' lacks 'slower|faster|nan' diff --before a1.json a1.json --after a1.json a1.json
+
+jq "$from_the_future" run.json >future.json
+check 'other sheets are compared too' shows '^solve / cpu +1.50 kB +\+1.50 kB +only after' diff run.json future.json
+check 'a page is written for a name that asks for one' sh -c 'timebook diff before.json after.json -o diff.html && grep -i "^<!doctype html" diff.html'
+check 'with the same exit status' gives 1 diff --html before.json after.json --fail-above 5% -o page
+jq '.accounts = []' before.json >off.json
+check 'a run that recorded nothing does not pass' refuses 'off.json: the run recorded nothing' diff before.json off.json --fail-above 5%
+check 'one side is not enough' refuses 'diff takes two' diff --before a1.json
+done_testing

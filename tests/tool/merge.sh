@@ -1,0 +1,62 @@
+#!/bin/sh
+# shellcheck source=tests/tool/common.sh
+. "$(dirname "$0")/common.sh"
+
+# run_on RANKS FOLDER
+run_on() {
+    mkdir "$2" && (cd "$build" && on_ranks "$1" tests/tool/scenario "$scratch/$2") >"$2/printed"
+}
+
+rounded() {
+    jq 'walk(if type == "number" then . * 1e6 | round else . end)' "$1"
+}
+
+merges_as_collected() {
+    run_on "$1" "on$1" && gives 0 merge "on$1"/part*.json -o merged.json && rounded "on$1/all.json" >expected &&
+        rounded merged.json | diff expected - && timebook report "on$1/all.json" | diff "on$1/printed" -
+}
+
+names_missing_ranks() {
+    gives 0 merge on7/part[15].json on7/part6.json -o merged.json && grep '4 of 7 ranks missing.*: 0, 2-4$' err &&
+        jq -e '.incomplete and .ranks == 3' merged.json && shows '3 of 7 ranks on 3 hosts' report merged.json
+}
+
+groups_past_64() {
+    for rank in $(seq 0 127); do
+        jq --argjson rank "$rank" '.run += {rank: $rank, world_size: 128} | del(.paths, .threads) |
+            .accounts[].self_by_rank |= [range(64) | if . == ($rank / 2 | floor) then $rank else 0 end]' on1/part0.json >"wide$rank.json"
+    done
+    gives 0 merge wide*.json && jq -e '.accounts[0].self_by_rank == [range(1; 128; 2)]' out
+}
+
+own_group_past_64() {
+    mkdir wide && (cd "$build" && PMI_RANK=99 PMI_SIZE=200 tests/tool/unplaced "$scratch/wide/part.json") &&
+        jq -e '.run.rank == 99 and .run.world_size == 200 and (.accounts[0].self_by_rank | length == 64 and .[31] == 5 and add == 5)' wide/part.json
+}
+
+export TIMEBOOK_RUN_ID=first
+for ranks in 1 2 3 7; do
+    check "$ranks ranks' files merge into the collected profile, whose report is the run's" merges_as_collected $ranks
+done
+check 'a local file carries its rank, the size and the id' jq -e '.run | .rank == 5 and .world_size == 7 and .id == "first"' on7/part5.json
+check 'missing ranks are named' names_missing_ranks
+check 'a repeated rank is refused' refuses 'on3/part1.json: repeats rank 1' merge on3/part?.json on3/part1.json
+check 'so is a run of another size' refuses 'on2/part1.json: from a different run .* 2 and 3 ranks' merge on3/part0.json on2/part1.json
+check 'and a collected profile' refuses "on3/all.json: not one rank's own" merge on3/all.json
+check 'past 64 ranks, a rank books to its group' own_group_past_64
+check 'and a group keeps its maximum' groups_past_64
+for rank in 0 1; do
+    jq "$from_the_future" on2/part$rank.json >future$rank.json
+done
+check 'a sheet of a later release is merged' sh -c "timebook merge future?.json | jq -e '.energy[0] | .ranks == 2 and .moved == 3000'"
+jq '.sheets.energy.columns[1].kind = "novel"' future1.json >novel.json
+check 'a column that it cannot merge is not dropped' refuses 'novel.json: .* needs a newer timebook' merge future0.json novel.json
+
+TIMEBOOK_RUN_ID=second run_on 2 second
+check 'files with another id are refused' refuses "second/part1.json: from a different run .* 'second' and 'first'" merge on2/part0.json second/part1.json
+unset TIMEBOOK_RUN_ID
+if $MPIEXEC --version 2>&1 | grep -qi 'open *\(mpi\|rte\)'; then
+    run_on 2 third && run_on 2 fourth
+    check "without one, the launcher's id tells runs apart" refuses 'fourth/part1.json: from a different run' merge third/part0.json fourth/part1.json
+fi
+done_testing

@@ -1,0 +1,56 @@
+#!/bin/sh
+# shellcheck source=tests/tool/common.sh
+. "$(dirname "$0")/common.sh"
+
+as_printed() {
+    timebook report "$@" | diff "$source_dir/tests/tool/version1.txt" -
+}
+
+first_account_is() {
+    expected_name=$1
+    shift
+    gives 0 report run.json "$@" && sed -n '/^account /{n;p;q}' out | grep "^$expected_name "
+}
+
+on_terminal() {
+    script -qec "env TERM=xterm $1 timebook report run.json" /dev/null </dev/null >out && grep solve out
+}
+
+has_colour() {
+    grep "$(printf '\033')" out
+}
+
+colour_on_terminal_only() {
+    on_terminal NO_COLOR= && has_colour && on_terminal NO_COLOR=1 && ! has_colour && gives 0 report run.json && ! has_colour
+}
+
+filters() {
+    shows '^    halo' report run.json --filter HAL && grep '^  solve' out && ! grep -E '^(solve|OUTPUT) +[0-9]' out
+}
+
+narrows() {
+    shows 'within step$' report run.json --root step && grep -E '^solve +4 +10 +1,000 s +1,300 s +1,600 s +rank 3 +76.7% ' out &&
+        grep -E '^\(total\) .* 1,695 s .* 100.0%' out && ! grep -E '^(INITIALIZATION|MISC)' out
+}
+
+check 'a version 1 file gives the text that its run printed' as_printed run.json
+check 'also from standard input' sh -c "timebook report - <run.json | diff '$source_dir/tests/tool/version1.txt' -"
+check 'it names the host of the slowest rank' shows 'rank 3 on node1' report run.json
+check 'accounts are sorted by self time' first_account_is solve
+check 'or inclusive time' first_account_is step --sort inclusive
+check 'or calls' first_account_is halo --sort calls
+check 'or name' first_account_is '(open)' --sort name
+check 'a filter keeps its accounts and the paths to them' filters
+check 'the depth is limited' lacks '^    halo' report run.json --depth 2
+check 'to no less than asked' shows '^  halo' report run.json --depth 2
+check 'small rows are folded' shows '^  \(2 small rows\)' report run.json
+check 'and unfolded' shows '^  1e5 ' report run.json --unfold
+check 'all columns have stddev, the fastest rank and the host' shows '^solve .* 223.61 s +rank 0 +rank 3 +node1 ' report run.json --all-columns
+check 'a root gives shares of its own time' narrows
+check 'a sum of paths has no extremes' shows '^halo +4 +20 +385.00 s +22.7% +385.00 s$' report run.json --root step
+check 'a root with several callers is listed for each' shows '^halo +4 +21 +420.00 s +435.00 s +450.00 s .* 100.0%' report run.json --root halo
+check 'an unknown root is refused' refuses "run.json: .* no account 'nothing'" report run.json --root nothing
+check 'colour is for terminals, unless NO_COLOR is set' colour_on_terminal_only
+jq "$from_the_future" run.json >future.json
+check 'a sheet of a later release is shown' shows '^solve / cpu +4 +1,847 +2,282 +1.50 kB$' report future.json
+done_testing
