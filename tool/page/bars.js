@@ -19,5 +19,5 @@ export function rangeBar(format, [min, avg, max], scale) {
  */
 export function changeBar(change, scale) {
     const from = scale + Math.min(change, 0), to = scale + Math.max(change, 0);
-    return el("span", "bar change", stretch("fill", from, to, 2 * scale));
+    return el("span", "bar change", stretch(change < 0 ? "fill less" : "fill", from, to, 2 * scale));
 }

@@ -20,9 +20,13 @@ function edgeTable(run, accounts, side, edges, scale) {
         several && el("td", "number", spell("count", calls)),
         el("td", "number", spell("seconds", seconds / run.ranks)),
         el("td", "drawn", el("span", "bar", stretch("fill", 0, seconds, scale)))));
-    if (edges.length === 0) note.append("No frame nests inside it.");
-    const head = el("tr", "", el("th", "label", side), el("th", "number", "calls"),
-        several && el("th", "number", "on all ranks"), el("th", "number", "time"), el("th", "drawn"));
+    const head = el("tr", "", el("th", "label", side));
+    if (edges.length === 0) {
+        body.append(el("tr", "note", el("td", "label", "No frame nests inside it.")));
+    } else {
+        const headings = several ? ["calls", "on all ranks", "time"] : ["calls", "time"];
+        head.append(...headings.map((heading) => el("th", "number", heading)), el("th", "drawn"));
+    }
     return el("div", side, el("div", "scroller", el("table", "figures", el("thead", "", head), body)), note);
 }
 

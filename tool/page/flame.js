@@ -10,7 +10,7 @@ import { addTooltip, hideTooltip } from "./tooltip.js";
 // In pixels.
 const LEVEL_HEIGHT = 24;
 const NARROWEST_FRAME = 4;
-const NARROWEST_LABEL = 28;
+const NARROWEST_LABEL = 36;
 
 const LEVELS_IN_VIEW = 18;
 
@@ -85,7 +85,8 @@ class FlameGraph {
     zoom(view) {
         this.view = view;
         this.levels = boxesInView(view, (view.end - view.start) * NARROWEST_FRAME / this.sheet.clientWidth);
-        // It never shrinks, so that the page stays still under the pointer.
+        // It never shrinks or loses its scroll bar, so that the page stays still under the pointer.
+        if (this.levels.length > LEVELS_IN_VIEW) this.window.style.overflowY = "scroll";
         this.window.style.minHeight = `${this.window.offsetHeight}px`;
         this.sheet.style.height = `${this.levels.length * LEVEL_HEIGHT}px`;
         this.outButton.disabled = this.resetButton.disabled = view.frame === this.root;
@@ -100,6 +101,8 @@ class FlameGraph {
         this.cursor = box;
         const [name, ...figures] = this.describe(box), { depth } = box.frame;
         this.status.replaceChildren(el("b", "name", name), el("span", "", figures.join("; ")));
+        if (this.levels.length > LEVELS_IN_VIEW)
+            this.status.append(el("span", "deeper", `${counted(this.levels.length - 1, "level")}: scroll for more`));
         const least = (depth + 1 + levelsBelow - LEVELS_IN_VIEW) * LEVEL_HEIGHT, most = (depth - 1) * LEVEL_HEIGHT;
         this.window.scrollTop = Math.min(Math.max(this.window.scrollTop, least), most);
         this.draw();

@@ -1,8 +1,8 @@
 // Which rows of a table show, and in what order. A flat table is a tree of one level.
 
-const FIRST_ROWS = 30;
-const FIRST_CHILDREN = 15;
-const FIRST_TREE_ROWS = 45;
+const MOST_ROWS_SHOWN_WHOLE = 40;
+const FIRST_ROWS = 25;
+const FIRST_CHILDREN = 10;
 const SHARE_WORTH_OPENING = 0.01;
 
 /**
@@ -33,8 +33,6 @@ export class Outline {
         this.root = newBranch({ label: "", depth: -1, tone: "plain", open: false, cells: [] }, null, 1);
         /** @type {Branch[]} */
         this.branches = [];
-        /** @type {Branch[]} */
-        this.totals = [];
         /** @type {{column: number, descending: boolean} | null} Column -1 is the label. */
         this.order = null;
         this.filtered = false;
@@ -58,11 +56,11 @@ export class Outline {
 
     /** @type {() => void} */
     expandLargest() {
-        const small = this.branches.length <= FIRST_TREE_ROWS;
+        const small = this.branches.length <= MOST_ROWS_SHOWN_WHOLE;
         this.expandAll(small);
         if (small) return;
         const candidates = this.abridged(this.root, this.root.children);
-        for (let rows = candidates.length; rows < FIRST_TREE_ROWS;) {
+        for (let rows = candidates.length; rows < FIRST_ROWS;) {
             const largest = candidates.sort((a, b) => b.share - a.share).shift();
             if (!largest || largest.share < SHARE_WORTH_OPENING) break;
             const children = this.abridged(largest, largest.children);
@@ -110,7 +108,8 @@ export class Outline {
     /** @type {(parent: Branch, siblings: Branch[]) => Branch[]} */
     abridged(parent, siblings) {
         const limit = this.isTree ? FIRST_CHILDREN : FIRST_ROWS;
-        if (parent.unabridged || siblings.length <= limit * 1.2) return [...siblings];
+        const few = this.branches.length <= MOST_ROWS_SHOWN_WHOLE || siblings.length <= limit + 1;
+        if (few || parent.unabridged) return [...siblings];
         if (this.order || !this.isTree) return siblings.slice(0, limit);
         // A tree comes in order of first use, so its first rows need not be its largest.
         const largest = new Set([...siblings].sort((a, b) => b.share - a.share).slice(0, limit));

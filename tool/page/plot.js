@@ -5,8 +5,12 @@ import { el, onWidthChange, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
 import { addTooltip } from "./tooltip.js";
 
-const PLOT_HEIGHT = 320;
-const PLOT_MARGIN = { left: 72, right: 20, top: 12, bottom: 44 };
+/** @import { Axis } from "./axes.js" */
+
+const PLOT_HEIGHT = 300;
+const PLOT_MARGIN = { left: 70, right: 16, top: 12, bottom: 44 };
+const DOT_RADIUS = 3.5;
+const LEAST_RATIO = 1 / 4;
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
 function shape(tag, attributes, ...children) {
@@ -17,6 +21,7 @@ function shape(tag, attributes, ...children) {
 
 /** @type {(format: Format, value: number) => string} */
 function spellTick(format, value) {
+    if (format === "ratio" && value > 0 && value < 0.25) return String(Number(value.toPrecision(2)));
     return spell(format, value).replace(/\.0+(?!\d)/, "");
 }
 
@@ -26,14 +31,24 @@ function drawablePoints(plot, series) {
         (x > 0 || !(plot.log || plot.x_log)) && (y > 0 || !plot.log));
 }
 
+/** @type {(plot: Plot, values: number[]) => Axis} */
+function verticalAxis(plot, values) {
+    if (!plot.log) return linearAxis(values);
+    if (plot.format !== "ratio") return logAxis(values, 10);
+    // Communication costs nothing on one rank, and its slow-down would flatten every other line.
+    const whole = plot.series.filter(({ label }) => label === WHOLE).flatMap((series) => drawablePoints(plot, series));
+    const least = Math.min(LEAST_RATIO, ...whole.map(([, y]) => y));
+    return logAxis(values.map((value) => Math.max(value, least)), 2);
+}
+
 /**
  * `descriptions` gains what to say of each point.
  * @type {(plot: Plot, width: number, colours: Map<string, string>, descriptions: WeakMap<Element, string[]>) => SVGElement}
  */
 function drawPlot(plot, width, colours, descriptions) {
     const all = plot.series.flatMap((series) => drawablePoints(plot, series));
-    const xAxis = (plot.log || plot.x_log ? logAxis : linearAxis)(all.map(([x]) => x));
-    const yAxis = (plot.log ? logAxis : linearAxis)(all.map(([, y]) => y));
+    const xs = all.map(([x]) => x), xAxis = plot.log || plot.x_log ? logAxis(xs, 2) : linearAxis(xs);
+    const yAxis = verticalAxis(plot, all.map(([, y]) => y));
     const { left, top } = PLOT_MARGIN, right = width - PLOT_MARGIN.right, bottom = PLOT_HEIGHT - PLOT_MARGIN.bottom;
     /** @type {(x: number) => number} */
     const across = (x) => left + xAxis.place(x) * (right - left);
@@ -51,6 +66,8 @@ function drawPlot(plot, width, colours, descriptions) {
         picture.append(shape("line", { x1: left, x2: right, y1: up(y), y2: up(y) }),
             shape("text", { class: "y-tick", x: left - 8, y: up(y) + 4 }, spellTick(plot.format, y)));
     }
+    const clipped = shape("svg", { width, height: bottom + DOT_RADIUS });
+    picture.append(clipped);
     // Backwards, so that the first series lie on top.
     for (const [index, series] of [...plot.series.entries()].reverse()) {
         const points = drawablePoints(plot, series);
@@ -59,13 +76,13 @@ function drawPlot(plot, width, colours, descriptions) {
         if (!series.reference) {
             group.style.setProperty("--colour", colours.get(series.label) ?? "");
             for (const [x, y] of points) {
-                const dot = shape("circle", { cx: across(x), cy: up(y), r: 3.5 });
+                const dot = shape("circle", { cx: across(x), cy: up(y), r: DOT_RADIUS });
                 descriptions.set(dot, [series.label,
                     `${plot.x_label} ${spell("count", x)}, ${plot.y_label} ${spell(plot.format, y)}`]);
                 group.append(dot);
             }
         }
-        picture.append(group);
+        clipped.append(group);
     }
     return picture;
 }
@@ -93,8 +110,7 @@ function plotFigure(plot, colours) {
         for (const type of ["pointerleave", "blur"]) key.addEventListener(type, () => singleOut(null));
         return key;
     });
-    return withAttributes(el("section", "", el("h2", "", plot.title), area, el("ul", "keys", ...keys)),
-        { "data-name": "plot", "aria-label": plot.title });
+    return el("figure", "", el("h2", "", plot.title), area, el("ul", "keys", ...keys));
 }
 
 /**
@@ -106,5 +122,6 @@ export function plotGrid(plots) {
     const colours = new Map([[WHOLE, "var(--ink)"]]);
     for (const { label, reference } of plots.flatMap((plot) => plot.series))
         if (!reference && !colours.has(label)) colours.set(label, `var(--series-${(colours.size - 1) % PALETTE_SIZE})`);
-    return el("div", "plots", ...plots.map((plot) => plotFigure(plot, colours)));
+    return withAttributes(el("section", "plots", ...plots.map((plot) => plotFigure(plot, colours))),
+        { "data-name": "plots", "aria-label": "Plots" });
 }
