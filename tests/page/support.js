@@ -1,0 +1,36 @@
+// TAP, and the real command, for tests that run from the build folder with a scratch folder as argument.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+
+let checks = 0, files = 0;
+
+export async function check(what, test) {
+    checks++;
+    try {
+        await test();
+        console.log(`ok ${checks} - ${what}`);
+    } catch (error) {
+        console.log(`not ok ${checks} - ${what}\n${String(error.stack).replace(/^/gm, "# ")}`);
+    }
+}
+
+export function doneTesting() {
+    console.log(`1..${checks}`);
+}
+
+function scratchFile(extension) {
+    return resolve(process.argv[2], `${++files}.${extension}`);
+}
+
+/** Runs the command on the profiles, and gives the path of what it wrote. */
+export function timebook(words, profiles, extension) {
+    const inputs = profiles.map((profile) => {
+        const path = scratchFile("json");
+        writeFileSync(path, JSON.stringify(profile));
+        return path;
+    });
+    const output = scratchFile(extension);
+    execFileSync("tool/timebook", [...words, ...inputs, "-o", output], { timeout: 120_000 });
+    return output;
+}
