@@ -9,8 +9,10 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
 
 nobase_dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/command.md docs/guide.md \
-  docs/installing.md docs/page.png docs/performance.md docs/report.md
+  docs/installing.md docs/page.png docs/performance.md docs/report.md \
+  docs/work-and-waiting.md
 EXTRA_DIST = README quickstart
+BUILT_SOURCES =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)

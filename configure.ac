@@ -40,7 +40,7 @@ AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
 
 AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
 
-AC_CONFIG_FILES([Makefile timebook.pc tests/settings.sh])
+AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc tests/settings.sh])
 AC_OUTPUT
 
 AC_MSG_NOTICE([timebook $PACKAGE_VERSION

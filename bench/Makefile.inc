@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/run
+EXTRA_DIST += bench/run bench/lammps
 bench_measure = bench/measure.c bench/measure.h
 bench_compare = bench/compare.c bench/subject.h $(bench_measure)
 
@@ -16,6 +16,11 @@ endif
 
 bench_subjects =
 if WITH_MPI
+bench_programs += bench/wrapped.bench
+bench_wrapped_bench_SOURCES = bench/wrapped.c $(bench_measure)
+bench_wrapped_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_wrapped_bench_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS) -ldl -lm
+
 bench_subjects += timebook
 bench_programs += bench/timebook.bench
 bench_timebook_bench_SOURCES = bench/subject_timebook.c $(bench_compare)

@@ -52,10 +52,13 @@ void bench_pairs(struct pair_case *cases, int count)
                 nanoseconds_per_pair(on_counter ? counter_floor : clock_gettime_floor, 0);
             double cost = nanoseconds_per_pair(one->batch, one->size);
             one->floor = round == 0 ? floor : fmin(one->floor, floor);
+            double baseline = one->baseline ? nanoseconds_per_pair(one->baseline, one->size) : 0;
+            one->baseline_cost = round == 0 ? baseline : fmin(one->baseline_cost, baseline);
             one->cost = round == 0 ? cost : fmin(one->cost, cost);
         }
     }
-    for (const struct pair_case *one = cases; one < cases + count; one++) {
+    for (struct pair_case *one = cases; one < cases + count; one++) {
+        one->cost -= one->baseline_cost;
         double ratio = one->cost / one->floor;
         printf("  %-52s %7.1f ns %6.1f ns %6.2f", one->label, one->cost, one->floor, ratio);
         if (one->target > 0)

@@ -13,6 +13,8 @@ struct pair_case {
     int size;
     double target; /* 0 for none */
     double cost, floor;
+    void (*baseline)(int size); /* if there is one, the cost is what `batch` takes more */
+    double baseline_cost;
 };
 
 /* Runs a batch of each case and of the floor, round after round, so that all meet the same quiet

@@ -93,18 +93,18 @@ static void laps(int count)
 static void measure_shapes(const char *where)
 {
     struct pair_case cases[] = {
-        {"one account", flat, 1, TARGET, 0, 0},
-        {"one account, named", flat_named, 1, TARGET, 0, 0},
-        {"100 accounts", flat, 100, TARGET, 0, 0},
-        {"100 accounts, named", flat_named, 100, TARGET, 0, 0},
-        {"depth 10", nested, 10, TARGET, 0, 0},
-        {"depth 10, named", nested_named, 10, TARGET, 0, 0},
-        {"depth 100", nested, 100, TARGET, 0, 0},
-        {"depth 100, named", nested_named, 100, TARGET, 0, 0},
-        {"recursion, depth 100", recursive, 100, TARGET, 0, 0},
-        {"TBK_SCOPE", scopes, PAIRS_PER_BATCH, TARGET, 0, 0},
-        {"tbk_lap", laps, PAIRS_PER_BATCH, 0.7, 0, 0},
-        {"steps of 1,000 different paths", long_steps, 37, 0, 0, 0},
+        {"one account", flat, 1, .target = TARGET},
+        {"one account, named", flat_named, 1, .target = TARGET},
+        {"100 accounts", flat, 100, .target = TARGET},
+        {"100 accounts, named", flat_named, 100, .target = TARGET},
+        {"depth 10", nested, 10, .target = TARGET},
+        {"depth 10, named", nested_named, 10, .target = TARGET},
+        {"depth 100", nested, 100, .target = TARGET},
+        {"depth 100, named", nested_named, 100, .target = TARGET},
+        {"recursion, depth 100", recursive, 100, .target = TARGET},
+        {"TBK_SCOPE", scopes, PAIRS_PER_BATCH, .target = TARGET},
+        {"tbk_lap", laps, PAIRS_PER_BATCH, .target = 0.7},
+        {"steps of 1,000 different paths", long_steps, 37, .target = 0},
     };
     printf(" %s\n", where);
     bench_pairs(cases, sizeof cases / sizeof *cases);
@@ -135,10 +135,11 @@ int main(void)
     }
     tbk_start_timing();
     if (getenv("TIMEBOOK_OFF")) {
-        bench_pairs(&(struct pair_case){"switched off", flat, 1, 0.3, 0, 0}, 1);
+        bench_pairs(&(struct pair_case){"switched off", flat, 1, .target = 0.3}, 1);
     } else if (getenv("TIMEBOOK_CLOCK")) {
         bench_pairs(
-            &(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, 0, 0, 0}, 1);
+            &(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, .target = 0},
+            1);
     } else {
         measure_shapes("At the top");
         tbk_start();

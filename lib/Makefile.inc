@@ -13,13 +13,15 @@ lib_libprofile_la_SOURCES = \
   lib/profile/core_sheets.c lib/profile/core_sheets.h lib/profile/environment.c \
   lib/profile/environment.h lib/profile/family.c lib/profile/family.h lib/profile/files.c \
   lib/profile/files.h lib/profile/hosts.c lib/profile/hosts.h lib/profile/index.c \
-  lib/profile/index.h lib/profile/json.c lib/profile/json.h lib/profile/names.c \
-  lib/profile/names.h lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c \
-  lib/profile/schema.h lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c \
-  lib/profile/wire.h lib/report/accounts.c lib/report/any_sheet.c lib/report/document.c \
-  lib/report/document.h lib/report/footer.c lib/report/format.c lib/report/format.h \
-  lib/report/order.c lib/report/paths.c lib/report/report.c lib/report/report.h \
-  lib/report/sections.h lib/report/text.c lib/report/text.h
+  lib/profile/index.h lib/profile/json.c lib/profile/json.h lib/profile/mpi_sheets.c \
+  lib/profile/mpi_sheets.h lib/profile/names.c lib/profile/names.h lib/profile/profile.c \
+  lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h lib/profile/spelling.c \
+  lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h lib/report/accounts.c \
+  lib/report/any_sheet.c lib/report/document.c lib/report/document.h lib/report/footer.c \
+  lib/report/format.c lib/report/format.h lib/report/losses.c lib/report/losses.h \
+  lib/report/mpi.c lib/report/paths.c lib/report/report.c lib/report/report.h lib/report/rows.c \
+  lib/report/sections.h lib/report/text.c lib/report/text.h lib/report/verdict.c \
+  lib/report/verdict.h
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
 lib_LTLIBRARIES = libtimebook.la
@@ -32,14 +34,16 @@ EXTRA_libtimebook_la_DEPENDENCIES = lib/timebook.map
 EXTRA_DIST += lib/timebook.map
 libtimebook_la_SOURCES = \
   lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
+  lib/record/calls.c lib/record/calls.h lib/record/charges.c lib/record/charges.h \
   lib/record/clock.c lib/record/clock.h lib/record/counter.h lib/record/frames.c \
   lib/record/frames.h lib/record/hot.c lib/record/labels.c lib/record/labels.h \
   lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
-  lib/record/misuse.c lib/record/misuse.h lib/record/notes.c lib/record/notes.h \
-  lib/record/read.c lib/record/settled.c lib/record/settled.h lib/record/shared.h \
-  lib/record/snapshot.c lib/record/snapshot.h lib/record/stack.c lib/record/stack.h \
-  lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c \
-  lib/record/world.h lib/results/errors.c lib/results/results.c lib/results/results.h
+  lib/record/misuse.c lib/record/misuse.h lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h \
+  lib/record/notes.c lib/record/notes.h lib/record/read.c lib/record/settled.c \
+  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
+  lib/record/stack.c lib/record/stack.h lib/record/timeline.h lib/record/tree.c \
+  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
+  lib/results/results.c lib/results/results.h
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h
@@ -53,3 +57,26 @@ endif
 if DYNAMIC_TLS
 libtimebook_la_CPPFLAGS += -DTBK_DYNAMIC_TLS
 endif
+
+# Shared only: it finds MPI's own functions through the loader.
+if WITH_MPI
+lib_LTLIBRARIES += libtimebook-pmpi.la
+pkgconfig_DATA += timebook-pmpi.pc
+BUILT_SOURCES += lib/pmpi/functions.inc
+endif
+libtimebook_pmpi_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_pmpi_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
+libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl
+libtimebook_pmpi_la_SOURCES = \
+  lib/pmpi/bytes.c lib/pmpi/bytes.h lib/pmpi/interpose.c lib/pmpi/interpose.h lib/pmpi/life.c \
+  lib/pmpi/persistent.c lib/pmpi/persistent.h lib/pmpi/run.c lib/pmpi/run.h lib/pmpi/wrappers.c
+
+$(libtimebook_pmpi_la_OBJECTS): lib/pmpi/functions.inc
+
+EXTRA_DIST += lib/pmpi/functions.table lib/pmpi/wrappers.awk lib/private.h lib/run_protocol.h
+CLEANFILES += lib/pmpi/functions.inc
+lib/pmpi/functions.inc: lib/pmpi/wrappers.awk lib/pmpi/functions.table
+	$(AM_V_GEN)$(MKDIR_P) lib/pmpi && \
+	  $(AWK) -f $(srcdir)/lib/pmpi/wrappers.awk $(srcdir)/lib/pmpi/functions.table >$@.tmp && \
+	  mv $@.tmp $@

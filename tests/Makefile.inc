@@ -10,21 +10,25 @@ test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t test
   tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
   tests/core/stale_reading.t tests/core/threads.t
 if WITH_MPI
-test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
+test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t \
+  tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
 endif
 test_scripts = tests/build/aarch64.sh tests/build/examples.sh tests/build/interface.sh \
   tests/build/variants.sh
+noinst_DATA = tests/settings.sh
 test_helpers =
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
   tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
 include tests/page/Makefile.inc
 if WITH_MPI
-test_scripts += tests/tool/merge.sh
-test_helpers += tests/tool/scenario tests/tool/unplaced
+test_scripts += tests/tool/merge.sh tests/tool/fortran.sh tests/tool/run.sh tests/tool/verdict.sh \
+  tests/tool/real_programs.sh
+test_helpers += tests/tool/scenario tests/tool/unplaced tests/tool/planted tests/tool/plain
 endif
 endif
-EXTRA_DIST += tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
+EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
+  tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
   tests/fuzz/reader.c tests/fuzz/seed.json
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh tests/build/client.c
 
@@ -52,6 +56,12 @@ if WITH_MPI
 tests_libsupport_la_SOURCES += tests/support/tap_mpi.c tests/support/tap_mpi.h
 tests_libsupport_la_LIBADD = $(MPI_LIBS)
 endif
+
+wrapped_libraries = libtimebook-pmpi.la $(LDADD)
+tests_mpi_wrapped_t_LDADD = $(wrapped_libraries)
+tests_mpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
+tests_mpi_wrapped_threads_t_LDADD = $(wrapped_libraries)
+tests_tool_plain_LDADD = $(MPI_LIBS)
 
 tests_core_openmp_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 

@@ -3,12 +3,14 @@ include tool/page/Makefile.inc
 if WITH_COMMAND
 bin_PROGRAMS = tool/timebook
 dist_man1_MANS = tool/timebook.1
-BUILT_SOURCES = tool/page/page.inc
+BUILT_SOURCES += tool/page/page.inc
 endif
 
-tool_timebook_CPPFLAGS = $(SOURCE_CPPFLAGS) $(JANSSON_CFLAGS)
+tool_timebook_CPPFLAGS = $(SOURCE_CPPFLAGS) $(JANSSON_CFLAGS) -DBINDIR='"$(bindir)"' \
+  -DLIBDIR='"$(libdir)"'
 tool_timebook_CFLAGS = $(SOURCE_CFLAGS)
 tool_timebook_LDADD = lib/libprofile.la $(JANSSON_LIBS)
+$(tool_timebook_OBJECTS): tool/page/page.inc
 tool_timebook_SOURCES = tool/main.c $(timebook_sources)
 
 # `make fuzz` runs libFuzzer on the reader, and on all that works on what it read.
@@ -27,9 +29,9 @@ fuzz: tool/page/page.inc
 	  tests/fuzz/corpus
 
 timebook_sources = \
-  tool/command.c tool/command.h tool/csv.c tool/csv.h tool/diff.c tool/diff.h \
-  tool/diff_command.c tool/export_command.c tool/fields.c tool/fields.h tool/html.c tool/html.h \
-  tool/html_command.c tool/matrix.c tool/matrix.h tool/merge_command.c tool/narrow.c \
+  tool/command.c tool/command.h tool/csv.c tool/csv.h tool/derived.c tool/derived.h tool/diff.c \
+  tool/diff.h tool/diff_command.c tool/export_command.c tool/fields.c tool/fields.h tool/html.c \
+  tool/html.h tool/html_command.c tool/matrix.c tool/matrix.h tool/merge_command.c tool/narrow.c \
   tool/narrow.h tool/read.c tool/read.h tool/read_schema.c tool/read_schema.h \
-  tool/report_command.c tool/scaling.c tool/scaling.h tool/scaling_command.c tool/significance.c \
-  tool/significance.h tool/stacks.c tool/stacks.h
+  tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h tool/scaling_command.c \
+  tool/significance.c tool/significance.h tool/stacks.c tool/stacks.h

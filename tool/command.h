@@ -20,7 +20,7 @@ struct command {
 #define OPERAND 1
 
 extern const struct command report_command, html_command, export_command, diff_command,
-    scaling_command, merge_command;
+    scaling_command, merge_command, run_command;
 
 /* From -o; NULL for standard output. */
 extern const char *output_path;

@@ -2,19 +2,30 @@
 
 #include <stdio.h>
 #include <strings.h>
+#include <time.h>
 
 #include "profile/json.h"
 #include "stacks.h"
 
-/* Whether a spreadsheet would make a formula, a number, a date or a truth value of it. A leading
- * apostrophe prevents that, and so gets one itself, to keep different names different. */
+static bool is_numeric(const char *text)
+{
+    return strpbrk(text, "0123456789") && text[strspn(text, "0123456789 .,:/%$()eE+-")] == '\0';
+}
+
+static bool is_month_and_number(const char *text)
+{
+    const char *rest = strptime(text, "%b", &(struct tm){0});
+    return rest && is_numeric(rest);
+}
+
+/* Whether a spreadsheet would make a formula, an error, a number, a date or a truth value of it. A
+ * leading apostrophe prevents that, and so gets one itself, to keep different names different. */
 static bool needs_apostrophe(const char *text)
 {
     text += strspn(text, " ");
-    bool numeric =
-        strpbrk(text, "0123456789") && text[strspn(text, "0123456789 .,:/%$()eE+-")] == '\0';
-    return (text[0] != '\0' && strchr("=+-@\t\r\n'", text[0])) || numeric ||
-           strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0;
+    return (text[0] != '\0' && strchr("=+-@#\t\r\n'", text[0])) || is_numeric(text) ||
+           is_month_and_number(text) || strcasecmp(text, "true") == 0 ||
+           strcasecmp(text, "false") == 0;
 }
 
 static void write_text(struct buffer *out, const char *text)

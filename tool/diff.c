@@ -3,7 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "derived.h"
 #include "matrix.h"
+#include "profile/mpi_sheets.h"
+#include "report/verdict.h"
 #include "significance.h"
 
 enum { REGRESSIONS_NAMED = 5 };
@@ -31,7 +34,8 @@ struct diff {
 
 static double amount_of(const struct change *change)
 {
-    return change->after.mean - change->before.mean;
+    double amount = change->after.mean - change->before.mean;
+    return fabs(amount) > 1e-12 * fabs(change->before.mean) ? amount : 0; /* less is rounding */
 }
 
 static bool is_whole(const struct change *change)
@@ -203,10 +207,10 @@ static void add_verdict(const struct diff *diff, struct changes changes, size_t 
 
 static bool add_accounts(const struct diff *diff)
 {
-    static const char *const captions[] = {[DIFF_SELF] = "Self time, averaged over all ranks:",
-                                           [DIFF_INCLUSIVE] =
-                                               "Inclusive time, averaged over all ranks:",
-                                           [DIFF_MAX] = "Self time on the slowest rank:"};
+    static const char *const captions[] = {
+        [DIFF_SELF] = "Self time, averaged over all ranks; WHOLE is the longest:",
+        [DIFF_INCLUSIVE] = "Inclusive time, averaged over all ranks; WHOLE is the longest:",
+        [DIFF_MAX] = "Self time on the slowest rank:"};
     enum diff_figure figure = diff->options->figure;
     const struct column *column =
         &tbk_accounts_schema.columns[figure == DIFF_INCLUSIVE ? FIGURE_INCLUSIVE : FIGURE_SELF];
@@ -238,16 +242,15 @@ static void add_column(const struct diff *diff, const struct schema *schema,
     free(changes.all);
 }
 
-/* Of the core sheets, only the threads' self time says something that the accounts do not. */
 static void add_sheet(const struct diff *diff, const struct schema *schema)
 {
-    for (const struct schema *const *core = tbk_core_schemas; *core; core++) {
-        if (strcmp((*core)->name, schema->name) == 0) {
-            if (*core == &tbk_threads_schema)
-                add_column(diff, schema, &schema->columns[FIGURE_SELF]);
-            return;
-        }
-    }
+    /* Other known sheets repeat the accounts, or only serve the verdict. */
+    const struct schema *known = tbk_known_schema(schema->name);
+    if (known == &tbk_threads_schema)
+        add_column(diff, schema, &schema->columns[FIGURE_SELF]);
+    if ((known && known != &tbk_work_schema && known != &tbk_mpi_schema) ||
+        strcmp(schema->name, VERDICT_SHEET) == 0)
+        return;
     for (const struct column *column = schema->columns;
          !schema->is_tree && column < schema->columns + schema->column_count; column++)
         if (column->kind == COLUMN_SPREAD || column->kind == COLUMN_SUM)
@@ -278,7 +281,7 @@ static void add_method(const struct diff *diff)
         method = tbk_document_text(
             document,
             "Changes are flagged by %s, two-sided, at the %g%% level after Holm's correction "
-            "within each table.",
+            "within each table; p is before the correction.",
             before > 1 && after > 1
                 ? "Welch's t-test"
                 : "Student's t-test with the noise of the side that has several runs",
@@ -287,6 +290,14 @@ static void add_method(const struct diff *diff)
         method = tbk_document_text(document, "%s Times under %g%% of the run are not judged.",
                                    method, 100 * diff->options->least_share);
     tbk_document_paragraph(document, TONE_QUIET, method);
+}
+
+static void note_verdict(struct document *document, const char *side, const struct profile *profile)
+{
+    struct verdict verdict = tbk_verdict(document, profile);
+    tbk_document_paragraph(
+        document, TONE_PLAIN,
+        tbk_document_text(document, "Verdict %s: %s", side, tbk_verdict_text(document, &verdict)));
 }
 
 static const char *side_named(struct document *document, const struct input *first, size_t count)
@@ -303,10 +314,14 @@ bool build_diff(struct document *document, const struct inputs *inputs,
     document->title = tbk_document_text(
         document, "from %s to %s", side_named(document, before, options->runs_before),
         side_named(document, after, inputs->count - options->runs_before));
-    tbk_document_fact(document, "Before", tbk_report_title(document, before->profile));
-    tbk_document_fact(document, "After", tbk_report_title(document, after->profile));
+    tbk_document_fact(document, diff.tested ? "First run before" : "Before",
+                      tbk_report_title(document, before->profile));
+    tbk_document_fact(document, diff.tested ? "First run after" : "After",
+                      tbk_report_title(document, after->profile));
     bool regression = add_accounts(&diff);
     add_other_sheets(&diff);
+    note_verdict(document, diff.tested ? "on the first run before" : "before", before->profile);
+    note_verdict(document, diff.tested ? "on the first run after" : "after", after->profile);
     note_differences(document, inputs, true);
     add_method(&diff);
     return regression;

@@ -1,3 +1,4 @@
+#include "derived.h"
 #include "diff.h"
 
 static struct inputs plain, before, after, *side = &plain;
@@ -28,10 +29,14 @@ static int run(void)
     for (size_t i = 0; i < before.count + after.count; i++)
         inputs_add(&plain, (i < before.count ? before.all[i] : after.all[i - before.count]).name);
     inputs_read_timed(&plain);
+    for (size_t i = 0; i < plain.count; i++)
+        add_derived_sheets(plain.all[i].profile);
 
     struct document document = {0};
     bool regression = build_diff(&document, &plain, &options);
     deliver_document(&document, as_html, NULL, 0);
+    if (regression && output_path)
+        caution("a regression above %g%%; see %s", 100 * options.fail_above, output_path);
     return regression ? EXIT_REGRESSION : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "csv.h"
+#include "derived.h"
 #include "stacks.h"
 
 enum { UNCHOSEN = -1, CSV, FOLDED, SPEEDSCOPE };
@@ -35,6 +36,11 @@ static int run(void)
     if (format == UNCHOSEN)
         fail("export needs --format csv, folded or speedscope");
     const struct input *input = inputs_read_one(&inputs);
+    const struct profile *profile = input->profile;
+    if (format != CSV && !sheet_name && profile_sheet_of(profile, &tbk_paths_schema)->count == 0 &&
+        profile_sheet_of(profile, &tbk_accounts_schema)->count > 2)
+        fail("%s: the file has accounts, but no call tree", input->name);
+    add_derived_sheets(input->profile);
     struct buffer out = {0};
     (format == CSV      ? write_csv
      : format == FOLDED ? write_folded
@@ -43,6 +49,9 @@ static int run(void)
         fail("%s: its export is larger than the limit of %zu GiB", input->name,
              MAX_OUTPUT_BYTES >> 30);
     deliver(&out);
+    if (profile->incomplete || (profile->cut && chosen_sheet(profile)->schema.is_tree))
+        caution("%s: %s, so the export is too", input->name,
+                profile->incomplete ? "the profile is incomplete" : "the call tree is cut");
     return 0;
 }
 

@@ -120,7 +120,10 @@ bool field_flag(const struct place_in_file *at, const char *field)
 const char *field_text(const struct place_in_file *at, const char *field, enum need need)
 {
     json_t *value = field_within(at, field, JSON_STRING, need).object;
-    return value ? json_string_value(value) : "";
+    const char *text = value ? json_string_value(value) : "";
+    if (strlen(text) != json_string_length(value))
+        complain(at, field, "must not hold \\u0000");
+    return text;
 }
 
 void field_name(const struct place_in_file *at, const char *field, enum need need, char *out,

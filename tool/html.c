@@ -30,10 +30,10 @@ static void text(struct buffer *out, const char *prefix, const char *value)
         buffer_text(out, "null");
 }
 
-/* Nine digits are more than a page shows, and halve its size. */
 static void number(struct buffer *out, const char *prefix, double value)
 {
-    tbk_buffer_printf(out, value >= 1e9 ? "%s%.17g" : "%s%.9g", prefix, value);
+    buffer_text(out, prefix);
+    tbk_json_number(out, value);
 }
 
 static void flag(struct buffer *out, const char *prefix, bool value)

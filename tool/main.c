@@ -7,8 +7,8 @@
 enum { MAX_OPTIONS = 16 };
 
 static const struct command *const commands[] = {
-    &report_command, &html_command, &export_command, &diff_command, &scaling_command,
-    &merge_command,  NULL};
+    &report_command,  &html_command,  &export_command, &diff_command,
+    &scaling_command, &merge_command, &run_command,    NULL};
 
 static void print_help(FILE *out)
 {
@@ -20,7 +20,8 @@ static void print_help(FILE *out)
     fputs("\nExamples:\n"
           "  timebook report run.json\n"
           "  timebook html run.json -o run.html\n"
-          "  timebook diff before.json after.json --fail-above 5%\n\n"
+          "  timebook diff before.json after.json --fail-above 5%\n"
+          "  mpirun -n 4 timebook run -o run.json -- ./app\n\n"
           "'timebook COMMAND --help' lists a command's options; --version gives the version.\n"
           "Exit status: 0, or 1 for a regression, or 2 for bad usage or input.\n",
           out);
@@ -32,8 +33,10 @@ static int run(const struct command *command, int argc, char **argv)
                                           {"output", required_argument, NULL, 'o'}};
     for (size_t i = 0; command->options[i].name; i++)
         options[2 + i] = command->options[i];
-    /* "-" keeps operands in their order among the options, and ":" keeps getopt quiet. */
-    for (int option, at = optind; (option = getopt_long(argc, argv, "-:ho:", options, NULL)) != -1;
+    /* "-" keeps operands in their order among the options; "+" leaves all from the first operand on
+     * to the program that is run; ":" keeps getopt quiet. */
+    const char *letters = command == &run_command ? "+:ho:" : "-:ho:";
+    for (int option, at = optind; (option = getopt_long(argc, argv, letters, options, NULL)) != -1;
          at = optind) {
         if (option == 'h')
             return fputs(command->help, stdout) < 0;

@@ -17,7 +17,9 @@ static double value_of(const struct profile *profile, const struct sheet *sheet,
     if (sheet->schema.columns[column].kind != COLUMN_SPREAD)
         return sheet_number(sheet, row, column);
     const struct spread *spread = sheet_spread(sheet, row, column);
-    return statistic == SLOWEST_RANK ? spread->max : spread->sum / profile->ranks;
+    bool is_run = sheet == profile_sheet_of(profile, &tbk_accounts_schema) &&
+                  row == tbk_profile_account(profile, WHOLE_NAME);
+    return statistic == SLOWEST_RANK || is_run ? spread->max : spread->sum / profile->ranks;
 }
 
 static void add_row(struct matrix *matrix, const char *label)
@@ -32,6 +34,14 @@ static void add_row(struct matrix *matrix, const char *label)
     for (size_t run = 0; run < matrix->runs; run++)
         matrix->values[matrix->rows * matrix->runs + run] = NAN;
     matrix->labels[matrix->rows++] = label;
+}
+
+/* The one row of a sheet without keys is known by the column. */
+static const char *label_of(struct document *document, const struct profile *profile,
+                            const struct sheet *sheet, uint32_t row, int column)
+{
+    return sheet->schema.key_count == 0 ? sheet->schema.columns[column].name
+                                        : tbk_report_row_label(document, profile, sheet, row);
 }
 
 struct matrix matrix_of(struct document *document, const struct inputs *inputs,
@@ -52,7 +62,7 @@ struct matrix matrix_of(struct document *document, const struct inputs *inputs,
                 fail("%s: with it, the runs have more than %u rows of %s", inputs->all[run].name,
                      MAX_ROWS, sheet_name);
             if (index >= matrix.rows)
-                add_row(&matrix, tbk_report_row_label(document, profile, sheet, row));
+                add_row(&matrix, label_of(document, profile, sheet, row, column));
             matrix.values[index * matrix.runs + run] =
                 value_of(profile, sheet, row, column, statistic);
         }

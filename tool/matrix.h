@@ -12,7 +12,8 @@ struct matrix {
     double *values;      /* NaN where a run lacks the row */
 };
 
-/* The column is a spread or a sum, and the sheet is no tree. Runs may lack either. */
+/* The column is a spread or a sum, and the sheet is no tree. Runs may lack either. The account
+ * WHOLE is always the slowest rank's, since that is how long the run took. */
 struct matrix matrix_of(struct document *document, const struct inputs *inputs, const char *sheet,
                         const char *column, enum statistic statistic);
 void matrix_release(struct matrix *matrix);

@@ -1,4 +1,6 @@
+#include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "command.h"
 #include "profile/json.h"
@@ -21,6 +23,15 @@ static int by_rank(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
+/* Without an id, runs are told apart if they began a day apart. */
+static bool began_apart(const struct run *a, const struct run *b)
+{
+    struct tm dates[2] = {{0}};
+    return strptime(a->date, "%Y-%m-%dT%H:%M:%S", &dates[0]) &&
+           strptime(b->date, "%Y-%m-%dT%H:%M:%S", &dates[1]) &&
+           fabs(difftime(timegm(&dates[0]), timegm(&dates[1]))) >= 24 * 3600;
+}
+
 static void check_part(const struct input *part, const struct input *first)
 {
     const struct run *run = &part->profile->run, *first_run = &first->profile->run;
@@ -31,6 +42,9 @@ static void check_part(const struct input *part, const struct input *first)
     if (strcmp(run->id, first_run->id) != 0)
         fail("%s: from a different run than %s: the run ids are '%s' and '%s'", part->name,
              first->name, run->id, first_run->id);
+    if (run->id[0] == '\0' && began_apart(run, first_run))
+        fail("%s: from a different run than %s: they began at %s and %s", part->name, first->name,
+             run->date, first_run->date);
     if (run->world_size != first_run->world_size)
         fail("%s: from a different run than %s: the runs have %d and %d ranks", part->name,
              first->name, run->world_size, first_run->world_size);

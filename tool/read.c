@@ -194,9 +194,10 @@ struct profile *read_profile_text(const char *text, size_t size, struct problem 
     size_t start = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; /* Windows' mark */
     json_error_t error;
     struct place_in_file top = {.problem = problem};
-    top.object =
-        json_loadb(text + start, size - start,
-                   JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    top.object = json_loadb(text + start, size - start,
+                            JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL |
+                                JSON_REJECT_DUPLICATES,
+                            &error);
     struct profile *profile = tbk_profile_create();
     if (!top.object)
         explain(&top, &error, start == size);

@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "narrow.h"
+#include "profile/spelling.h"
 
 static struct inputs inputs;
 static struct view view;
@@ -15,6 +16,14 @@ static uint32_t depth_of(const char *text)
     return (uint32_t)depth;
 }
 
+/* A name may be pasted as the report spelled it. */
+static const char *name_in(const char *argument)
+{
+    char *name = must(strdup(argument));
+    tbk_unspell(name, strlen(argument) + 1, argument);
+    return name;
+}
+
 static void take(int option, const char *argument)
 {
     static const char *const sorts[SORTS + 1] = {
@@ -25,11 +34,11 @@ static void take(int option, const char *argument)
     else if (option == 's')
         view.sort = (enum sort)choice_of("--sort", argument, sorts);
     else if (option == 'f')
-        view.filter = argument;
+        view.filter = name_in(argument);
     else if (option == 'd')
         view.depth = depth_of(argument);
     else if (option == 'r')
-        view.root = strcmp(argument, WHOLE_NAME) == 0 ? NULL : argument;
+        view.root = strcmp(argument, WHOLE_NAME) == 0 ? NULL : name_in(argument);
     view.unfold |= option == 'u';
     view.all_columns |= option == 'a';
 }

@@ -121,7 +121,8 @@ static void add_verdict(const struct study *study)
     tbk_document_paragraph(
         document, good ? TONE_GOOD : TONE_BAD,
         tbk_document_text(
-            document, "%s scales worst: its efficiency is %s%s.", worst->name,
+            document, "%s scales worst: %sits efficiency is %s%s.", worst->name,
+            worst->seconds[0] > 0 ? "" : "the smallest run does without it, so ",
             tbk_format(FORMAT_PERCENT, final_efficiency(study, worst)).text,
             good ? ", so every account scales well"
                  : tbk_document_text(document, ", which costs %s",

@@ -27,6 +27,10 @@ static int run(void)
 {
     static struct plot plots[SCALING_PLOTS];
     inputs_read_timed(&inputs);
+    for (const struct input *input = inputs.all; input < inputs.all + inputs.count; input++)
+        if (input->profile->run.local && input->profile->run.world_size > 1)
+            fail("%s: only rank %d of %d; join the ranks' files with timebook merge", input->name,
+                 input->profile->run.rank, input->profile->run.world_size);
     qsort(inputs.all, inputs.count, sizeof *inputs.all, smaller_first);
     struct document document = {0};
     build_scaling(&document, plots, &inputs, &options);

@@ -3,10 +3,12 @@
 #include <timebook/mpi.h>
 
 #include "mpi/reduce.h"
+#include "private.h"
 #include "profile/core_sheets.h"
 #include "profile/environment.h"
 #include "profile/files.h"
 #include "record/accounts.h"
+#include "record/calls.h"
 #include "record/misuse.h"
 #include "record/snapshot.h"
 #include "results/results.h"
@@ -31,30 +33,74 @@ static void learn_accounts(const struct profile *profile, const struct schema *s
         tbk_accounts_learn(profile_key(profile, sheet, row, 0));
 }
 
+/* What a collective call sets aside: the program's environment, and the watch on its MPI calls. */
+struct guard {
+    struct callers_environment callers;
+    bool was_muted;
+};
+
+static struct guard enter(void)
+{
+    struct guard guard = {.callers = tbk_environment_enter()};
+    guard.was_muted = tbk_calls_mute();
+    return guard;
+}
+
+static void leave(const struct guard *guard)
+{
+    tbk_calls_unmute(guard->was_muted);
+    tbk_environment_leave(&guard->callers);
+}
+
+/* The profile is NULL on error, and on ranks other than 0. */
+static int collect(MPI_Comm comm, struct profile **profile, bool *widened)
+{
+    struct channel channel;
+    int status = prepare_channel(&channel, comm);
+    *profile = status == 0 ? own_profile(&channel) : NULL;
+    if (status == 0)
+        status = tbk_channel_open(&channel);
+    if (status == 0)
+        status = tbk_reduce_profile(&channel, profile, widened);
+    if (status != 0 || channel.rank != 0) {
+        tbk_profile_destroy(*profile);
+        *profile = NULL;
+    }
+    return status;
+}
+
 int tbk_collect(MPI_Comm comm)
 {
-    struct callers_environment callers = tbk_environment_enter();
-    struct channel channel;
-    struct profile *profile = NULL;
+    struct guard guard = enter();
+    struct profile *profile;
     bool widened = false;
-    int status = prepare_channel(&channel, comm);
-    if (status == 0) {
-        profile = own_profile(&channel);
-        status = tbk_channel_open(&channel);
-    }
-    if (status == 0)
-        status = tbk_reduce_profile(&channel, &profile, &widened);
-    if (status != 0 || channel.rank != 0) {
-        tbk_profile_destroy(profile);
-        profile = NULL;
-    }
+    int status = collect(comm, &profile, &widened);
     if (profile && widened) {
         learn_accounts(profile, &tbk_accounts_schema);
         learn_accounts(profile, &tbk_threads_schema);
     }
     tbk_results_keep(status, profile);
-    tbk_environment_leave(&callers);
+    leave(&guard);
     return status;
+}
+
+void tbk_private_report(bool over_world, FILE *out, const char *path)
+{
+    struct guard guard = enter();
+    struct place place = tbk_world_place();
+    struct profile *profile = over_world ? NULL : tbk_snapshot(place);
+    bool widened;
+    int status = over_world ? collect(MPI_COMM_WORLD, &profile, &widened)
+                 : profile  ? 0
+                            : TBK_ERR_MEMORY;
+    if (status != 0 && place.rank == 0)
+        fprintf(out, "timebook: no report: %s\n", tbk_strerror(status));
+    if (profile)
+        tbk_results_write(profile, out, NULL);
+    if (profile && path && place.rank == 0 && tbk_results_write(profile, NULL, path) != 0)
+        fprintf(out, "timebook: cannot write %s: %s\n", path, strerror(errno));
+    tbk_profile_destroy(profile);
+    leave(&guard);
 }
 
 struct one_figure {
@@ -109,14 +155,14 @@ static int collect_account(struct channel *channel, tbk_account account, tbk_fig
 
 int tbk_collect_account(MPI_Comm comm, tbk_account account, tbk_figure figure, tbk_spread *out)
 {
-    struct callers_environment callers = tbk_environment_enter();
+    struct guard guard = enter();
     if (out)
         *out = (tbk_spread){0};
     struct channel channel;
     int status = prepare_channel(&channel, comm);
     if (status == 0)
         status = collect_account(&channel, account, figure, out);
-    tbk_environment_leave(&callers);
+    leave(&guard);
     return status;
 }
 
@@ -155,12 +201,12 @@ static int print_ranks(struct channel *channel, FILE *out, int *cause)
 
 int tbk_print_ranks(MPI_Comm comm, FILE *out)
 {
-    struct callers_environment callers = tbk_environment_enter();
+    struct guard guard = enter();
     struct channel channel;
     int cause = EIO, status = prepare_channel(&channel, comm);
     if (status == 0)
         status = print_ranks(&channel, out, &cause);
-    tbk_environment_leave(&callers);
+    leave(&guard);
     if (status == TBK_ERR_IO)
         errno = cause;
     return status;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "profile/mpi_sheets.h"
+
 #define FIGURES                                                    \
     [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},          \
     [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},           \
@@ -70,12 +72,20 @@ const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
                                                  &tbk_labels_schema,
                                                  NULL};
 
+static const struct schema *const optional_schemas[] = {
+    &tbk_mpi_schema, &tbk_work_schema, &tbk_mpi_sizes_schema, &tbk_mpi_span_schema, NULL};
+
+static const struct schema *schema_among(const struct schema *const *schemas, const char *name)
+{
+    while (*schemas && strcmp((*schemas)->name, name) != 0)
+        schemas++;
+    return *schemas;
+}
+
 const struct schema *tbk_known_schema(const char *name)
 {
-    const struct schema *const *schema = tbk_core_schemas;
-    while (*schema && strcmp((*schema)->name, name) != 0)
-        schema++;
-    return *schema;
+    const struct schema *core = schema_among(tbk_core_schemas, name);
+    return core ? core : schema_among(optional_schemas, name);
 }
 
 void tbk_profile_add_core_sheets(struct profile *profile)

@@ -121,21 +121,72 @@ static void halt(void)
     give_orders(ticks);
 }
 
-int tbk_start_timing(void)
+static void reset(void)
+{
+    uint64_t ticks = tbk_clock_ticks();
+    tbk_book.orders.reset_at = orders_time(&tbk_book.orders, ticks);
+    tbk_book.orders.resets++;
+    give_orders(ticks);
+    tbk_misuse_clear();
+    tbk_profile_destroy(tbk_book.ended_threads);
+    tbk_book.ended_threads = NULL;
+    tbk_book.incomplete = false;
+}
+
+/* The program gets the figures that it would have had without `timebook run`. */
+static int take_over(void)
+{
+    if (!tbk_current_stack && !add_stack(tbk_clock_ticks()))
+        return TBK_ERR_MEMORY;
+    tbk_book.timing_stack = tbk_current_stack;
+    tbk_book.unasked = false;
+    if (!tbk_book.orders.halted)
+        halt();
+    reset();
+    SHARED_ADD(tbk_book.resets, 1);
+    resume();
+    return 0;
+}
+
+static int start_timing(bool unasked)
 {
     struct callers_environment callers = tbk_environment_enter();
     tbk_world_place(); /* while MPI may still be asked */
     tbk_clock_settle();
     int status = 0;
     tbk_lock(LOCK_BOOK);
-    if (tbk_book.nesting == 0 && tbk_book.begun)
+    if (tbk_book.nesting == 0 && !tbk_book.begun) {
+        status = switched_on("TIMEBOOK_OFF") ? 0 : begin();
+        tbk_book.unasked = unasked;
+    } else if (tbk_book.unasked && !unasked) {
+        status = take_over();
+    } else if (tbk_book.nesting == 0 && !unasked) {
         resume();
-    else if (tbk_book.nesting == 0 && !switched_on("TIMEBOOK_OFF"))
-        status = begin();
-    tbk_book.nesting += status == 0;
+    }
+    tbk_book.nesting += status == 0 && !unasked;
     tbk_unlock(LOCK_BOOK);
     tbk_environment_leave(&callers);
     return status;
+}
+
+int tbk_start_timing(void)
+{
+    return start_timing(false);
+}
+
+void tbk_private_start_unasked(void)
+{
+    start_timing(true);
+}
+
+bool tbk_book_give_up_clock(void)
+{
+    tbk_lock(LOCK_BOOK);
+    bool unasked = tbk_book.unasked;
+    if (unasked && tbk_book.begun && !tbk_book.orders.halted)
+        halt();
+    tbk_unlock(LOCK_BOOK);
+    return unasked;
 }
 
 int tbk_stop_timing(void)
@@ -152,16 +203,16 @@ int tbk_reset(void)
 {
     tbk_lock(LOCK_BOOK);
     SHARED_ADD(tbk_book.resets, 1);
-    if (tbk_book.begun) {
-        uint64_t ticks = tbk_clock_ticks();
-        tbk_book.orders.reset_at = orders_time(&tbk_book.orders, ticks);
-        tbk_book.orders.resets++;
-        give_orders(ticks);
-        tbk_misuse_clear();
-        tbk_profile_destroy(tbk_book.ended_threads);
-        tbk_book.ended_threads = NULL;
-        tbk_book.incomplete = false;
-    }
+    if (tbk_book.begun)
+        reset();
     tbk_unlock(LOCK_BOOK);
     return 0;
+}
+
+void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch watch)
+{
+    tbk_lock(LOCK_BOOK);
+    tbk_book.mpi_functions = function_names;
+    SHARED_SET(tbk_book.mpi_watch, watch);
+    tbk_unlock(LOCK_BOOK);
 }

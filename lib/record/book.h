@@ -4,14 +4,18 @@
 
 #include <time.h>
 
+#include "private.h"
 #include "profile/profile.h"
 #include "record/stack.h"
 
-/* Under LOCK_BOOK, but for the first three, which are read with the functions below. */
+/* Under LOCK_BOOK, but the first four may be read atomically without it. */
 struct book {
     bool begun;  /* by a tbk_start_timing, with recording not switched off */
     bool timing; /* begun, and not halted */
     uint64_t resets;
+    enum mpi_watch mpi_watch;
+    const char *const *mpi_functions;
+    bool unasked; /* timing is on for `timebook run`, until the program asks for it */
     bool strict;
     bool incomplete;
     uint64_t nesting; /* tbk_start_timing less tbk_stop_timing */
@@ -19,7 +23,7 @@ struct book {
     struct orders orders;
     struct stack *stacks;
     struct stack *timing_stack;
-    struct profile *ended_threads; /* their sheet "threads", in ticks */
+    struct profile *ended_threads; /* their sheet "threads" and their charges, in ticks */
 };
 
 extern struct book tbk_book;
@@ -38,6 +42,9 @@ static inline uint64_t book_resets(void)
 {
     return SHARED_GET(tbk_book.resets);
 }
+
+/* Whether the clock may still be replaced, though it is settled. If so, this halts the books. */
+bool tbk_book_give_up_clock(void);
 
 /* The calling thread's stack, which is made if need be; NULL without memory. The book has begun. */
 struct stack *tbk_book_own_stack(void);

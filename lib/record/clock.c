@@ -8,6 +8,7 @@
 #include <timebook.h>
 #include <unistd.h>
 
+#include "record/book.h"
 #include "record/counter.h"
 #include "record/locks.h"
 #include "record/misuse.h"
@@ -173,9 +174,12 @@ int tbk_set_clock(uint64_t (*now)(void), double rate)
     /* Quiet comparisons, since a NaN must not trap. The range keeps every figure finite. */
     if (!now || !isgreaterequal(rate, 1e-9) || !islessequal(rate, 1e24))
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
+    bool given_up = tbk_book_give_up_clock();
     tbk_lock(LOCK_CLOCK);
-    bool in_time = kind == UNSETTLED;
+    bool in_time = kind == UNSETTLED || given_up;
     if (in_time) {
+        SHARED_SET(kind, UNSETTLED);
+        read_cost = 0;
         __atomic_store(&ticks_per_second, &rate, __ATOMIC_RELAXED);
         SHARED_SET(programs_latest, 0);
         __atomic_store_n(&programs_clock, now, __ATOMIC_RELEASE);

@@ -7,7 +7,6 @@
 #include "record/counter.h"
 #include "record/frames.h"
 
-#define NEVER_INLINE static __attribute__((noinline))
 #define CALL_SITE __builtin_return_address(0)
 
 /* Not positive unless the hot path may use the account. */
@@ -74,15 +73,20 @@ ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ti
     return 0;
 }
 
+ALWAYS_INLINE bool may_close(const struct stack *stack, uint32_t named, int32_t slot, uint64_t now)
+{
+    return LIKELY(slot > 0) && LIKELY(!steps_back(stack, now)) &&
+           LIKELY(named == NO_SLOT || named == (uint32_t)slot);
+}
+
 /* If the hot path can close the innermost frame, it begins a write and does, but for the depth. */
 ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t now, uint64_t depth)
 {
     struct ledger *ledger = &stack->ledger;
     int32_t slot = hot_slot(stack, account);
     struct frame *frame = ledger_frame(ledger, depth);
-    uint32_t named = frame_slot(frame);
-    if (UNLIKELY(slot <= 0 || steps_back(stack, now) ||
-                 (named != NO_SLOT && named != (uint32_t)slot)))
+    uint32_t named = frame->tag & (TAG_LABEL | TAG_CHARGED); /* so that charges are a mismatch */
+    if (UNLIKELY(!may_close(stack, named, slot, now)))
         return false;
     stack_begin_write(stack);
     SHARED_SET(ledger->journal.now, now);
@@ -90,12 +94,46 @@ ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t 
     return true;
 }
 
+/* Closes the innermost frame if nothing but its charges stood in the way. If some of those are
+ * left, the careful path closes it under the same name. */
+ALWAYS_INLINE bool try_stop_charged(struct stack *stack, tbk_account account, uint64_t ticks)
+{
+    struct ledger *ledger = &stack->ledger;
+    uint64_t depth = ledger->journal.depth, now = ticks - stack->offset;
+    struct frame *frame = ledger_frame(ledger, depth);
+    int32_t slot = hot_slot(stack, account);
+    if (!may_close(stack, frame_slot(frame), slot, now))
+        return false;
+    stack_begin_write(stack);
+    bool booked = charges_try_book(&ledger->charges, depth, (uint32_t)slot);
+    if (LIKELY(booked)) {
+        SHARED_SET(ledger->journal.now, now);
+        ledger_close(ledger, frame, depth, (uint32_t)slot, now);
+        SHARED_SET(ledger->journal.depth, depth - 1);
+    } else {
+        SHARED_ADD(ledger->charges.writes, 1);
+    }
+    stack_end_write(stack);
+    return booked;
+}
+
+NEVER_INLINE int stop_refused(tbk_account account, struct stack *stack, uint64_t ticks)
+{
+    return try_stop_charged(stack, account, ticks) ? 0 : tbk_frames_stop(account, ticks);
+}
+
+NEVER_INLINE int lap_refused(tbk_account account, struct stack *stack, uint64_t ticks,
+                             const void *site)
+{
+    return try_stop_charged(stack, account, ticks) ? start_at(stack, TBK_NONE, ticks, site)
+                                                   : tbk_frames_lap(account, ticks, site);
+}
+
 /* For these two the depth is above the floor. */
 ALWAYS_INLINE int stop_at(struct stack *stack, tbk_account account, uint64_t ticks, uint64_t depth)
 {
-    uint64_t now = ticks - stack->offset;
-    if (UNLIKELY(!try_close(stack, account, now, depth)))
-        return tbk_frames_stop(account, ticks);
+    if (UNLIKELY(!try_close(stack, account, ticks - stack->offset, depth)))
+        return stop_refused(account, stack, ticks);
     SHARED_SET(stack->ledger.journal.depth, depth - 1);
     stack_end_write(stack);
     return 0;
@@ -107,7 +145,7 @@ ALWAYS_INLINE int lap_at(struct stack *stack, tbk_account account, uint64_t tick
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ticks - stack->offset;
     if (UNLIKELY(!try_close(stack, account, now, depth)))
-        return tbk_frames_lap(account, ticks, site);
+        return lap_refused(account, stack, ticks, site);
     uint64_t started = ledger->journal.started;
     if (UNLIKELY(!try_make_room(ledger, started))) {
         SHARED_SET(ledger->journal.depth, ledger->journal.depth - 1);

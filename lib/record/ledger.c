@@ -26,6 +26,7 @@ void tbk_ledger_release(struct ledger *ledger)
         free(ledger->pins[depth].inclusive_before);
     }
     tbk_tree_release(&ledger->tree);
+    tbk_charges_release(&ledger->charges);
     free(ledger->tallies);
     free(ledger->accounts);
 }
@@ -178,10 +179,20 @@ static void lift_descendants(struct ledger *ledger, struct frame *discarded)
     discarded->tag = TAG_POSTED;
 }
 
+static void settle_charges(struct ledger *ledger, uint64_t depth, uint32_t slot)
+{
+    if (slot != NO_SLOT)
+        ledger->incomplete |= !tbk_charges_book(&ledger->charges, depth, slot);
+    if (tbk_charges_pass_up(&ledger->charges, depth))
+        ledger_frame(ledger, depth - 1)->tag |= TAG_CHARGED;
+}
+
 void tbk_ledger_close(struct ledger *ledger, uint32_t slot)
 {
     uint64_t depth = ledger->journal.depth--;
     struct frame *frame = ledger_frame(ledger, depth);
+    if (frame->tag & TAG_CHARGED)
+        settle_charges(ledger, depth, slot);
     if (slot != NO_SLOT)
         ledger_close(ledger, frame, depth, slot, ledger->journal.now);
     else
@@ -207,6 +218,7 @@ void tbk_ledger_clear(struct ledger *ledger)
         ledger->pins[depth].slots_before = 0;
     }
     tbk_tree_clear(&ledger->tree);
+    tbk_charges_clear(&ledger->charges);
     memset(ledger->tallies, 0, ledger->slots * sizeof *ledger->tallies);
     ledger->outer_nodes = 0;
     ledger->cut = ledger->incomplete = false;
@@ -233,7 +245,8 @@ bool tbk_ledger_clone(struct ledger *copy, const struct ledger *ledger)
     copy->posted_until = ledger->posted_until;
     copy->cut = ledger->cut;
     copy->incomplete = ledger->incomplete;
-    if (!reserve_slots(copy, ledger->slots + 1) || !tbk_tree_clone(&copy->tree, &ledger->tree))
+    if (!reserve_slots(copy, ledger->slots + 1) || !tbk_tree_clone(&copy->tree, &ledger->tree) ||
+        !tbk_charges_clone(&copy->charges, &ledger->charges))
         return false;
     memcpy(copy->accounts, ledger->accounts, ledger->slots * sizeof *ledger->accounts);
     for (size_t depth = 1; depth <= ledger->pinned; depth++)
@@ -247,4 +260,5 @@ void tbk_ledger_refresh(struct ledger *copy, const struct ledger *ledger)
     shared_copy(&copy->journal, &ledger->journal, sizeof ledger->journal);
     shared_copy(copy->tallies, ledger->tallies, ledger->slots * sizeof *ledger->tallies);
     tbk_tree_refresh(&copy->tree, &ledger->tree);
+    tbk_charges_refresh(&copy->charges, &ledger->charges);
 }

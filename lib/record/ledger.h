@@ -1,4 +1,4 @@
-/* What one stack has recorded: its frames, each account's totals and the call tree.
+/* What one stack has recorded: its frames, each account's totals, the call tree and charges.
  *
  * A frame is named only at its stop, so its place in the tree is unknown while its children run.
  * Frames therefore go into a ring, the journal, in the order of their starts, and each start
@@ -13,6 +13,7 @@
 
 #include <timebook.h>
 
+#include "record/charges.h"
 #include "record/tree.h"
 
 #define JOURNAL_SIZE 512U
@@ -45,7 +46,7 @@ struct pin {
     uint32_t slots_before;
 };
 
-/* The part of a ledger that the hot path writes, beside the tallies and the current tree. */
+/* The part of a ledger that the hot path writes, beside tallies, charges and the current tree. */
 struct journal {
     uint64_t now;     /* the latest time seen */
     uint64_t started; /* frames ever started, as bytes of journal */
@@ -59,6 +60,7 @@ struct ledger {
     struct tree tree;      /* the innermost pinned frame's pending tree, or the finished one */
     struct tally *tallies; /* by slot */
     struct journal journal;
+    struct charges charges;
     tbk_account *accounts; /* by slot */
     uint32_t slots, slot_capacity;
     uint32_t pinned;       /* how many frames are */

@@ -7,6 +7,7 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NEVER_INLINE static __attribute__((noinline))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Relaxed atomics compile to plain moves. A word's only writer may read it plainly. */

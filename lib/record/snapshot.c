@@ -8,6 +8,7 @@
 #include "record/labels.h"
 #include "record/locks.h"
 #include "record/misuse.h"
+#include "record/mpi_snapshot.h"
 #include "record/settled.h"
 
 /* A start and a stop, in clock reads; see docs/performance.md. */
@@ -100,6 +101,9 @@ static void add_overhead(struct profile *profile, const struct ledger *ledger,
     uint64_t calls = 0;
     for (uint32_t slot = 1; slot < ledger->slots; slot++)
         calls += ledger->tallies[slot].calls;
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_at(&ledger->charges, at)); at++)
+        calls += charge->calls;
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_overhead_schema);
     struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, NULL);
     tbk_row_set(row, OVERHEAD_SECONDS, (double)calls * per_pair);
@@ -125,8 +129,11 @@ static void add_thread(struct profile *profile, const struct settled *settled, b
     profile->incomplete |= settled->ledger->incomplete;
 }
 
-static void finish_threads(struct profile *profile, double ticks_per_second)
+static void add_threads(struct profile *profile, const struct profile *totals,
+                        double ticks_per_second)
 {
+    if (profile_sheet_of(totals, &tbk_threads_schema))
+        tbk_profile_merge_sheet(profile, totals, profile_sheet_of(totals, &tbk_threads_schema));
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_threads_schema);
     for (uint32_t index = 0; sheet && index < sheet->count; index++) {
         for (int column = FIGURE_CALLS; column <= FIGURE_INCLUSIVE; column++) {
@@ -144,15 +151,17 @@ void tbk_snapshot_ended_thread(struct ledger *ledger)
     if (!tbk_book.ended_threads)
         tbk_book.ended_threads = tbk_profile_create();
     struct settled settled;
-    if (tbk_settle(&settled, ledger) && tbk_book.ended_threads)
+    if (tbk_settle(&settled, ledger) && tbk_book.ended_threads) {
         add_thread(tbk_book.ended_threads, &settled, false);
-    else
+        tbk_mpi_add_thread(tbk_book.ended_threads, &settled, false);
+    } else {
         tbk_book.incomplete = true;
+    }
     tbk_settled_release(&settled);
 }
 
-static void add_stack(struct profile *profile, struct stack *stack, uint64_t ticks,
-                      double ticks_per_second)
+static void add_stack(struct profile *profile, struct profile *totals, struct stack *stack,
+                      uint64_t ticks, double ticks_per_second)
 {
     struct ledger *copy = tbk_stack_copy(stack, ticks, &profile->failed);
     if (!copy) {
@@ -162,11 +171,13 @@ static void add_stack(struct profile *profile, struct stack *stack, uint64_t tic
     struct settled settled;
     bool timing = stack == tbk_book.timing_stack;
     if (tbk_settle(&settled, copy)) {
-        add_thread(profile, &settled, timing);
+        add_thread(totals, &settled, timing);
+        tbk_mpi_add_thread(totals, &settled, timing);
         if (timing) {
             add_accounts(profile, &settled, ticks_per_second);
             add_paths(profile, &settled, ticks_per_second);
             add_overhead(profile, copy, ticks_per_second);
+            tbk_mpi_snapshot(profile, totals, &settled, ticks_per_second);
             profile->cut = copy->cut;
         }
     } else {
@@ -181,16 +192,23 @@ static void add_book(struct profile *profile)
     uint64_t ticks = tbk_clock_ticks();
     tbk_clock_calibrate();
     double ticks_per_second = tbk_clock_ticks_per_second();
+    struct profile *totals = tbk_profile_create(); /* over threads, in ticks */
+    if (!totals) {
+        profile->failed = true;
+        return;
+    }
     if (tbk_book.ended_threads) {
-        tbk_profile_merge(profile, tbk_book.ended_threads);
-        profile->incomplete |= tbk_book.ended_threads->failed;
+        tbk_profile_merge(totals, tbk_book.ended_threads);
+        totals->incomplete |= tbk_book.ended_threads->failed;
     }
     for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
         if (stack != tbk_book.timing_stack)
-            add_stack(profile, stack, ticks, ticks_per_second);
-    add_stack(profile, tbk_book.timing_stack, ticks, ticks_per_second);
-    finish_threads(profile, ticks_per_second);
-    profile->incomplete |= tbk_book.incomplete;
+            add_stack(profile, totals, stack, ticks, ticks_per_second);
+    add_stack(profile, totals, tbk_book.timing_stack, ticks, ticks_per_second);
+    add_threads(profile, totals, ticks_per_second);
+    profile->incomplete |= tbk_book.incomplete || totals->incomplete;
+    profile->failed |= totals->failed;
+    tbk_profile_destroy(totals);
 }
 
 struct profile *tbk_snapshot(struct place place)

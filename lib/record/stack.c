@@ -99,20 +99,26 @@ void tbk_stack_order(struct stack *stack, const struct orders *orders)
     pthread_mutex_unlock(&stack->lock);
 }
 
-/* Every write on the hot path starts a frame or lowers the depth, so those two tell if any ended.
- */
+/* Every write on the hot path moves one of these, and none moves back unless `started` does. */
+struct progress {
+    uint64_t charges, depth, started;
+};
+
 static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 {
-    const struct journal *journal = &stack->ledger.journal;
+    const struct ledger *ledger = &stack->ledger;
     for (int try = 0; try < COPY_TRIES; try++) {
-        uint64_t started = __atomic_load_n(&journal->started, __ATOMIC_ACQUIRE);
-        uint64_t depth = __atomic_load_n(&journal->depth, __ATOMIC_ACQUIRE);
+        struct progress before;
+        before.started = __atomic_load_n(&ledger->journal.started, __ATOMIC_ACQUIRE);
+        before.depth = __atomic_load_n(&ledger->journal.depth, __ATOMIC_ACQUIRE);
+        before.charges = __atomic_load_n(&ledger->charges.writes, __ATOMIC_ACQUIRE);
         if (!__atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE)) {
-            tbk_ledger_refresh(copy, &stack->ledger);
+            tbk_ledger_refresh(copy, ledger);
             __atomic_thread_fence(__ATOMIC_ACQUIRE);
             if (!__atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE) &&
-                __atomic_load_n(&journal->depth, __ATOMIC_ACQUIRE) == depth &&
-                __atomic_load_n(&journal->started, __ATOMIC_ACQUIRE) == started)
+                __atomic_load_n(&ledger->charges.writes, __ATOMIC_ACQUIRE) == before.charges &&
+                __atomic_load_n(&ledger->journal.depth, __ATOMIC_ACQUIRE) == before.depth &&
+                __atomic_load_n(&ledger->journal.started, __ATOMIC_ACQUIRE) == before.started)
                 return true;
         } else if (stack->orphaned || stack == tbk_current_stack) {
             break;

@@ -38,7 +38,9 @@ struct stack {
     uint32_t gate;
     uint64_t floor; /* frames at this depth or less close on the careful path */
     bool writing;
-    uint64_t offset; /* the clock less the stack's time */
+    bool in_call;        /* one that becomes a charge, or a collective of timebook's */
+    uint64_t short_call; /* ticks: no call up to this is long */
+    uint64_t offset;     /* the clock less the stack's time */
     /* By account: its slot. 0 before first use, and negated while a note names the account; both
      * keep it off the hot path. It is mapped, so that only pages in use take memory. */
     int32_t *slots;

@@ -13,6 +13,7 @@
 /* A tag is a label and a depth in one word, so that one comparison matches a frame to a node. */
 #define TAG_LABEL 0xFFFFU
 #define TAG_OPEN 0x80000000U
+#define TAG_CHARGED 0x40000000U /* an open frame that may have charges waiting */
 
 static inline uint32_t tag_of(uint32_t label, uint64_t depth)
 {
@@ -26,7 +27,7 @@ static inline uint32_t tag_label(uint32_t tag)
 
 static inline uint32_t tag_depth(uint32_t tag)
 {
-    return (tag & ~TAG_OPEN) >> 16;
+    return (tag & ~(TAG_OPEN | TAG_CHARGED)) >> 16;
 }
 
 struct node {

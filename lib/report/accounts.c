@@ -118,6 +118,8 @@ void tbk_report_accounts(const struct report *report)
     free(rows);
     if (report_shows(report, MISC_NAME))
         add_account(report, table, sheet, misc, false);
+    if (count == 0 && report->view->filter)
+        tbk_document_paragraph(report->document, TONE_PLAIN, "No account matches the filter.");
     struct table_row *total = add_account(report, table, sheet, whole, false);
     if (total) {
         total->tone = TONE_TITLE;

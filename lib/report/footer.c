@@ -75,9 +75,6 @@ void tbk_report_footer(const struct report *report)
         tbk_document_paragraph(report->document, TONE_BAD,
                                "The call tree is cut: it has more paths than can be kept. Each "
                                "account's own figures are exact.");
-    if (profile->incomplete)
-        tbk_document_paragraph(report->document, TONE_BAD,
-                               "The profile is incomplete: some figures are missing.");
     add_clock(report);
 }
 

@@ -4,9 +4,6 @@
 #include "profile/family.h"
 #include "report/sections.h"
 
-/* A path is small if no rank spent this much of the run in it. */
-#define SMALL_SHARE 0.005
-
 enum {
     RANKS,
     CALLS,
@@ -78,24 +75,8 @@ static void add_path(const struct walk *walk, uint32_t index)
 
 static bool is_small(const struct walk *walk, uint32_t row)
 {
-    const struct report *report = walk->report;
-    return !report->view->unfold && !report->view->filter &&
-           sheet_number(walk->sheet, row, FIGURE_OPEN) == 0 &&
-           sheet_spread(walk->sheet, row, FIGURE_INCLUSIVE)->max < SMALL_SHARE * report->whole.max;
-}
-
-static void add_folded(const struct walk *walk, uint32_t depth, uint32_t count, double seconds)
-{
-    const struct report *report = walk->report;
-    const char *label = tbk_document_text(report->document, "(%s small rows)",
-                                          tbk_format(FORMAT_COUNT, count).text);
-    struct table_row *row = tbk_table_add_row(report->document, walk->table, label);
-    if (!row)
-        return;
-    row->depth = depth;
-    row->tone = TONE_QUIET;
-    row_put(row, INCLUSIVE_AVG, seconds / report->profile->ranks);
-    row_put(row, SHARE, report_share(report, seconds));
+    return sheet_number(walk->sheet, row, FIGURE_OPEN) == 0 &&
+           report_folds(walk->report, sheet_spread(walk->sheet, row, FIGURE_INCLUSIVE));
 }
 
 /* It recurses no deeper than frames nest. */
@@ -119,8 +100,11 @@ static void add_children(const struct walk *walk, uint32_t parent, uint32_t dept
             add_children(walk, row, depth + 1);
         }
     }
-    if (small >= 2)
-        add_folded(walk, depth, small, small_seconds);
+    struct table_row *folded = small < 2 ? NULL
+                                         : tbk_report_folded(walk->report, walk->table, small,
+                                                             small_seconds, INCLUSIVE_AVG, SHARE);
+    if (folded)
+        folded->depth = depth;
 }
 
 void tbk_report_paths(const struct report *report)

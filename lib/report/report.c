@@ -66,8 +66,13 @@ void tbk_report_build(struct document *document, const struct profile *profile,
         tbk_document_paragraph(document, TONE_PLAIN,
                                "Nothing was recorded: tbk_start_timing was not called, or "
                                "TIMEBOOK_OFF is set.");
+    tbk_report_verdict(&report);
+    if (profile->incomplete)
+        tbk_document_paragraph(document, TONE_BAD,
+                               "The profile is incomplete: some figures are missing.");
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
+    tbk_report_mpi(&report);
     tbk_report_threads(&report);
     for (uint32_t i = 0; i < profile->sheet_count; i++)
         if (!tbk_known_schema(profile->sheets[i]->schema.name))

@@ -2,6 +2,7 @@
 #ifndef TBK_REPORT_SECTIONS_H
 #define TBK_REPORT_SECTIONS_H
 
+#include "report/losses.h"
 #include "report/report.h"
 
 struct report {
@@ -11,6 +12,8 @@ struct report {
     struct spread whole;
 };
 
+void tbk_report_verdict(const struct report *report);
+void tbk_report_mpi(const struct report *report);
 void tbk_report_accounts(const struct report *report);
 void tbk_report_paths(const struct report *report);
 void tbk_report_threads(const struct report *report);
@@ -30,12 +33,19 @@ static inline double report_share(const struct report *report, double seconds)
     return report->whole.sum > 0 ? seconds / report->whole.sum : 0;
 }
 
-/* What balancing would take off the slowest rank. Ranks that never used the account count too. */
-static inline double imbalance_of(const struct spread *spread, int ranks)
+/* A row is small if no rank spent this much of the run in it. */
+#define SMALL_SHARE 0.005
+
+static inline bool report_folds(const struct report *report, const struct spread *seconds)
 {
-    double imbalance = spread->max - spread->sum / ranks;
-    return imbalance > 1e-12 * spread->max ? imbalance : 0; /* less is rounding */
+    return !report->view->unfold && !report->view->filter &&
+           seconds->max < SMALL_SHARE * report->whole.max;
 }
+
+/* Adds the row that stands for small ones: their mean over all ranks, and their share. */
+struct table_row *tbk_report_folded(const struct report *report, struct block *table,
+                                    uint32_t count, double seconds, uint32_t seconds_column,
+                                    uint32_t share_column);
 
 /* The traits of a column that only shows with all columns, or only over several ranks. */
 static inline unsigned as_extra(const struct report *report)

@@ -60,26 +60,31 @@ int tbk_results_local_text(struct buffer *out, int rank, int size)
     return profile && !out->failed ? 0 : TBK_ERR_MEMORY;
 }
 
-/* Writes the report to the stream, or else the profile to the path. */
+int tbk_results_write(const struct profile *profile, FILE *stream, const char *path)
+{
+    struct buffer text = {0};
+    if (stream)
+        tbk_report_text(&text, profile, &(struct view){0}, false);
+    else
+        tbk_json_profile(&text, profile);
+    int status = text.failed ? TBK_ERR_MEMORY : 0;
+    if (status == 0 && !(stream ? tbk_write_stream(stream, &text) : tbk_write_file(path, &text)))
+        status = TBK_ERR_IO;
+    tbk_buffer_release(&text);
+    return status;
+}
+
 static int deliver(enum source source, FILE *stream, const char *path)
 {
     if (!stream && (!path || path[0] == '\0'))
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     struct callers_environment callers = tbk_environment_enter();
-    struct buffer text = {0};
     struct profile *profile;
     int status = acquire(source, &profile);
-    if (status == 0 && stream)
-        tbk_report_text(&text, profile, &(struct view){0}, false);
-    else if (status == 0)
-        tbk_json_profile(&text, profile);
-    release(profile);
-    if (text.failed)
-        status = TBK_ERR_MEMORY;
-    if (status == 0 && !(stream ? tbk_write_stream(stream, &text) : tbk_write_file(path, &text)))
-        status = TBK_ERR_IO;
+    if (status == 0)
+        status = tbk_results_write(profile, stream, path);
     int cause = errno;
-    tbk_buffer_release(&text);
+    release(profile);
     tbk_environment_leave(&callers);
     errno = cause;
     return status == TBK_ERR_NOT_ROOT ? 0 : status;

@@ -42,6 +42,8 @@ static void layout(void)
     nanoseconds += 999600000;
     const char *expected = ", 13.61 s\n"
                            "\n"
+                           "Verdict: Nothing stands out.\n"
+                           "\n"
                            "account      calls     self   share  inclusive  self per call\n"
                            "solve        1,000  12.40 s   91.1%    12.40 s        12.4 ms\n"
                            "INTEGRATION      1   212 ms    1.6%    12.61 s         212 ms\n"

@@ -89,6 +89,17 @@ json_t *row_named(const char *sheet_name, const char *name)
     return NULL;
 }
 
+json_t *mpi_row(const char *account, const char *function)
+{
+    size_t index;
+    json_t *row;
+    json_array_foreach (sheet(function ? "mpi" : "work"), index, row)
+        if (has_text(row, "account", account, strlen(account)) &&
+            (!function || has_text(row, "function", function, strlen(function))))
+            return row;
+    return NULL;
+}
+
 static json_int_t parent_of(json_t *row)
 {
     json_t *parent = json_object_get(row, "parent");

@@ -23,6 +23,9 @@ json_t *sheet(const char *name);
 json_t *row_named(const char *sheet_name, const char *name);
 json_t *path_row(const char *path);
 
+/* Of the sheet "mpi", or without a function of "work". */
+json_t *mpi_row(const char *account, const char *function);
+
 /* These give NaN for what is missing. */
 double field(json_t *row, const char *name);
 double figure(json_t *row, const char *column, const char *statistic);

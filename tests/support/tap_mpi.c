@@ -1,6 +1,6 @@
 #include "tap_mpi.h"
 
-int rank, ranks;
+int rank, ranks, tap_thread_level = MPI_THREAD_FUNNELED;
 
 /* By the PMPI name, so that tests that count or spoil MPI calls leave it alone. */
 static bool on_all_ranks(bool passed)
@@ -13,7 +13,8 @@ static bool on_all_ranks(bool passed)
 void tap_mpi_begin(void)
 {
     int provided;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Init_thread(NULL, NULL, tap_thread_level, &provided);
+    tap_thread_level = provided;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     tap_rank = rank;

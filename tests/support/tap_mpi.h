@@ -6,6 +6,7 @@
 #include "books.h"
 
 extern int rank, ranks;
+extern int tap_thread_level; /* the one to ask for, and then the one provided */
 
 void tap_mpi_begin(void);
 

@@ -56,3 +56,18 @@ from_the_future='
     .sheets.energy = {keys: ["account", "device"], tree: false, count: "ranks", columns: [
         {name: "joules", kind: "spread", unit: "J"}, {name: "moved", kind: "sum", unit: "B"}]}
     | .energy = [{account: "solve", device: "cpu", ranks: .ranks, joules: .accounts[0].self, moved: 1500}]'
+
+# The loader takes no sanitized library into a program that is not.
+needs_preloading() {
+    case $CFLAGS in *-fsanitize*) skip_all 'a sanitized library cannot be preloaded everywhere' ;; esac
+}
+
+# ranks_run RANKS WORD...: in $scratch, into the files out and err.
+ranks_run() {
+    count=$1
+    shift
+    (cd "$build" && on_ranks "$count" env -C "$scratch" "$@") >out 2>err
+    status=$?
+    cat out err
+    return $status
+}

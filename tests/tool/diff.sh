@@ -24,6 +24,8 @@ check 'a regression exits with 1' fails_for solve before.json after.json --fail-
 check 'small accounts are ignored' gives 0 diff before.json after.json --fail-above 10%
 check 'unless the share is lowered' fails_for 'new, tiny' before.json after.json --fail-above 10 --min-share 0.1%
 check 'a change of just the limit passes' gives 0 diff before.json limit.json --fail-above 5%
+jq '.accounts[0].self.max *= 1.6' before.json >longer.json
+check 'the run is as long as its slowest rank' fails_for WHOLE before.json longer.json --fail-above 5%
 check 'a fraction is not guessed at' refuses '--fail-above 0.05 could be .* write 5%' diff before.json after.json --fail-above 0.05
 profile other.json 2 solve=100
 check 'runs that are not alike are noted' shows 'differ in ranks: 4 in before.json, 2 in other.json' diff before.json other.json

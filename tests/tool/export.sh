@@ -30,6 +30,9 @@ names_stay_text() {
 check 'CSV has a column for each number' shows '^name,ranks,calls_min,calls_avg,.*,self_stddev,.*,slowest_host,self_by_rank_0,' export --format csv run.json
 check 'and a row for each account' shows '^"solve",4,10,10,10,0,40,0,0,1000,1300,1600,223.606797749[0-9]*,5200,0,3,.*,"node1",1000,1200,1400,1600$' export --format csv run.json
 check 'a spreadsheet keeps names as text' names_stay_text
+profile dates.json 1 MAR1=1 march=1
+check 'also those that look like dates' shows "^\"'MAR1\"," export --format csv dates.json
+check 'a file without paths gives no stacks' refuses 'dates.json: .* no call tree' export --format folded dates.json
 check 'a tree has its parents and paths' shows '^"halo",5,"step > solve > halo",4,' export --format csv --sheet paths run.json
 check 'any sheet can be chosen' shows '^"stop without start","OUTPUT",1,1,3$' export --format csv --sheet misuse run.json
 jq "$from_the_future" run.json >future.json

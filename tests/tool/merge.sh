@@ -52,6 +52,10 @@ check 'a sheet of a later release is merged' sh -c "timebook merge future?.json 
 jq '.sheets.energy.columns[1].kind = "novel"' future1.json >novel.json
 check 'a column that it cannot merge is not dropped' refuses 'novel.json: .* needs a newer timebook' merge future0.json novel.json
 
+jq '.run.id = ""' on2/part0.json >anonymous.json
+jq '.run += {id: "", date: "2020-01-01T00:00:00Z"}' on2/part1.json >old.json
+check 'without ids, dates tell runs apart' refuses 'old.json: from a different run' merge anonymous.json old.json
+
 TIMEBOOK_RUN_ID=second run_on 2 second
 check 'files with another id are refused' refuses "second/part1.json: from a different run .* 'second' and 'first'" merge on2/part0.json second/part1.json
 unset TIMEBOOK_RUN_ID

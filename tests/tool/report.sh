@@ -41,6 +41,8 @@ check 'or inclusive time' first_account_is step --sort inclusive
 check 'or calls' first_account_is halo --sort calls
 check 'or name' first_account_is '(open)' --sort name
 check 'a filter keeps its accounts and the paths to them' filters
+check 'and takes a name as it is spelled' shows '^=SUM' report run.json --filter '\x0a\xff'
+check 'or says that nothing matches' shows 'No account matches' report run.json --filter zzz
 check 'the depth is limited' lacks '^    halo' report run.json --depth 2
 check 'to no less than asked' shows '^  halo' report run.json --depth 2
 check 'small rows are folded' shows '^  \(2 small rows\)' report run.json

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/common.sh"
 
 documented() {
-    shows "^  timebook $1 " "$1" --help || return 1
+    shows "^  (mpirun -n 4 )?timebook $1 " "$1" --help || return 1
     grep -oE -- '--[a-z-]+' out | sort -u | while read -r option; do
         sed 's/\\-/-/g' "$source_dir/tool/timebook.1" | grep -- "$option" && grep -- "$option" "$source_dir/docs/command.md" || exit 1
     done
@@ -15,7 +15,7 @@ links_no_mpi() {
 
 check '--help has examples' shows '^  timebook report run.json' --help
 check '--version' shows '^timebook [0-9]+\.[0-9]+\.[0-9]+$' --version
-for command in report html export diff scaling merge; do
+for command in report html export diff scaling merge run; do
     check "$command has help with an example, and its options are in the man page and the docs" documented $command
 done
 check 'no arguments are an error' gives 2

@@ -52,7 +52,7 @@ export function overviewSection(run, accounts) {
             el("span", "share", spell("percent", shareOf(sum, run.whole)))));
     }
     const caption = run.ranks > 1
-        ? "Self time. A bar is the average over ranks, and its whisker runs from the fastest rank to the slowest."
+        ? "Self time. A bar is the average over the ranks that used the account, and its whisker runs from the fastest rank to the slowest."
         : "Self time: without the frames nested inside.";
     return section("overview", "Where the time went", [], el("p", "caption", caption),
         shareStrip(run, accounts, top), list);

@@ -10,7 +10,7 @@ import { addTooltip } from "./tooltip.js";
 const PLOT_HEIGHT = 300;
 const PLOT_MARGIN = { left: 70, right: 16, top: 12, bottom: 44 };
 const DOT_RADIUS = 3.5;
-const LEAST_RATIO = 1 / 4;
+const LEAST_RATIO = 1 / 32;
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
 function shape(tag, attributes, ...children) {

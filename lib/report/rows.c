@@ -1,4 +1,4 @@
-/* The order of a table's rows. */
+/* The order of a table's rows, and the folding of small ones. */
 #include <stdlib.h>
 
 #include "report/sections.h"
@@ -52,4 +52,20 @@ struct ranked *tbk_report_rank_rows(const struct report *report, const struct sh
     }
     tbk_ranked_sort(rows, *count);
     return rows;
+}
+
+struct table_row *tbk_report_folded(const struct report *report, struct block *table,
+                                    uint32_t count, double seconds, uint32_t seconds_column,
+                                    uint32_t share_column)
+{
+    const char *label =
+        tbk_document_text(report->document, "(%s small row%s)",
+                          tbk_format(FORMAT_COUNT, count).text, count == 1 ? "" : "s");
+    struct table_row *row = tbk_table_add_row(report->document, table, label);
+    if (row) {
+        row->tone = TONE_QUIET;
+        row_put(row, seconds_column, seconds / report->profile->ranks);
+        row_put(row, share_column, report_share(report, seconds));
+    }
+    return row;
 }

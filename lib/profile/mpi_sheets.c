@@ -1,0 +1,98 @@
+#include "profile/mpi_sheets.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "profile/core_sheets.h"
+
+const struct schema tbk_mpi_schema = {
+    .name = "mpi",
+    .count_name = "ranks",
+    .keys = {"account", "function"},
+    .key_count = 2,
+    .columns = {[CALL_COUNT] = {"calls", "", COLUMN_SPREAD, false},
+                [CALL_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
+                [CALL_BYTES] = {"bytes", "B", COLUMN_SPREAD, false}},
+    .column_count = CALL_COLUMNS,
+};
+
+const struct schema tbk_work_schema = {
+    .name = "work",
+    .count_name = "ranks",
+    .keys = {"account"},
+    .key_count = 1,
+    .columns = {[WORK_WORK] = {"work", "s", COLUMN_SPREAD, false},
+                [WORK_MPI] = {"mpi", "s", COLUMN_SPREAD, false},
+                [WORK_SLOWEST] = {"slowest", "s", COLUMN_PEAK, true}},
+    .column_count = WORK_COLUMNS,
+};
+
+const struct schema tbk_mpi_sizes_schema = {
+    .name = "mpi_sizes",
+    .count_name = "ranks",
+    .keys = {"function", "size"},
+    .key_count = 2,
+    .columns = {[SIZE_LONG_CALLS] = {"long_calls", "", COLUMN_SUM, false},
+                [SIZE_LONG_SECONDS] = {"long_seconds", "s", COLUMN_SUM, false},
+                [SIZE_FASTEST] = {"fastest", "s", COLUMN_MIN, false}},
+    .column_count = SIZE_COLUMNS,
+};
+
+const struct schema tbk_mpi_span_schema = {
+    .name = "mpi_span",
+    .count_name = "ranks",
+    .columns = {[SPAN_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
+                [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, true}},
+    .column_count = SPAN_COLUMNS,
+};
+
+bool tbk_mpi_is_start_up(const char *function)
+{
+    return strncmp(function, "MPI_Init", strlen("MPI_Init")) == 0 ||
+           strcmp(function, "MPI_Finalize") == 0;
+}
+
+bool tbk_mpi_is_file(const char *function)
+{
+    return strncmp(function, "MPI_File_", strlen("MPI_File_")) == 0;
+}
+
+double tbk_profile_bypassed(const struct profile *profile)
+{
+    const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
+    return span && span->count > 0 ? sheet_number(span, 0, SPAN_BYPASSED) : 0;
+}
+
+static uint32_t whole_work(const struct profile *profile)
+{
+    return tbk_profile_find_row(profile, profile_sheet_of(profile, &tbk_work_schema), NO_ROW,
+                                (const char *[]){WHOLE_NAME});
+}
+
+bool tbk_profile_is_split(const struct profile *profile)
+{
+    const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
+    uint32_t work = whole_work(profile), whole = tbk_profile_account(profile, WHOLE_NAME);
+    return work != NO_ROW && whole != NO_ROW && span && span->count > 0 &&
+           profile_sheet_of(profile, &tbk_mpi_schema) &&
+           profile_sheet_of(profile, &tbk_mpi_sizes_schema) &&
+           sheet_count(profile_sheet_of(profile, &tbk_work_schema), work) ==
+               sheet_count(profile_sheet_of(profile, &tbk_accounts_schema), whole);
+}
+
+bool tbk_profile_efficiency(const struct profile *profile, struct efficiency *efficiency)
+{
+    if (!tbk_profile_is_split(profile))
+        return false;
+    const struct sheet *work = profile_sheet_of(profile, &tbk_work_schema);
+    double most_work = sheet_spread(work, whole_work(profile), WORK_WORK)->max;
+    double longest =
+        sheet_spread(profile_sheet_of(profile, &tbk_mpi_span_schema), 0, SPAN_SECONDS)->max;
+    if (longest <= 0)
+        return false;
+    efficiency->load_balance =
+        most_work > 0 ? sheet_average(work, whole_work(profile), WORK_WORK) / most_work : 1;
+    efficiency->communication = fmin(1, most_work / longest);
+    efficiency->parallel = efficiency->load_balance * efficiency->communication;
+    return true;
+}

@@ -1,0 +1,41 @@
+/* The sheets of a run with libtimebook-pmpi, and the efficiencies that follow from them. */
+#ifndef TBK_PROFILE_MPI_SHEETS_H
+#define TBK_PROFILE_MPI_SHEETS_H
+
+#include "profile/profile.h"
+
+enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };             /* "mpi" */
+enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_COLUMNS };                /* "work" */
+enum { SIZE_LONG_CALLS, SIZE_LONG_SECONDS, SIZE_FASTEST, SIZE_COLUMNS }; /* "mpi_sizes" */
+enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_COLUMNS };                      /* "mpi_span" */
+
+extern const struct schema tbk_mpi_schema, tbk_work_schema, tbk_mpi_sizes_schema,
+    tbk_mpi_span_schema;
+
+/* A call is long if it takes more than a slow network would need for its size. */
+#define TRANSFER_SECONDS 50e-6
+
+static inline double transfer_seconds(double bytes)
+{
+    return TRANSFER_SECONDS + bytes / 1e9;
+}
+
+/* By function. The second is MPI-IO. */
+bool tbk_mpi_is_start_up(const char *function);
+bool tbk_mpi_is_file(const char *function);
+
+/* Of the POP model, as fractions. */
+struct efficiency {
+    double load_balance, communication, parallel;
+};
+
+/* How many ranks ran with the library but had calls that passed it by. */
+double tbk_profile_bypassed(const struct profile *profile);
+
+/* Whether every rank that timed has its time split into work and MPI. */
+bool tbk_profile_is_split(const struct profile *profile);
+
+/* False if the time is not split, or there is none. */
+bool tbk_profile_efficiency(const struct profile *profile, struct efficiency *efficiency);
+
+#endif

@@ -1,0 +1,152 @@
+#include "record/calls.h"
+
+#include <errno.h>
+
+#include "private.h"
+#include "profile/environment.h"
+#include "profile/mpi_sheets.h"
+#include "record/book.h"
+#include "record/clock.h"
+#include "record/counter.h"
+
+struct call {
+    uint64_t start, bytes, size;
+    uint32_t kind;
+};
+
+bool tbk_calls_mute(void)
+{
+    struct stack *stack = book_has_begun() && SHARED_GET(tbk_book.mpi_watch) != MPI_UNWATCHED
+                              ? tbk_book_own_stack()
+                              : NULL;
+    bool was_muted = !stack || stack->in_call;
+    if (stack)
+        stack->in_call = true;
+    return was_muted;
+}
+
+void tbk_calls_unmute(bool was_muted)
+{
+    if (!was_muted)
+        tbk_current_stack->in_call = false;
+}
+
+/* The stack's time, unless that takes the careful path. */
+ALWAYS_INLINE bool try_now(const struct stack *stack, uint64_t *now)
+{
+    enum gate gate = SHARED_GET(stack->gate);
+    if (LIKELY(gate == GATE_COUNTER))
+        *now = counter_read() - stack->offset;
+    else if (gate == GATE_CLOCK)
+        *now = tbk_clock_ticks() - stack->offset;
+    else
+        return false;
+    return LIKELY((int64_t)(*now - stack->ledger.journal.now) >= 0);
+}
+
+NEVER_INLINE uint64_t begin_carefully(void)
+{
+    int callers_errno = errno;
+    struct stack *stack = book_is_timing() ? tbk_book_own_stack() : NULL;
+    errno = callers_errno;
+    if (!stack)
+        return NO_CALL;
+    tbk_stack_enter(stack, tbk_clock_ticks());
+    uint64_t now = stack->ledger.journal.now;
+    tbk_stack_leave(stack);
+    stack->in_call = true;
+    return now;
+}
+
+uint64_t tbk_private_call_begin(void)
+{
+    struct stack *stack = tbk_current_stack;
+    if (UNLIKELY(stack && stack->in_call))
+        return NO_CALL;
+    uint64_t now;
+    if (UNLIKELY(!stack || !try_now(stack, &now)))
+        return begin_carefully();
+    stack->in_call = true;
+    return now;
+}
+
+/* Also brings the stack's bound for short calls up to date with the clock's rate. */
+static bool is_long(struct stack *stack, uint64_t ticks, uint64_t size)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    tbk_clock_calibrate();
+    double rate = tbk_clock_ticks_per_second();
+    stack->short_call =
+        TRANSFER_SECONDS * rate < 0x1p62 ? (uint64_t)(TRANSFER_SECONDS * rate) : UINT64_MAX;
+    volatile bool longer = (double)ticks / rate > transfer_seconds((double)size);
+    tbk_environment_leave(&callers);
+    return longer;
+}
+
+/* A reset during the call restarted its frame, and so the call too. */
+ALWAYS_INLINE uint64_t ticks_of(const struct frame *frame, uint64_t start, uint64_t now)
+{
+    start = start > frame->start ? start : frame->start;
+    return now > start ? now - start : 0;
+}
+
+ALWAYS_INLINE void add_call(struct charge *charge, uint64_t ticks, uint64_t bytes)
+{
+    SHARED_ADD(charge->calls, 1);
+    SHARED_ADD(charge->ticks, ticks);
+    SHARED_ADD(charge->bytes, bytes);
+    if (UNLIKELY(ticks < charge->fastest))
+        SHARED_SET(charge->fastest, ticks);
+}
+
+NEVER_INLINE void end_carefully(struct stack *stack, struct call call)
+{
+    int callers_errno = errno;
+    struct ledger *ledger = &stack->ledger;
+    tbk_stack_enter(stack, tbk_clock_ticks());
+    struct frame *frame = ledger_frame(ledger, ledger->journal.depth);
+    uint64_t ticks = ticks_of(frame, call.start, ledger->journal.now);
+    struct charge *charge = tbk_charges_waiting(&ledger->charges, ledger->journal.depth, call.kind);
+    if (charge) {
+        frame->tag |= TAG_CHARGED;
+        add_call(charge, ticks, call.bytes);
+        if (ticks > stack->short_call && is_long(stack, ticks, call.size)) {
+            charge->long_calls++;
+            charge->long_ticks += ticks;
+        }
+    }
+    ledger->incomplete |= !charge;
+    tbk_stack_leave(stack);
+    errno = callers_errno;
+}
+
+ALWAYS_INLINE bool try_end(struct stack *stack, uint64_t start, uint32_t kind, uint64_t bytes)
+{
+    struct ledger *ledger = &stack->ledger;
+    uint64_t now;
+    if (UNLIKELY(!try_now(stack, &now)))
+        return false;
+    uint64_t depth = ledger->journal.depth;
+    struct frame *frame = ledger_frame(ledger, depth);
+    uint64_t ticks = ticks_of(frame, start, now);
+    if (UNLIKELY(ticks > stack->short_call))
+        return false;
+    stack_begin_write(stack);
+    struct charge *charge = charges_try_waiting(&ledger->charges, depth, kind);
+    SHARED_SET(frame->tag, frame->tag | TAG_CHARGED);
+    if (LIKELY(charge))
+        add_call(charge, ticks, bytes);
+    SHARED_SET(ledger->journal.now, now);
+    SHARED_ADD(ledger->charges.writes, 1);
+    stack_end_write(stack);
+    return charge != NULL;
+}
+
+void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size)
+{
+    struct stack *stack = tbk_current_stack;
+    stack->in_call = false;
+    uint32_t kind = charge_kind(function, size);
+    if (UNLIKELY(!try_end(stack, start, kind, bytes)))
+        end_carefully(stack, (struct call){start, bytes, size, kind});
+}

@@ -1,0 +1,145 @@
+#include "record/mpi_snapshot.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "private.h"
+#include "profile/core_sheets.h"
+#include "profile/mpi_sheets.h"
+#include "record/book.h"
+
+/* For calls outside every frame on a thread that has no MISC. */
+#define OTHER_THREADS "(other threads)"
+
+static const struct schema totals_schema = {
+    .name = "charges",
+    .key_count = 2,
+    .columns = {{.kind = COLUMN_SUM}, {.kind = COLUMN_SUM}, {.kind = COLUMN_SUM}},
+    .column_count = CALL_COLUMNS,
+};
+
+static const char *account_of(const struct settled *settled, const struct charge *charge,
+                              bool is_timing)
+{
+    return charge->owner != NO_SLOT ? settled->names[charge->owner]
+           : is_timing              ? MISC_NAME
+                                    : OTHER_THREADS;
+}
+
+static const char *function_of(const struct charge *charge)
+{
+    return tbk_book.mpi_functions[charge_function(charge)];
+}
+
+static void add_to(struct row row, int column, double amount)
+{
+    if (row.values)
+        row.values[row.sheet->offsets[column]] += amount;
+}
+
+void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, bool is_timing)
+{
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_at(&settled->ledger->charges, at)); at++) {
+        const char *keys[] = {account_of(settled, charge, is_timing), function_of(charge)};
+        struct row row =
+            tbk_profile_own_row(totals, tbk_profile_sheet(totals, &totals_schema), NO_ROW, keys);
+        add_to(row, CALL_COUNT, (double)charge->calls);
+        add_to(row, CALL_SECONDS, (double)charge->ticks);
+        add_to(row, CALL_BYTES, (double)charge->bytes);
+    }
+}
+
+static void add_calls(struct profile *profile, const struct profile *totals,
+                      double ticks_per_second)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_mpi_schema);
+    const struct sheet *sums = profile_sheet_of(totals, &totals_schema);
+    for (uint32_t index = 0; sums && index < sums->count; index++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(totals, sums, index, keys);
+        struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, keys);
+        for (int column = 0; column < CALL_COLUMNS; column++)
+            tbk_row_set(row, column,
+                        sheet_number(sums, index, column) /
+                            (column == CALL_SECONDS ? ticks_per_second : 1));
+    }
+}
+
+static void add_sizes(struct profile *profile, const struct settled *timing,
+                      double ticks_per_second)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_mpi_sizes_schema);
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_at(&timing->ledger->charges, at)); at++) {
+        char size[24];
+        snprintf(size, sizeof size, "%" PRIu64, charge_least_size(charge));
+        struct row row =
+            tbk_profile_row(profile, sheet, NO_ROW, (const char *[]){function_of(charge), size});
+        const double values[] = {1, [1 + SIZE_LONG_CALLS] = (double)charge->long_calls,
+                                 [1 + SIZE_LONG_SECONDS] =
+                                     (double)charge->long_ticks / ticks_per_second,
+                                 [1 + SIZE_FASTEST] = (double)charge->fastest / ticks_per_second};
+        if (row.values) {
+            tbk_values_merge(&sheet->schema, row.values, values);
+            row.values[0] = 1;
+        }
+    }
+}
+
+/* Work is taken per rank, before the reduction: its maximum cannot be had from two spreads. */
+static void add_work(struct profile *profile, const struct settled *timing, double ticks_per_second)
+{
+    const struct sheet *accounts = profile_sheet_of(profile, &tbk_accounts_schema);
+    uint64_t *in_mpi = calloc(accounts->count, sizeof *in_mpi);
+    profile->failed |= !in_mpi;
+    uint32_t whole = tbk_profile_account(profile, WHOLE_NAME);
+    const struct charge *charge;
+    for (uint64_t at = 0; in_mpi && (charge = charges_at(&timing->ledger->charges, at)); at++) {
+        uint32_t account = tbk_profile_account(profile, account_of(timing, charge, true));
+        if (account != NO_ROW)
+            in_mpi[account] += charge->ticks;
+        in_mpi[whole] += charge->ticks;
+    }
+    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_work_schema);
+    for (uint32_t account = 0; in_mpi && account < accounts->count; account++) {
+        const char *name = profile_key(profile, accounts, account, 0);
+        struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, &name);
+        /* A callback of MPI's may have run frames of its own, whose time is theirs. */
+        double self = sheet_spread(accounts, account, FIGURE_SELF)->sum;
+        double mpi = fmin(self, (double)in_mpi[account] / ticks_per_second);
+        tbk_row_set(row, WORK_WORK, self - mpi);
+        tbk_row_set(row, WORK_MPI, mpi);
+        tbk_row_set(row, WORK_SLOWEST, self - mpi);
+    }
+    free(in_mpi);
+}
+
+static void add_span(struct profile *profile, const struct settled *timing, double ticks_per_second,
+                     bool bypassed)
+{
+    uint64_t start_up = 0;
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_at(&timing->ledger->charges, at)); at++)
+        start_up += tbk_mpi_is_start_up(function_of(charge)) ? charge->ticks : 0;
+    struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_mpi_span_schema),
+                                         NO_ROW, NULL);
+    tbk_row_set(row, SPAN_SECONDS,
+                fmax(0, tbk_profile_whole(profile).max - (double)start_up / ticks_per_second));
+    tbk_row_set(row, SPAN_BYPASSED, bypassed);
+}
+
+void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
+                      const struct settled *timing, double ticks_per_second)
+{
+    profile->failed |= totals->failed;
+    if (tbk_book.mpi_watch == MPI_UNWATCHED || profile->failed)
+        return;
+    add_span(profile, timing, ticks_per_second, tbk_book.mpi_watch == MPI_BYPASSED);
+    if (tbk_book.mpi_watch == MPI_BYPASSED)
+        return;
+    add_calls(profile, totals, ticks_per_second);
+    add_sizes(profile, timing, ticks_per_second);
+    add_work(profile, timing, ticks_per_second);
+}

@@ -1,0 +1,250 @@
+#include "report/verdict.h"
+
+#include <math.h>
+
+#include "profile/core_sheets.h"
+#include "profile/mpi_sheets.h"
+#include "report/losses.h"
+
+/* The least shares of the run that are worth a sentence. */
+#define WAITING_SHARE 0.10
+#define MPI_SHARE 0.20
+#define MISC_SHARE 0.20
+#define OVERHEAD_SHARE 0.01
+
+/* An account is distorted if timing it takes this much of its time. */
+#define DISTORTION 0.10
+
+/* A section is serial if one rank does this much of its work. */
+#define SERIAL_PART 0.95
+
+struct judge {
+    struct document *document;
+    const struct profile *profile;
+    const struct sheet *accounts;
+    double ranks; /* that timed */
+    double span;
+    bool has_accounts; /* the program's own; without, there is nothing but MISC to name */
+    struct verdict verdict;
+};
+
+static void find(struct judge *judge, double seconds, const char *sentence)
+{
+    struct verdict *verdict = &judge->verdict;
+    size_t at = verdict->count < MAX_FINDINGS ? verdict->count++ : MAX_FINDINGS;
+    for (; at > 0 && verdict->findings[at - 1].seconds < seconds; at--)
+        if (at < MAX_FINDINGS)
+            verdict->findings[at] = verdict->findings[at - 1];
+    if (at < MAX_FINDINGS)
+        verdict->findings[at] = (struct finding){seconds, sentence};
+}
+
+/* Such as "1.20 s (30% of the run)". */
+static const char *amount(const struct judge *judge, double seconds)
+{
+    return tbk_document_text(judge->document, "%s (%.0f%% of the run)",
+                             tbk_format(FORMAT_SECONDS, seconds).text, 100 * seconds / judge->span);
+}
+
+static bool is_named(const struct judge *judge, const struct sheet *sheet, uint32_t row,
+                     const char *name)
+{
+    return strcmp(profile_key(judge->profile, sheet, row, 0), name) == 0;
+}
+
+static const char *in_account(const struct judge *judge, const char *account)
+{
+    return judge->has_accounts ? tbk_document_text(judge->document, " in %s", account) : "";
+}
+
+static void find_uneven_account(struct judge *judge, const struct sheet *work, uint32_t row,
+                                double seconds)
+{
+    const struct spread *spread = sheet_spread(work, row, WORK_WORK);
+    const struct peak *slowest = sheet_cell(work, row, WORK_SLOWEST);
+    const char *how =
+        spread->max >= SERIAL_PART * spread->sum
+            ? "does it alone, as a serial section"
+            : tbk_document_text(judge->document, "takes %s, against %s on average",
+                                tbk_format(FORMAT_SECONDS, spread->max).text,
+                                tbk_format(FORMAT_SECONDS, spread->sum / judge->ranks).text);
+    find(judge, seconds,
+         tbk_document_text(
+             judge->document,
+             "The work%s is uneven: rank %.0f%s%s %s, and balancing it would save about %s.",
+             in_account(judge, profile_key(judge->profile, work, row, 0)), spread->max_rank,
+             slowest->host[0] ? " on " : "", slowest->host, how, amount(judge, seconds)));
+}
+
+/* The most uneven accounts share what there is to save. The first is named even if it is only the
+ * largest of many small ones. */
+static void find_uneven_work(struct judge *judge, double to_save)
+{
+    const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
+    uint32_t named[MAX_FINDINGS];
+    for (size_t count = 0; count < MAX_FINDINGS && to_save >= WAITING_SHARE * judge->span;
+         count++) {
+        double most = 0;
+        for (uint32_t row = 0; row < work->count; row++) {
+            double imbalance = imbalance_of(sheet_spread(work, row, WORK_WORK), judge->ranks);
+            bool taken = (count > 0 && named[0] == row) || (count > 1 && named[1] == row);
+            if (imbalance > most && !taken && !is_named(judge, work, row, WHOLE_NAME)) {
+                most = imbalance;
+                named[count] = row;
+            }
+        }
+        if (most == 0 || (count > 0 && most < WAITING_SHARE * judge->span))
+            return;
+        find_uneven_account(judge, work, named[count], fmin(most, to_save));
+        to_save -= most;
+    }
+}
+
+/* Such as "MPI_Recv in halo": the call in which even the rank that waited least spent most. */
+static const char *busiest_call(const struct judge *judge, bool of_files)
+{
+    const struct sheet *calls = profile_sheet_of(judge->profile, &tbk_mpi_schema);
+    uint32_t busiest = NO_ROW;
+    double most = -1;
+    for (uint32_t row = 0; row < calls->count; row++) {
+        const char *function = profile_key(judge->profile, calls, row, 1);
+        double seconds = sheet_spread(calls, row, CALL_SECONDS)->min * sheet_count(calls, row);
+        if (seconds > most && !tbk_mpi_is_start_up(function) &&
+            tbk_mpi_is_file(function) == of_files) {
+            most = seconds;
+            busiest = row;
+        }
+    }
+    if (busiest == NO_ROW)
+        return "MPI";
+    return tbk_document_text(judge->document, "%s%s",
+                             profile_key(judge->profile, calls, busiest, 1),
+                             in_account(judge, profile_key(judge->profile, calls, busiest, 0)));
+}
+
+static void find_losses(struct judge *judge)
+{
+    struct document *document = judge->document;
+    struct losses losses = tbk_losses(judge->profile);
+    if (losses.files >= MPI_SHARE * judge->span)
+        find(judge, losses.files,
+             tbk_document_text(document, "MPI-IO takes %s, above all %s.",
+                               amount(judge, losses.files), busiest_call(judge, true)));
+    if (judge->ranks < 2)
+        return;
+    find_uneven_work(judge, losses.uneven);
+    bool moves = losses.moving >= WAITING_SHARE * judge->span,
+         bound = losses.transfer >= MPI_SHARE * judge->span;
+    if (moves)
+        find(judge, losses.moving,
+             tbk_document_text(document,
+                               "Ranks wait %s for a slow rank that keeps changing, which their "
+                               "totals of work hide.",
+                               amount(judge, losses.moving)));
+    if (bound)
+        find(judge, losses.transfer,
+             tbk_document_text(document,
+                               "The run is bound by communication: it takes %s, above all %s.",
+                               amount(judge, losses.transfer), busiest_call(judge, false)));
+    double unclear = losses.unclear + (moves ? 0 : losses.moving) + (bound ? 0 : losses.transfer);
+    if (unclear >= MPI_SHARE * judge->span)
+        find(judge, unclear,
+             tbk_document_text(document,
+                               "MPI calls take %s, and the figures cannot tell whether that is "
+                               "waiting or transfer.",
+                               amount(judge, unclear)));
+}
+
+/* An account's self time may be work, or waiting for another's, so none is blamed. */
+static void find_uneven_self_time(struct judge *judge)
+{
+    double most = 0;
+    for (uint32_t row = 0; row < judge->accounts->count; row++)
+        most =
+            fmax(most, imbalance_of(sheet_spread(judge->accounts, row, FIGURE_SELF), judge->ranks));
+    if (most >= WAITING_SHARE * judge->span)
+        find(judge, most,
+             tbk_document_text(judge->document,
+                               "Self times differ between ranks by up to %s, but the figures "
+                               "cannot tell work from "
+                               "waiting: for that, link libtimebook-pmpi or use timebook run.",
+                               amount(judge, most)));
+}
+
+static void find_unaccounted(struct judge *judge, bool is_split)
+{
+    const struct sheet *sheet =
+        is_split ? profile_sheet_of(judge->profile, &tbk_work_schema) : judge->accounts;
+    uint32_t misc =
+        tbk_profile_find_row(judge->profile, sheet, NO_ROW, (const char *[]){MISC_NAME});
+    double seconds =
+        misc == NO_ROW
+            ? 0
+            : sheet_spread(sheet, misc, is_split ? WORK_WORK : FIGURE_SELF)->sum / judge->ranks;
+    if (judge->has_accounts && seconds >= MISC_SHARE * judge->span)
+        find(judge, seconds,
+             tbk_document_text(judge->document,
+                               "%s is unaccounted in MISC: put frames around it to see what it is.",
+                               amount(judge, seconds)));
+}
+
+static void find_distortion(struct judge *judge)
+{
+    const struct sheet *overhead = profile_sheet_of(judge->profile, &tbk_overhead_schema),
+                       *accounts = judge->accounts;
+    double per_call = overhead->count > 0 ? sheet_average(overhead, 0, OVERHEAD_PER_CALL) : 0,
+           most = 0;
+    uint32_t worst = NO_ROW;
+    for (uint32_t row = 0; row < accounts->count; row++) {
+        double cost = per_call * sheet_spread(accounts, row, FIGURE_CALLS)->sum;
+        if (cost > most &&
+            cost >= DISTORTION * sheet_spread(accounts, row, FIGURE_INCLUSIVE)->sum) {
+            most = cost;
+            worst = row;
+        }
+    }
+    if (worst != NO_ROW && most / judge->ranks >= OVERHEAD_SHARE * judge->span)
+        find(judge, most / judge->ranks,
+             tbk_document_text(
+                 judge->document,
+                 "%s is so short, at %s a call, that timing distorts it and costs %s: time a "
+                 "larger piece.",
+                 profile_key(judge->profile, accounts, worst, 0),
+                 tbk_format(FORMAT_SECONDS, sheet_spread(accounts, worst, FIGURE_INCLUSIVE)->sum /
+                                                (most / per_call))
+                     .text,
+                 amount(judge, most / judge->ranks)));
+}
+
+struct verdict tbk_verdict(struct document *document, const struct profile *profile)
+{
+    struct judge judge = {document, profile, profile_sheet_of(profile, &tbk_accounts_schema),
+                          .verdict = {0}};
+    uint32_t whole = tbk_profile_account(profile, WHOLE_NAME);
+    bool is_split = tbk_profile_is_split(profile);
+    judge.span =
+        is_split
+            ? sheet_spread(profile_sheet_of(profile, &tbk_mpi_span_schema), 0, SPAN_SECONDS)->max
+            : tbk_profile_whole(profile).max;
+    if (judge.span <= 0)
+        return judge.verdict;
+    judge.ranks = sheet_count(judge.accounts, whole);
+    judge.has_accounts =
+        judge.accounts->count > 2 ||
+        (judge.accounts->count == 2 && tbk_profile_account(profile, MISC_NAME) == NO_ROW);
+    if (is_split)
+        find_losses(&judge);
+    else
+        find_uneven_self_time(&judge);
+    find_unaccounted(&judge, is_split);
+    find_distortion(&judge);
+    return judge.verdict;
+}
+
+const char *tbk_verdict_text(struct document *document, const struct verdict *verdict)
+{
+    const char *text = verdict->count > 0 ? verdict->findings[0].sentence : "Nothing stands out.";
+    for (size_t i = 1; i < verdict->count; i++)
+        text = tbk_document_text(document, "%s %s", text, verdict->findings[i].sentence);
+    return text;
+}

@@ -1,0 +1,15 @@
+/* How `timebook run` speaks to the library that it preloads. */
+#ifndef TBK_RUN_PROTOCOL_H
+#define TBK_RUN_PROTOCOL_H
+
+/* "PID FD PATH": the process that was started, its claim file, and the profile's path, if any. */
+#define RUN_VARIABLE "TIMEBOOK_PRIVATE_RUN"
+
+/* The claim is a memfd. A descendant that starts MPI makes it longer, and so keeps the process that
+ * was started, a wrapper script for instance, from reporting as a program without MPI. */
+#define RUN_CLAIM_NAME "timebook-run"
+
+/* Above those that scripts and programs pick by hand. */
+#define RUN_LOWEST_FD 200
+
+#endif

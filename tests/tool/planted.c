@@ -1,0 +1,98 @@
+/* Runs with one planted fault each: planted FAULT [real].
+ *
+ * Time is simulated, so that the verdicts do not depend on the machine. Work moves a rank's clock,
+ * and an exchange moves all clocks to the latest, plus its latency. That happens in an error
+ * handler, and so inside a wrapped call. With "real", ranks sleep and MPI takes its own time. */
+#include <string.h>
+#include <time.h>
+
+#include "tap_mpi.h"
+
+enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, STEPS = 40 };
+
+static bool real;
+static uint64_t now, latency;
+static MPI_Comm simulated;
+
+static uint64_t read_now(void)
+{
+    return now;
+}
+
+static void meet(MPI_Comm *comm, int *code, ...)
+{
+    (void)comm, (void)code;
+    PMPI_Allreduce(MPI_IN_PLACE, &now, 1, MPI_UINT64_T, MPI_MAX,
+                   MPI_COMM_WORLD); // NOLINT(performance-no-int-to-ptr)
+    now += latency;
+}
+
+static void pass(uint64_t nanoseconds)
+{
+    now += nanoseconds;
+    if (real)
+        nanosleep(&(struct timespec){0, (long)nanoseconds}, NULL);
+}
+
+static void work(const char *account, uint64_t nanoseconds)
+{
+    tbk_start();
+    pass(nanoseconds);
+    tbk_stop(tbk_account_named(account));
+}
+
+static void exchange(const char *account, uint64_t nanoseconds, bool polling)
+{
+    latency = nanoseconds;
+    int found = 0;
+    tbk_start();
+    if (real)
+        MPI_Barrier(MPI_COMM_WORLD);
+    else if (polling)
+        MPI_Iprobe(-77, 0, simulated, &found, MPI_STATUS_IGNORE);
+    else
+        MPI_Bcast(&found, 1, MPI_INT, -77, simulated);
+    tbk_stop(tbk_account_named(account));
+}
+
+static void take_step(const char *fault, int step)
+{
+    bool is_slow = (strstr(fault, "slow") && rank == ranks - 2) ||
+                   (strstr(fault, "rotating") && rank == step % ranks) ||
+                   (strstr(fault, "polling") && rank == step % ranks);
+    if (strstr(fault, "coupled"))
+        work(rank % 2 ? "ocean" : "air", 4 * (uint64_t)MILLISECOND);
+    work("solve", (is_slow ? 12 : 4) * (uint64_t)MILLISECOND);
+    if (strstr(fault, "serial") && rank == 0)
+        work("output", 5 * (uint64_t)MILLISECOND);
+    if (strstr(fault, "unaccounted"))
+        pass(6 * (uint64_t)MILLISECOND);
+    exchange("halo", (strstr(fault, "network") ? 3000 : 5) * (uint64_t)MICROSECOND,
+             strstr(fault, "polling"));
+    for (int i = 0; strstr(fault, "latency") && i < (real ? 5000 : 200); i++)
+        exchange("dot", 20 * (uint64_t)MICROSECOND, false);
+    for (int i = 0; strstr(fault, "short") && i < 100000; i++) {
+        TBK_SCOPE("tiny");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    tap_mpi_begin();
+    real = argc > 2;
+    MPI_Errhandler handler;
+    MPI_Comm_dup(MPI_COMM_WORLD, &simulated);
+    MPI_Comm_create_errhandler(meet, &handler);
+    MPI_Comm_set_errhandler(simulated, handler);
+    if (!real && tbk_set_clock(read_now, 1e9) != 0)
+        return 1;
+    tbk_start_timing();
+    for (int step = 0; step < STEPS; step++) {
+        take_step(argv[1], step);
+        if (step == STEPS / 2 - 1)
+            tbk_collect(MPI_COMM_WORLD);
+    }
+    tbk_stop_timing();
+    tap_mpi_end();
+    return tbk_print(stdout) != 0; /* of the first half */
+}

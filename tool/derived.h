@@ -1,0 +1,12 @@
+#ifndef TOOL_DERIVED_H
+#define TOOL_DERIVED_H
+
+#include "profile/profile.h"
+
+#define VERDICT_SHEET "verdict"
+
+/* Adds what a report works out, as the sheets "efficiency" and "verdict", for export and diff. They
+ * do not merge, so such a profile must not be saved. */
+void add_derived_sheets(struct profile *profile);
+
+#endif
