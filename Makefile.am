@@ -8,7 +8,8 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
 
-nobase_dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/command.md docs/guide.md \
+nobase_dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/command.md docs/details.md \
+  docs/guide.md \
   docs/installing.md docs/page.png docs/performance.md docs/report.md \
   docs/work-and-waiting.md
 EXTRA_DIST = README quickstart

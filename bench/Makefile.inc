@@ -7,6 +7,11 @@ bench_pairs_bench_SOURCES = bench/pairs.c $(bench_measure)
 bench_pairs_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_pairs_bench_LDADD = libtimebook.la -lm
 
+bench_programs += bench/metered.bench
+bench_metered_bench_SOURCES = bench/metered.c $(bench_measure)
+bench_metered_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_metered_bench_LDADD = libtimebook.la -lm
+
 if WITH_COMMAND
 bench_programs += bench/command.bench
 bench_command_bench_SOURCES = bench/command.c $(bench_measure)
@@ -57,5 +62,6 @@ EXTRA_PROGRAMS += $(bench_programs)
 
 .PHONY: bench bench-programs
 bench-programs: $(bench_programs)
-bench: all bench-programs
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench-programs
 	@$(srcdir)/bench/run $(bench_subjects)

@@ -48,8 +48,10 @@ void bench_pairs(struct pair_case *cases, int count)
     double deadline = bench_seconds() + 2 + 0.4 * count;
     for (int round = 0; round == 0 || bench_seconds() < deadline; round++) {
         for (struct pair_case *one = cases; one < cases + count; one++) {
-            double floor =
-                nanoseconds_per_pair(on_counter ? counter_floor : clock_gettime_floor, 0);
+            double floor = nanoseconds_per_pair(one->own_floor ? one->own_floor
+                                                : on_counter   ? counter_floor
+                                                               : clock_gettime_floor,
+                                                0);
             double cost = nanoseconds_per_pair(one->batch, one->size);
             one->floor = round == 0 ? floor : fmin(one->floor, floor);
             double baseline = one->baseline ? nanoseconds_per_pair(one->baseline, one->size) : 0;

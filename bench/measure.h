@@ -15,6 +15,7 @@ struct pair_case {
     double cost, floor;
     void (*baseline)(int size); /* if there is one, the cost is what `batch` takes more */
     double baseline_cost;
+    void (*own_floor)(int size); /* in place of the clock reads */
 };
 
 /* Runs a batch of each case and of the floor, round after round, so that all meet the same quiet

@@ -1,5 +1,6 @@
 include_HEADERS = include/timebook.h
-pkginclude_HEADERS = include/timebook/disabled.h
+pkginclude_HEADERS = include/timebook/books.h include/timebook/coroutines.h \
+  include/timebook/disabled.h include/timebook/meters.h include/timebook/phases.h
 
 LIBRARY_CFLAGS = $(SOURCE_CFLAGS) -fvisibility=hidden
 
@@ -10,16 +11,18 @@ lib_libprofile_la_CFLAGS = $(LIBRARY_CFLAGS)
 lib_libprofile_la_LIBADD = -lm
 lib_libprofile_la_SOURCES = \
   lib/profile/arena.c lib/profile/arena.h lib/profile/buffer.c lib/profile/buffer.h \
-  lib/profile/core_sheets.c lib/profile/core_sheets.h lib/profile/environment.c \
-  lib/profile/environment.h lib/profile/family.c lib/profile/family.h lib/profile/files.c \
-  lib/profile/files.h lib/profile/hosts.c lib/profile/hosts.h lib/profile/index.c \
-  lib/profile/index.h lib/profile/json.c lib/profile/json.h lib/profile/mpi_sheets.c \
-  lib/profile/mpi_sheets.h lib/profile/names.c lib/profile/names.h lib/profile/profile.c \
-  lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h lib/profile/spelling.c \
-  lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h lib/report/accounts.c \
-  lib/report/any_sheet.c lib/report/document.c lib/report/document.h lib/report/footer.c \
-  lib/report/format.c lib/report/format.h lib/report/losses.c lib/report/losses.h \
-  lib/report/mpi.c lib/report/paths.c lib/report/report.c lib/report/report.h lib/report/rows.c \
+  lib/profile/core_sheets.c lib/profile/core_sheets.h lib/profile/detail_sheets.c \
+  lib/profile/detail_sheets.h lib/profile/environment.c lib/profile/environment.h \
+  lib/profile/family.c lib/profile/family.h lib/profile/files.c lib/profile/files.h \
+  lib/profile/hosts.c lib/profile/hosts.h lib/profile/index.c lib/profile/index.h \
+  lib/profile/json.c lib/profile/json.h lib/profile/moments.c lib/profile/moments.h \
+  lib/profile/mpi_sheets.c lib/profile/mpi_sheets.h lib/profile/names.c lib/profile/names.h \
+  lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h \
+  lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h \
+  lib/report/accounts.c lib/report/any_sheet.c lib/report/document.c lib/report/document.h \
+  lib/report/footer.c lib/report/format.c lib/report/format.h lib/report/losses.c \
+  lib/report/losses.h lib/report/meters.c lib/report/mpi.c lib/report/paths.c \
+  lib/report/phases.c lib/report/report.c lib/report/report.h lib/report/rows.c \
   lib/report/sections.h lib/report/text.c lib/report/text.h lib/report/verdict.c \
   lib/report/verdict.h
 
@@ -34,16 +37,20 @@ EXTRA_libtimebook_la_DEPENDENCIES = lib/timebook.map
 EXTRA_DIST += lib/timebook.map
 libtimebook_la_SOURCES = \
   lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
-  lib/record/calls.c lib/record/calls.h lib/record/charges.c lib/record/charges.h \
-  lib/record/clock.c lib/record/clock.h lib/record/counter.h lib/record/frames.c \
-  lib/record/frames.h lib/record/hot.c lib/record/labels.c lib/record/labels.h \
+  lib/record/books.c lib/record/calls.c lib/record/calls.h lib/record/charges.c \
+  lib/record/charges.h lib/record/clock.c lib/record/clock.h lib/record/coroutines.c \
+  lib/record/counter.h lib/record/details.c lib/record/details.h lib/record/details_snapshot.c \
+  lib/record/details_snapshot.h lib/record/frames.c lib/record/frames.h lib/record/hot.c \
+  lib/record/labels.c lib/record/labels.h lib/record/lanes.c lib/record/lanes.h \
   lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
-  lib/record/misuse.c lib/record/misuse.h lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h \
-  lib/record/notes.c lib/record/notes.h lib/record/read.c lib/record/settled.c \
-  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
-  lib/record/stack.c lib/record/stack.h lib/record/timeline.h lib/record/tree.c \
-  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
-  lib/results/results.c lib/results/results.h
+  lib/record/meters.c lib/record/meters.h lib/record/misuse.c lib/record/misuse.h \
+  lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h \
+  lib/record/phases.c lib/record/read.c lib/record/read_lane.c lib/record/read_lane.h \
+  lib/record/settled.c lib/record/settled.h lib/record/shared.h lib/record/snapshot.c \
+  lib/record/snapshot.h lib/record/stack.c lib/record/stack.h lib/record/system_meters.c \
+  lib/record/system_meters.h lib/record/timeline.h lib/record/tree.c lib/record/tree.h \
+  lib/record/world.c lib/record/world.h lib/results/errors.c lib/results/results.c \
+  lib/results/results.h
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h

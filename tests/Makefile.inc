@@ -8,10 +8,11 @@ SH_LOG_COMPILER = $(T_LOG_COMPILER)
 test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t tests/core/frames.t tests/core/labels.t \
   tests/core/misuse.t tests/core/model.t tests/core/no_memory.t tests/core/off.t \
   tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
+  tests/core/coroutines.t tests/core/meters.t tests/core/phases.t tests/core/stealing.t \
   tests/core/stale_reading.t tests/core/threads.t
 if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t \
-  tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
+  tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
 endif
 test_scripts = tests/build/aarch64.sh tests/build/examples.sh tests/build/interface.sh \
   tests/build/variants.sh
@@ -23,8 +24,9 @@ test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh 
 include tests/page/Makefile.inc
 if WITH_MPI
 test_scripts += tests/tool/merge.sh tests/tool/fortran.sh tests/tool/run.sh tests/tool/verdict.sh \
-  tests/tool/real_programs.sh
-test_helpers += tests/tool/scenario tests/tool/unplaced tests/tool/planted tests/tool/plain
+  tests/tool/details.sh tests/tool/real_programs.sh
+test_helpers += tests/tool/scenario tests/tool/unplaced tests/tool/planted \
+  tests/tool/detailed tests/tool/plain
 endif
 endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
@@ -42,7 +44,8 @@ check-local:
 endif
 
 .PHONY: prove
-prove: all $(check_PROGRAMS)
+prove: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
 	prove --exec $(srcdir)/tests/launch $(test_programs) \
 	  $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done)
 
@@ -58,6 +61,7 @@ tests_libsupport_la_LIBADD = $(MPI_LIBS)
 endif
 
 wrapped_libraries = libtimebook-pmpi.la $(LDADD)
+tests_mpi_books_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_threads_t_LDADD = $(wrapped_libraries)

@@ -71,6 +71,11 @@ static void write_column_headings(struct buffer *out, const struct schema *schem
         [COLUMN_SPREAD] = {"_min", "_avg", "_max", "_stddev", "_sum", "_min_rank", "_max_rank"},
         [COLUMN_PEAK] = {"_value", "_rank", "_host"},
     };
+    if (column->kind == COLUMN_CALLS)
+        buffer_text(
+            out,
+            "calls,time_sum,time_mean,time_stddev,time_min,time_max,"
+            "memory_calls,memory_sum,memory_mean,memory_stddev,memory_min,memory_max,correlation,");
     for (const char *const *suffix = suffixes[column->kind]; *suffix; suffix++)
         write_heading(out, column->name, *suffix);
     for (uint32_t group = 0; column->kind == COLUMN_BY_RANK && group < schema->rank_groups;
@@ -79,6 +84,22 @@ static void write_column_headings(struct buffer *out, const struct schema *schem
         snprintf(suffix, sizeof suffix, "_%u", group);
         write_heading(out, column->name, suffix);
     }
+}
+
+static void write_calls(struct buffer *out, const struct call_moments *calls)
+{
+    for (const struct moments *moments = &calls->time; moments;
+         moments = moments == &calls->time ? &calls->memory : NULL) {
+        const double numbers[] = {moments->sum, moments->mean, tbk_moments_stddev(moments),
+                                  moments->min, moments->max};
+        write_number(out, moments->count);
+        for (size_t i = 0; moments->count > 0 && i < sizeof numbers / sizeof *numbers; i++)
+            write_number(out, numbers[i]);
+        buffer_text(out, moments->count > 0 ? "" : ",,,,,");
+    }
+    if (calls->memory.count > 0)
+        tbk_json_number(out, tbk_call_moments_correlation(calls));
+    buffer_text(out, ",");
 }
 
 static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t row, int column)
@@ -92,6 +113,8 @@ static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t r
                                   spread->max_rank};
         for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
             write_number(out, numbers[i]);
+    } else if (kind == COLUMN_CALLS) {
+        write_calls(out, sheet_cell(sheet, row, column));
     } else if (kind == COLUMN_PEAK) {
         const struct peak *peak = sheet_cell(sheet, row, column);
         write_number(out, peak->value);

@@ -1,6 +1,9 @@
 #include "derived.h"
 
+#include <stdio.h>
+
 #include "command.h"
+#include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
 #include "report/verdict.h"
 
@@ -29,12 +32,12 @@ static struct sheet *new_sheet(struct profile *profile, const struct schema *sch
     return is_free ? must(tbk_profile_sheet(profile, schema)) : NULL;
 }
 
-static void add_row(struct profile *profile, struct sheet *sheet, const char *key,
+static void add_row(struct profile *profile, struct sheet *sheet, const char *const *keys,
                     const double *values)
 {
     if (!sheet)
         return;
-    double *row = must(tbk_profile_row(profile, sheet, NO_ROW, &key).values);
+    double *row = must(tbk_profile_row(profile, sheet, NO_ROW, keys).values);
     row[0] = profile->ranks;
     memcpy(row + 1, values, sheet->schema.column_count * sizeof *values);
 }
@@ -49,6 +52,56 @@ void add_derived_sheets(struct profile *profile)
     struct verdict verdict = tbk_verdict(&texts, profile);
     struct sheet *sheet = new_sheet(profile, &verdict_schema);
     for (size_t i = 0; i < verdict.count; i++)
-        add_row(profile, sheet, verdict.findings[i].sentence, &verdict.findings[i].seconds);
+        add_row(profile, sheet, &verdict.findings[i].sentence, &verdict.findings[i].seconds);
     tbk_document_release(&texts);
+}
+
+static void flatten_phases(struct profile *profile, const struct sheet *phases)
+{
+    static const struct schema times = {
+        "time per call",      "ranks",
+        {"account", "phase"}, 2,
+        .column_count = 1,    .columns = {{"mean", "s per call", COLUMN_SUM, false}}};
+    static const struct schema memories = {
+        "memory per call",    "ranks",
+        {"account", "phase"}, 2,
+        .column_count = 1,    .columns = {{"mean", "B", COLUMN_SUM, false}}};
+    struct sheet *time = new_sheet(profile, &times), *memory = new_sheet(profile, &memories);
+    for (uint32_t row = 0; row < phases->count; row++) {
+        const struct call_moments *calls = sheet_cell(phases, row, PHASE_CALLS);
+        const char *keys[MAX_KEYS];
+        profile_keys(profile, phases, row, keys);
+        add_row(profile, time, keys, &calls->time.mean);
+        add_row(profile, calls->memory.count > 0 ? memory : NULL, keys, &calls->memory.mean);
+    }
+}
+
+static void flatten_meters(struct profile *profile, const struct sheet *meters)
+{
+    static const char *const units[][2] = {
+        {"s", "meters of time"}, {"B", "meters of bytes"}, {"", "meters of counts"}};
+    struct sheet *sheets[3];
+    for (size_t i = 0; i < 3; i++) {
+        struct schema schema = {
+            "", "ranks",           {"account", "meter"},
+            2,  .column_count = 1, .columns = {{"self, per rank", "", COLUMN_SUM, false}}};
+        snprintf(schema.name, sizeof schema.name, "%s", units[i][1]);
+        snprintf(schema.columns[0].unit, FIELD_SIZE, "%s", units[i][0]);
+        sheets[i] = new_sheet(profile, &schema);
+    }
+    for (uint32_t row = 0; row < meters->count; row++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(profile, meters, row, keys);
+        double self = sheet_spread(meters, row, METER_SELF)->sum / profile->ranks;
+        size_t kind = strcmp(keys[2], "s") == 0 ? 0 : strcmp(keys[2], "B") == 0 ? 1 : 2;
+        add_row(profile, self != 0 ? sheets[kind] : NULL, keys, &self);
+    }
+}
+
+void add_comparable_sheets(struct profile *profile)
+{
+    if (profile_sheet_of(profile, &tbk_phases_schema))
+        flatten_phases(profile, profile_sheet_of(profile, &tbk_phases_schema));
+    if (profile_sheet_of(profile, &tbk_meters_schema))
+        flatten_meters(profile, profile_sheet_of(profile, &tbk_meters_schema));
 }

@@ -5,6 +5,9 @@
 
 #define VERDICT_SHEET "verdict"
 
+/* Adds, for diff, sheets of plain columns with one unit each, from "phases" and "meters". */
+void add_comparable_sheets(struct profile *profile);
+
 /* Adds what a report works out, as the sheets "efficiency" and "verdict", for export and diff. They
  * do not merge, so such a profile must not be saved. */
 void add_derived_sheets(struct profile *profile);

@@ -5,6 +5,7 @@
 
 #include "derived.h"
 #include "matrix.h"
+#include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
 #include "report/verdict.h"
 #include "significance.h"
@@ -110,6 +111,15 @@ static const char *note_on(const struct diff *diff, const struct change *change,
     return amount_of(change) > 0 ? of_time ? "slower" : "more" : of_time ? "faster" : "less";
 }
 
+static enum tone tone_of(const struct diff *diff, const struct change *change, bool of_time)
+{
+    if (is_whole(change))
+        return TONE_TITLE;
+    if (change->regression || (diff->tested && change->beyond_noise && of_time))
+        return amount_of(change) > 0 ? TONE_BAD : TONE_GOOD;
+    return change->matters ? TONE_PLAIN : TONE_QUIET;
+}
+
 static void add_row(const struct diff *diff, struct block *table, const struct change *change)
 {
     struct table_row *row = must(tbk_table_add_row(diff->document, table, change->label));
@@ -130,11 +140,7 @@ static void add_row(const struct diff *diff, struct block *table, const struct c
     bool of_time = table->columns[AMOUNT].format == FORMAT_SECONDS;
     if (note_on(diff, change, of_time))
         row_put_text(row, NOTE, note_on(diff, change, of_time));
-    bool stands_out = change->regression || (diff->tested && change->beyond_noise && of_time);
-    row->tone = is_whole(change)  ? TONE_TITLE
-                : stands_out      ? amount_of(change) > 0 ? TONE_BAD : TONE_GOOD
-                : change->matters ? TONE_PLAIN
-                                  : TONE_QUIET;
+    row->tone = tone_of(diff, change, of_time);
 }
 
 static void add_table(const struct diff *diff, struct block head, enum format format,
@@ -232,6 +238,10 @@ static void add_column(const struct diff *diff, const struct schema *schema,
     struct document *document = diff->document;
     struct changes changes = changes_of(diff, schema->name, column, MEAN_OF_ALL_RANKS);
     const char *title = tbk_document_text(document, "%s: %s", schema->name, column->name);
+    if (tbk_known_schema(schema->name) == &tbk_work_schema)
+        title = column == &schema->columns[WORK_WORK] ? "Work" : "Time in MPI";
+    else if (tbk_known_schema(schema->name) == &tbk_mpi_schema)
+        title = tbk_document_text(document, "MPI %s", column->name);
     const char *caption = tbk_document_text(document, "%s%s", title,
                                             column->kind == COLUMN_SPREAD ? ", per rank" : "");
     add_table(diff,
@@ -242,34 +252,48 @@ static void add_column(const struct diff *diff, const struct schema *schema,
     free(changes.all);
 }
 
-static void add_sheet(const struct diff *diff, const struct schema *schema)
+/* Other known sheets repeat the accounts, only serve the verdict, or come flattened. */
+static bool is_compared(const struct schema *schema)
 {
-    /* Other known sheets repeat the accounts, or only serve the verdict. */
     const struct schema *known = tbk_known_schema(schema->name);
-    if (known == &tbk_threads_schema)
-        add_column(diff, schema, &schema->columns[FIGURE_SELF]);
-    if ((known && known != &tbk_work_schema && known != &tbk_mpi_schema) ||
-        strcmp(schema->name, VERDICT_SHEET) == 0)
-        return;
-    for (const struct column *column = schema->columns;
-         !schema->is_tree && column < schema->columns + schema->column_count; column++)
-        if (column->kind == COLUMN_SPREAD || column->kind == COLUMN_SUM)
-            add_column(diff, schema, column);
+    if (!known)
+        return !schema->is_tree && strcmp(schema->name, VERDICT_SHEET) != 0;
+    return known == &tbk_threads_schema || known == &tbk_work_schema || known == &tbk_mpi_schema ||
+           known == &tbk_peak_memory_schema;
 }
 
+static void add_sheet(const struct diff *diff, const struct schema *schema)
+{
+    bool of_threads = tbk_known_schema(schema->name) == &tbk_threads_schema;
+    for (uint32_t column = 0; column < schema->column_count; column++) {
+        enum column_kind kind = schema->columns[column].kind;
+        if (of_threads ? column == FIGURE_SELF : kind == COLUMN_SPREAD || kind == COLUMN_SUM)
+            add_column(diff, schema, &schema->columns[column]);
+    }
+}
+
+/* What only one side measured has not changed. */
 static void add_other_sheets(const struct diff *diff)
 {
-    const struct input *inputs = diff->inputs->all;
-    for (size_t run = 0; run < diff->inputs->count; run++) {
-        for (uint32_t i = 0; i < inputs[run].profile->sheet_count; i++) {
-            const struct schema *schema = &inputs[run].profile->sheets[i]->schema;
-            size_t first = 0;
-            while (!tbk_profile_find_sheet(inputs[first].profile, schema->name))
-                first++;
-            if (first == run)
+    const struct profile *before = diff->inputs->all[0].profile,
+                         *after = diff->inputs->all[diff->options->runs_before].profile;
+    const char *one_sided = "";
+    for (int side = 0; side < 2; side++) {
+        const struct profile *own = side ? after : before, *other = side ? before : after;
+        for (uint32_t i = 0; i < own->sheet_count; i++) {
+            const struct schema *schema = &own->sheets[i]->schema;
+            if (!profile_sheet_of(other, schema) && is_compared(schema))
+                one_sided = tbk_document_text(diff->document, "%s%s %s", one_sided,
+                                              one_sided[0] ? "," : "", schema->name);
+            else if (side == 0 && is_compared(schema))
                 add_sheet(diff, schema);
         }
     }
+    if (one_sided[0] != '\0')
+        tbk_document_paragraph(diff->document, TONE_QUIET,
+                               tbk_document_text(diff->document,
+                                                 "Recorded on one side only, and not compared:%s.",
+                                                 one_sided));
 }
 
 static void add_method(const struct diff *diff)

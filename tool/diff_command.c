@@ -29,8 +29,10 @@ static int run(void)
     for (size_t i = 0; i < before.count + after.count; i++)
         inputs_add(&plain, (i < before.count ? before.all[i] : after.all[i - before.count]).name);
     inputs_read_timed(&plain);
-    for (size_t i = 0; i < plain.count; i++)
+    for (size_t i = 0; i < plain.count; i++) {
         add_derived_sheets(plain.all[i].profile);
+        add_comparable_sheets(plain.all[i].profile);
+    }
 
     struct document document = {0};
     bool regression = build_diff(&document, &plain, &options);

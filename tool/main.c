@@ -46,7 +46,7 @@ static int run(const struct command *command, int argc, char **argv)
             fail("%s: bad option %s; see 'timebook %s --help'", command->name, argv[at],
                  command->name);
         if (option == 'o')
-            output_path = strcmp(optarg, "-") == 0 ? NULL : optarg;
+            output_path = strcmp(optarg, "-") == 0 && command != &run_command ? NULL : optarg;
         else
             command->take(option, optarg);
     }

@@ -1,10 +1,12 @@
 #include "read.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "profile/core_sheets.h"
+#include "profile/detail_sheets.h"
 #include "profile/json.h"
 #include "read_schema.h"
 
@@ -13,7 +15,7 @@
 #define MAX_KEY_BYTES 4096
 #define MAX_TREE_DEPTH 1000
 
-/* Only a sheet that is new to this release may hold figures below zero. */
+/* Only meters, and sheets that are new to this release, may hold figures below zero. */
 static void read_spread(const struct place_in_file *row, const char *name, enum need need,
                         bool any_sign, struct spread *spread)
 {
@@ -52,10 +54,39 @@ static void read_by_rank(const struct place_in_file *row, const char *name, size
         values[group] = element_number(&at, group);
 }
 
+static void read_moments(const struct place_in_file *row, const char *name, double count,
+                         struct moments *moments)
+{
+    struct place_in_file at = field_within(row, name, JSON_OBJECT, REQUIRED);
+    *moments = (struct moments){
+        count, field_number(&at, "sum", REQUIRED), field_number(&at, "mean", REQUIRED), 0, 0, 0};
+    moments->squares = count * pow(field_number(&at, "stddev", REQUIRED), 2);
+    moments->min = field_number(&at, "min", REQUIRED);
+    moments->max = field_number(&at, "max", REQUIRED);
+    if (moments->min > moments->max)
+        complain(&at, "min", "exceeds max");
+}
+
+static void read_calls(const struct place_in_file *row, struct call_moments *calls)
+{
+    double count = field_number(row, "calls", REQUIRED),
+           paired = field_number(row, "memory_calls", OPTIONAL);
+    if (count < 1 || paired < 0 || paired > count)
+        complain(row, "calls", "must be at least 1, and at least memory_calls");
+    read_moments(row, "time", count, &calls->time);
+    if (!field_within(row, "memory", JSON_OBJECT, OPTIONAL).object)
+        return;
+    read_moments(row, "memory", paired > 0 ? paired : count, &calls->memory);
+    read_moments(row, paired > 0 ? "their_time" : "time", calls->memory.count, &calls->paired_time);
+    calls->products = field_number(row, "correlation", REQUIRED) *
+                      sqrt(calls->memory.squares * calls->paired_time.squares);
+}
+
 static void read_values(const struct place_in_file *at, struct row row)
 {
     const struct schema *schema = &row.sheet->schema;
-    bool has_spread = false, any_sign = !tbk_known_schema(schema->name);
+    const struct schema *known = tbk_known_schema(schema->name);
+    bool has_spread = false, any_sign = !known || known == &tbk_meters_schema;
     for (uint32_t index = 0; index < schema->column_count; index++) {
         const struct column *column = &schema->columns[index];
         void *cell = row.values + row.sheet->offsets[index];
@@ -64,6 +95,8 @@ static void read_values(const struct place_in_file *at, struct row row)
             read_spread(at, column->name, need, any_sign, cell);
         else if (column->kind == COLUMN_PEAK)
             read_peak(at, column->name, cell);
+        else if (column->kind == COLUMN_CALLS)
+            read_calls(at, cell);
         else if (column->kind == COLUMN_BY_RANK)
             read_by_rank(at, column->name, schema->rank_groups, cell);
         else
@@ -100,7 +133,9 @@ static void read_row(const struct place_in_file *at, struct profile *profile, st
     char texts[MAX_KEYS][MAX_KEY_BYTES + 1];
     const char *keys[MAX_KEYS] = {"", "", ""};
     for (uint32_t key = 0; key < sheet->schema.key_count; key++) {
-        field_name(at, sheet->schema.keys[key], REQUIRED, texts[key], sizeof texts[key]);
+        bool is_unit = strcmp(sheet->schema.keys[key], "unit") == 0;
+        field_name(at, sheet->schema.keys[key], is_unit ? OPTIONAL : REQUIRED, texts[key],
+                   sizeof texts[key]);
         keys[key] = texts[key];
     }
     uint32_t parent = sheet->schema.is_tree ? read_parent(at, depths) : NO_ROW;

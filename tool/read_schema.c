@@ -34,7 +34,8 @@ static void read_column(const struct place_in_file *at, struct schema *schema,
         column.kind++;
     if (has_column(schema, column.name))
         return;
-    if (column.kind == COLUMN_KINDS)
+    if (column.kind == COLUMN_KINDS ||
+        column.kind == COLUMN_CALLS) /* its fields are those of "phases" */
         profile->partly_read = true;
     else if (schema->column_count == MAX_COLUMNS)
         complain(at, NULL, "is past the limit of %d columns", MAX_COLUMNS);

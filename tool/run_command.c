@@ -99,6 +99,8 @@ static void preload(void)
  */
 static void check_output(void)
 {
+    if (strcmp(output_path, "-") == 0)
+        fail("run saves to a file, since standard output is the program's");
     char copy[PATH_MAX];
     struct stat status;
     bool exists = stat(output_path, &status) == 0;

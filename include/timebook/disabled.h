@@ -6,6 +6,13 @@
 
 #define TBK_UNUSED_ __attribute__((unused))
 
+/* A handle that is never used, and not NULL, which would mean failure. */
+#ifdef __cplusplus
+#define TBK_HANDLE_(type) reinterpret_cast<type *>(sizeof(void *))
+#else
+#define TBK_HANDLE_(type) ((type *)sizeof(void *))
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -5,6 +5,7 @@
 #include "mpi/reduce.h"
 #include "private.h"
 #include "profile/core_sheets.h"
+#include "profile/detail_sheets.h"
 #include "profile/environment.h"
 #include "profile/files.h"
 #include "record/accounts.h"
@@ -29,7 +30,7 @@ static struct profile *own_profile(const struct channel *channel)
 static void learn_accounts(const struct profile *profile, const struct schema *schema)
 {
     const struct sheet *sheet = profile_sheet_of(profile, schema);
-    for (uint32_t row = 0; row < sheet->count; row++)
+    for (uint32_t row = 0; sheet && row < sheet->count; row++)
         tbk_accounts_learn(profile_key(profile, sheet, row, 0));
 }
 
@@ -78,6 +79,7 @@ int tbk_collect(MPI_Comm comm)
     if (profile && widened) {
         learn_accounts(profile, &tbk_accounts_schema);
         learn_accounts(profile, &tbk_threads_schema);
+        learn_accounts(profile, &tbk_phases_schema);
     }
     tbk_results_keep(status, profile);
     leave(&guard);
@@ -86,6 +88,8 @@ int tbk_collect(MPI_Comm comm)
 
 void tbk_private_report(bool over_world, FILE *out, const char *path)
 {
+    tbk_book *programs_book;
+    tbk_use_book(NULL, &programs_book);
     struct guard guard = enter();
     struct place place = tbk_world_place();
     struct profile *profile = over_world ? NULL : tbk_snapshot(place);
@@ -101,6 +105,7 @@ void tbk_private_report(bool over_world, FILE *out, const char *path)
         fprintf(out, "timebook: cannot write %s: %s\n", path, strerror(errno));
     tbk_profile_destroy(profile);
     leave(&guard);
+    tbk_use_book(programs_book, NULL);
 }
 
 struct one_figure {

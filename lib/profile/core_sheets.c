@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
 
 #define FIGURES                                                    \
@@ -73,7 +74,9 @@ const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
                                                  NULL};
 
 static const struct schema *const optional_schemas[] = {
-    &tbk_mpi_schema, &tbk_work_schema, &tbk_mpi_sizes_schema, &tbk_mpi_span_schema, NULL};
+    &tbk_mpi_schema,         &tbk_work_schema,           &tbk_mpi_sizes_schema,
+    &tbk_mpi_span_schema,    &tbk_phases_schema,         &tbk_meters_schema,
+    &tbk_peak_memory_schema, &tbk_unknown_meters_schema, NULL};
 
 static const struct schema *schema_among(const struct schema *const *schemas, const char *name)
 {

@@ -6,11 +6,9 @@
 
 #include "profile/mpi_sheets.h"
 
-const char *const tbk_column_kind_names[COLUMN_KINDS] = {[COLUMN_SUM] = "sum",
-                                                         [COLUMN_MIN] = "min",
-                                                         [COLUMN_SPREAD] = "spread",
-                                                         [COLUMN_PEAK] = "peak",
-                                                         [COLUMN_BY_RANK] = "by_rank"};
+const char *const tbk_column_kind_names[COLUMN_KINDS] = {
+    [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",         [COLUMN_SPREAD] = "spread",
+    [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank", [COLUMN_CALLS] = "calls"};
 
 void tbk_json_number(struct buffer *out, double value)
 {
@@ -115,6 +113,37 @@ static void write_vector(struct buffer *out, const double *values, size_t count)
     buffer_text(out, "]");
 }
 
+static void moments_field(struct buffer *out, const char *name, const struct moments *moments)
+{
+    field(out, name);
+    buffer_text(out, moments->count > 0 ? "{" : "null");
+    if (moments->count == 0)
+        return;
+    number_field(out, "sum", moments->sum);
+    number_field(out, "mean", moments->mean);
+    number_field(out, "stddev", tbk_moments_stddev(moments));
+    number_field(out, "min", moments->min);
+    number_field(out, "max", moments->max);
+    buffer_text(out, "}");
+}
+
+static void write_calls(struct buffer *out, const struct call_moments *calls)
+{
+    number_field(out, "calls", calls->time.count);
+    moments_field(out, "time", &calls->time);
+    moments_field(out, "memory", &calls->memory);
+    field(out, "correlation");
+    if (calls->memory.count == 0) {
+        buffer_text(out, "null");
+        return;
+    }
+    tbk_json_number(out, tbk_call_moments_correlation(calls));
+    if (calls->memory.count != calls->time.count) {
+        number_field(out, "memory_calls", calls->memory.count);
+        moments_field(out, "their_time", &calls->paired_time);
+    }
+}
+
 static bool is_all_zero(const double *cell, size_t words)
 {
     static const double zeros[RANK_GROUPS];
@@ -128,6 +157,10 @@ static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t r
     size_t words = tbk_column_words(&sheet->schema, column->kind);
     if (column->sparse && is_all_zero(cell, words))
         return;
+    if (column->kind == COLUMN_CALLS) {
+        write_calls(out, cell);
+        return;
+    }
     field(out, column->name);
     if (column->kind == COLUMN_SPREAD)
         write_spread(out, cell, sheet_count(sheet, row));

@@ -25,6 +25,12 @@ void tbk_profile_destroy(struct profile *profile)
     free(profile);
 }
 
+void tbk_profile_release(struct profile *profile)
+{
+    if (profile && __atomic_fetch_sub(&profile->users, 1, __ATOMIC_ACQ_REL) == 0)
+        tbk_profile_destroy(profile);
+}
+
 struct profile *tbk_profile_finish(struct profile *profile)
 {
     if (profile->failed) {

@@ -59,6 +59,9 @@ struct row {
 struct profile *tbk_profile_create(void);
 void tbk_profile_destroy(struct profile *profile);
 
+/* For one of a shared profile's users; the last destroys it. */
+void tbk_profile_release(struct profile *profile);
+
 /* Ends the building. A profile that failed is destroyed, and gives NULL. */
 struct profile *tbk_profile_finish(struct profile *profile);
 
@@ -95,6 +98,13 @@ bool tbk_sheets_match(const struct sheet *a, const struct sheet *b);
 void tbk_profile_merge(struct profile *into, const struct profile *from);
 void tbk_profile_merge_sheet(struct profile *into, const struct profile *from,
                              const struct sheet *source);
+
+/* Adds to a cell that is a sum. */
+static inline void row_add(struct row row, int column, double amount)
+{
+    if (row.values)
+        row.values[row.sheet->offsets[column]] += amount;
+}
 
 static inline double *sheet_values(const struct sheet *sheet, uint32_t row)
 {

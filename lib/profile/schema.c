@@ -10,6 +10,8 @@ size_t tbk_column_words(const struct schema *schema, enum column_kind kind)
         return sizeof(struct spread) / sizeof(double);
     case COLUMN_PEAK:
         return sizeof(struct peak) / sizeof(double);
+    case COLUMN_CALLS:
+        return sizeof(struct call_moments) / sizeof(double);
     case COLUMN_BY_RANK:
         return schema->rank_groups;
     default:
@@ -75,8 +77,12 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
             merge_peak((void *)into, (const void *)from);
         else if (kind == COLUMN_SUM)
             *into += *from;
+        else if (kind == COLUMN_CALLS)
+            tbk_call_moments_merge((void *)into, (const void *)from);
         else if (kind == COLUMN_MIN)
-            *into = fmin(*into, *from);
+            *into = schema->columns[column].sparse && (*into == 0 || *from == 0)
+                        ? *into + *from
+                        : fmin(*into, *from);
         else
             for (size_t group = 0; group < words; group++)
                 into[group] = into[group] > from[group] ? into[group] : from[group];

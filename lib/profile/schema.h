@@ -10,15 +10,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "profile/moments.h"
+
 enum { MAX_KEYS = 3, MAX_COLUMNS = 16, FIELD_SIZE = 32, HOST_SIZE = 72, RANK_GROUPS = 64 };
 enum { MAX_ROW_WORDS = 1 + MAX_COLUMNS * RANK_GROUPS };
 
 enum column_kind {
     COLUMN_SUM,
-    COLUMN_MIN,
+    COLUMN_MIN, /* if it is sparse, 0 is no value */
     COLUMN_SPREAD,
     COLUMN_PEAK,    /* the largest value, with its rank and host */
     COLUMN_BY_RANK, /* the largest value in each of up to RANK_GROUPS groups of consecutive ranks */
+    COLUMN_CALLS,   /* a struct call_moments. In a file it is several fields, so a sheet has one */
     COLUMN_KINDS
 };
 

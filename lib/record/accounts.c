@@ -33,6 +33,7 @@ static struct names names;
 static uint16_t account_of_name[ACCOUNT_LIMIT];
 static struct {
     const char *name;
+    int place;
     bool only_learnt;
 } table[ACCOUNT_LIMIT];
 static tbk_account declared_end = TBK_FIRST_USER, named_end = FIRST_NAMED_ACCOUNT;
@@ -155,6 +156,19 @@ bool tbk_accounts_claim(tbk_account account)
     if (exists)
         table[account].only_learnt = false;
     tbk_unlock(LOCK_ACCOUNTS);
+    return exists;
+}
+
+int tbk_accounts_place(tbk_account account)
+{
+    return __atomic_load_n(&table[account].place, __ATOMIC_RELAXED);
+}
+
+bool tbk_accounts_set_place(tbk_account account, int place)
+{
+    bool exists = tbk_accounts_claim(account);
+    if (exists)
+        __atomic_store_n(&table[account].place, place, __ATOMIC_RELAXED);
     return exists;
 }
 

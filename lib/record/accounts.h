@@ -22,6 +22,10 @@ tbk_account tbk_accounts_internal(const char *name);
  * it, tbk_declare may still give the name another number. */
 void tbk_accounts_learn(const char *name);
 
+/* Its place in the tables of phases, or 0. Setting it fails if there is no such account. */
+int tbk_accounts_place(tbk_account account);
+bool tbk_accounts_set_place(tbk_account account, int place);
+
 /* tbk_account_name for many accounts, on one lock. */
 void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **out);
 

@@ -1,3 +1,4 @@
+/* The start, halt and reset of timing. */
 #include "record/book.h"
 
 #include <stdlib.h>
@@ -5,16 +6,14 @@
 
 #include "profile/environment.h"
 #include "record/clock.h"
-#include "record/frames.h"
+#include "record/lanes.h"
 #include "record/locks.h"
+#include "record/meters.h"
 #include "record/misuse.h"
-#include "record/snapshot.h"
 #include "record/world.h"
 
-struct book tbk_book;
-
-static pthread_key_t thread_end;
-static bool has_thread_end;
+struct tbk_book tbk_default_book = NEW_BOOK(&tbk_default_book);
+struct process tbk_process;
 
 static bool switched_on(const char *variable)
 {
@@ -22,129 +21,83 @@ static bool switched_on(const char *variable)
     return value && value[0] != '\0' && strcmp(value, "0") != 0;
 }
 
-static void unlist(const struct stack *stack)
+void tbk_book_each_stack(struct tbk_book *book, void (*function)(struct stack *))
 {
-    struct stack **link = &tbk_book.stacks;
-    while (*link != stack)
-        link = &(*link)->next;
-    *link = stack->next;
+    for (struct lane *lane = &book->spare_lane; lane; lane = lane->next_in_book)
+        for (struct stack *stack = lane->stacks; stack; stack = stack->next)
+            function(stack);
 }
 
-/* An ended thread leaves only its share in one spread per account. The timing thread keeps its
- * stack, since WHOLE runs on. */
-static void end_thread(void *argument)
+static void pass_on_orders(struct stack *stack)
 {
-    struct stack *stack = argument;
-    struct callers_environment callers = tbk_environment_enter();
-    tbk_lock(LOCK_BOOK);
-    tbk_stack_enter(stack, tbk_clock_ticks());
-    tbk_frames_close_all(stack);
-    tbk_stack_leave(stack);
-    if (stack != tbk_book.timing_stack) {
-        tbk_snapshot_ended_thread(&stack->ledger);
-        unlist(stack);
-        tbk_stack_destroy(stack);
-        tbk_current_stack = NULL;
-    }
-    tbk_unlock(LOCK_BOOK);
-    tbk_environment_leave(&callers);
+    tbk_stack_order(stack, &stack->book->orders);
 }
 
-static struct stack *add_stack(uint64_t ticks)
+static void give_orders(struct tbk_book *book, uint64_t ticks)
 {
-    struct stack *stack = tbk_stack_create(&tbk_book.orders, ticks);
-    if (!stack)
-        return NULL;
-    /* Without its handler a stack merely outlives its thread. */
-    if (has_thread_end)
-        pthread_setspecific(thread_end, stack);
-    stack->next = tbk_book.stacks;
-    tbk_book.stacks = tbk_current_stack = stack;
-    return stack;
-}
-
-struct stack *tbk_book_own_stack(void)
-{
-    if (!tbk_current_stack) {
-        tbk_lock(LOCK_BOOK);
-        struct stack *stack = add_stack(tbk_clock_ticks());
-        if (stack)
-            stack->reading_is_stale = true;
-        tbk_book.incomplete |= !stack;
-        tbk_unlock(LOCK_BOOK);
-    }
-    return tbk_current_stack;
-}
-
-static void give_orders(uint64_t ticks)
-{
-    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
-        tbk_stack_order(stack, &tbk_book.orders);
-    if (tbk_current_stack) {
+    tbk_book_each_stack(book, pass_on_orders);
+    if (tbk_current_stack && tbk_current_stack->book == book) {
         tbk_stack_enter(tbk_current_stack, ticks);
         tbk_stack_leave(tbk_current_stack);
     }
-    __atomic_store_n(&tbk_book.timing, !tbk_book.orders.halted, __ATOMIC_RELEASE);
+    __atomic_store_n(&book->timing, !book->orders.halted, __ATOMIC_RELEASE);
 }
 
-static int begin(void)
+void tbk_books_heed_details(void)
 {
-    if (!has_thread_end)
-        has_thread_end = pthread_key_create(&thread_end, end_thread) == 0;
-    tbk_book.strict = switched_on("TIMEBOOK_STRICT");
-    tbk_book.date = time(NULL);
+    tbk_lock(LOCK_BOOK);
+    for (struct tbk_book *book = &tbk_default_book; book; book = book->next)
+        tbk_book_each_stack(book, tbk_stack_shut_gate);
+    tbk_unlock(LOCK_BOOK);
+    tbk_catch_up_meters();
+}
+
+static void resume(struct tbk_book *book)
+{
     uint64_t ticks = tbk_clock_ticks();
-    tbk_book.orders.gap = ticks;
-    tbk_book.timing_stack = add_stack(ticks);
-    if (!tbk_book.timing_stack)
+    book->orders.gap = ticks - book->orders.halted_at;
+    book->orders.halted = false;
+    give_orders(book, ticks);
+}
+
+static void halt(struct tbk_book *book)
+{
+    uint64_t ticks = tbk_clock_ticks();
+    book->orders.halted_at = orders_time(&book->orders, ticks);
+    book->orders.halted = true;
+    book->orders.halts++;
+    give_orders(book, ticks);
+}
+
+static void reset(struct tbk_book *book)
+{
+    uint64_t ticks = tbk_clock_ticks();
+    book->orders.reset_at = orders_time(&book->orders, ticks);
+    book->orders.resets++;
+    give_orders(book, ticks);
+    tbk_misuse_clear(book);
+    tbk_lanes_forget_past(book);
+    book->incomplete = false;
+}
+
+/* After `timebook run` has begun a book, the program gets the figures that it would have had
+ * without. */
+static int begin(struct tbk_book *book)
+{
+    struct lane *lane = tbk_own_lane(book);
+    if (!lane)
         return TBK_ERR_MEMORY;
-    give_orders(ticks);
-    SHARED_ADD(tbk_book.resets, 1); /* a collect before the start is stale too */
-    __atomic_store_n(&tbk_book.begun, true, __ATOMIC_RELEASE);
-    return 0;
-}
-
-static void resume(void)
-{
-    uint64_t ticks = tbk_clock_ticks();
-    tbk_book.orders.gap = ticks - tbk_book.orders.halted_at;
-    tbk_book.orders.halted = false;
-    give_orders(ticks);
-}
-
-static void halt(void)
-{
-    uint64_t ticks = tbk_clock_ticks();
-    tbk_book.orders.halted_at = orders_time(&tbk_book.orders, ticks);
-    tbk_book.orders.halted = true;
-    tbk_book.orders.halts++;
-    give_orders(ticks);
-}
-
-static void reset(void)
-{
-    uint64_t ticks = tbk_clock_ticks();
-    tbk_book.orders.reset_at = orders_time(&tbk_book.orders, ticks);
-    tbk_book.orders.resets++;
-    give_orders(ticks);
-    tbk_misuse_clear();
-    tbk_profile_destroy(tbk_book.ended_threads);
-    tbk_book.ended_threads = NULL;
-    tbk_book.incomplete = false;
-}
-
-/* The program gets the figures that it would have had without `timebook run`. */
-static int take_over(void)
-{
-    if (!tbk_current_stack && !add_stack(tbk_clock_ticks()))
-        return TBK_ERR_MEMORY;
-    tbk_book.timing_stack = tbk_current_stack;
-    tbk_book.unasked = false;
-    if (!tbk_book.orders.halted)
-        halt();
-    reset();
-    SHARED_ADD(tbk_book.resets, 1);
-    resume();
+    book->timing_lane = lane;
+    book->date = time(NULL);
+    SHARED_SET(tbk_process.strict, switched_on("TIMEBOOK_STRICT"));
+    if (!book->orders.halted)
+        halt(book);
+    if (book->begun)
+        reset(book);
+    SHARED_ADD(book->resets, 1); /* a collect before the start is stale too */
+    resume(book);
+    __atomic_store_n(&book->begun, true, __ATOMIC_RELEASE);
+    SHARED_SET(tbk_process.any_begun, true);
     return 0;
 }
 
@@ -153,18 +106,19 @@ static int start_timing(bool unasked)
     struct callers_environment callers = tbk_environment_enter();
     tbk_world_place(); /* while MPI may still be asked */
     tbk_clock_settle();
+    tbk_meters_follow_environment();
+    struct tbk_book *book = current_book();
     int status = 0;
     tbk_lock(LOCK_BOOK);
-    if (tbk_book.nesting == 0 && !tbk_book.begun) {
-        status = switched_on("TIMEBOOK_OFF") ? 0 : begin();
-        tbk_book.unasked = unasked;
-    } else if (tbk_book.unasked && !unasked) {
-        status = take_over();
-    } else if (tbk_book.nesting == 0 && !unasked) {
-        resume();
+    if (book->nesting == 0 && (!book->begun || (book->unasked && !unasked))) {
+        status = switched_on("TIMEBOOK_OFF") && !book->begun ? 0 : begin(book);
+        book->unasked = unasked;
+    } else if (book->nesting == 0 && !unasked) {
+        resume(book);
     }
-    tbk_book.nesting += status == 0 && !unasked;
+    book->nesting += status == 0 && !unasked;
     tbk_unlock(LOCK_BOOK);
+    tbk_catch_up_meters();
     tbk_environment_leave(&callers);
     return status;
 }
@@ -181,38 +135,45 @@ void tbk_private_start_unasked(void)
 
 bool tbk_book_give_up_clock(void)
 {
+    struct tbk_book *book = &tbk_default_book;
     tbk_lock(LOCK_BOOK);
-    bool unasked = tbk_book.unasked;
-    if (unasked && tbk_book.begun && !tbk_book.orders.halted)
-        halt();
+    bool unasked = book->unasked;
+    for (const struct tbk_book *other = book->next; other; other = other->next)
+        unasked &= !other->begun;
+    if (unasked && !book->orders.halted)
+        halt(book);
     tbk_unlock(LOCK_BOOK);
     return unasked;
 }
 
 int tbk_stop_timing(void)
 {
+    struct tbk_book *book = current_book();
+    tbk_catch_up_meters();
     tbk_lock(LOCK_BOOK);
-    bool was_on = tbk_book.nesting > 0;
-    if (was_on && --tbk_book.nesting == 0 && tbk_book.begun)
-        halt();
+    bool was_on = book->nesting > 0;
+    if (was_on && --book->nesting == 0 && book->begun)
+        halt(book);
     tbk_unlock(LOCK_BOOK);
     return was_on ? 0 : TBK_ERR_STATE;
 }
 
 int tbk_reset(void)
 {
+    struct tbk_book *book = current_book();
     tbk_lock(LOCK_BOOK);
-    SHARED_ADD(tbk_book.resets, 1);
-    if (tbk_book.begun)
-        reset();
+    SHARED_ADD(book->resets, 1);
+    if (book->begun)
+        reset(book);
     tbk_unlock(LOCK_BOOK);
+    tbk_catch_up_meters();
     return 0;
 }
 
 void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch watch)
 {
     tbk_lock(LOCK_BOOK);
-    tbk_book.mpi_functions = function_names;
-    SHARED_SET(tbk_book.mpi_watch, watch);
+    tbk_process.mpi_functions = function_names;
+    SHARED_SET(tbk_process.mpi_watch, watch);
     tbk_unlock(LOCK_BOOK);
 }

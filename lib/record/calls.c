@@ -5,9 +5,9 @@
 #include "private.h"
 #include "profile/environment.h"
 #include "profile/mpi_sheets.h"
-#include "record/book.h"
 #include "record/clock.h"
 #include "record/counter.h"
+#include "record/lanes.h"
 
 struct call {
     uint64_t start, bytes, size;
@@ -16,9 +16,9 @@ struct call {
 
 bool tbk_calls_mute(void)
 {
-    struct stack *stack = book_has_begun() && SHARED_GET(tbk_book.mpi_watch) != MPI_UNWATCHED
-                              ? tbk_book_own_stack()
-                              : NULL;
+    bool is_watched =
+        SHARED_GET(tbk_process.any_begun) && SHARED_GET(tbk_process.mpi_watch) != MPI_UNWATCHED;
+    struct stack *stack = is_watched ? tbk_own_stack() : NULL;
     bool was_muted = !stack || stack->in_call;
     if (stack)
         stack->in_call = true;
@@ -44,18 +44,38 @@ ALWAYS_INLINE bool try_now(const struct stack *stack, uint64_t *now)
     return LIKELY((int64_t)(*now - stack->ledger.journal.now) >= 0);
 }
 
-NEVER_INLINE uint64_t begin_carefully(void)
+static uint64_t time_of(struct stack *stack)
 {
-    int callers_errno = errno;
-    struct stack *stack = book_is_timing() ? tbk_book_own_stack() : NULL;
-    errno = callers_errno;
-    if (!stack)
+    if (!book_is_timing(stack->book))
         return NO_CALL;
     tbk_stack_enter(stack, tbk_clock_ticks());
     uint64_t now = stack->ledger.journal.now;
     tbk_stack_leave(stack);
-    stack->in_call = true;
     return now;
+}
+
+/* The application's frames run on while another book is current, so they are charged too. */
+static struct stack *applications_stack(const struct stack *stack)
+{
+    return stack->lane->thread->in_default_book->running;
+}
+
+NEVER_INLINE uint64_t begin_carefully(void)
+{
+    int callers_errno = errno;
+    struct stack *stack =
+        tbk_current_stack || book_is_timing(&tbk_default_book) ? tbk_own_stack() : NULL;
+    errno = callers_errno;
+    if (!stack)
+        return NO_CALL;
+    uint64_t start = time_of(stack);
+    if (stack->book != &tbk_default_book) {
+        applications_stack(stack)->call_start = time_of(applications_stack(stack));
+        stack->call_start = start;
+        start = 0;
+    }
+    stack->in_call = start != NO_CALL;
+    return start;
 }
 
 uint64_t tbk_private_call_begin(void)
@@ -64,7 +84,7 @@ uint64_t tbk_private_call_begin(void)
     if (UNLIKELY(stack && stack->in_call))
         return NO_CALL;
     uint64_t now;
-    if (UNLIKELY(!stack || !try_now(stack, &now)))
+    if (UNLIKELY(!stack || stack->book != &tbk_default_book || !try_now(stack, &now)))
         return begin_carefully();
     stack->in_call = true;
     return now;
@@ -120,6 +140,16 @@ NEVER_INLINE void end_carefully(struct stack *stack, struct call call)
     errno = callers_errno;
 }
 
+NEVER_INLINE void end_in_both_books(struct stack *stack, struct call call)
+{
+    struct stack *const stacks[] = {stack, applications_stack(stack)};
+    for (size_t i = 0; i < 2; i++) {
+        call.start = stacks[i]->call_start;
+        if (call.start != NO_CALL)
+            end_carefully(stacks[i], call);
+    }
+}
+
 ALWAYS_INLINE bool try_end(struct stack *stack, uint64_t start, uint32_t kind, uint64_t bytes)
 {
     struct ledger *ledger = &stack->ledger;
@@ -147,6 +177,8 @@ void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uin
     struct stack *stack = tbk_current_stack;
     stack->in_call = false;
     uint32_t kind = charge_kind(function, size);
-    if (UNLIKELY(!try_end(stack, start, kind, bytes)))
+    if (UNLIKELY(stack->book != &tbk_default_book))
+        end_in_both_books(stack, (struct call){start, bytes, size, kind});
+    else if (UNLIKELY(!try_end(stack, start, kind, bytes)))
         end_carefully(stack, (struct call){start, bytes, size, kind});
 }

@@ -21,9 +21,9 @@ static bool has_room(struct charge_list *list)
 
 struct charge *tbk_charges_waiting(struct charges *charges, uint64_t depth, uint32_t kind)
 {
-    struct charge *charge = charges_try_waiting(charges, depth, kind);
+    struct charge *charge = charges_find_waiting(charges, charges->waiting.count, depth, kind);
     return charge || !has_room(&charges->waiting) ? charge
-                                                  : charges_try_waiting(charges, depth, kind);
+                                                  : charges_append(&charges->waiting, kind, depth);
 }
 
 static struct charge *booked(struct charges *charges, uint32_t slot, uint32_t kind)
@@ -41,6 +41,14 @@ bool tbk_charges_book(struct charges *charges, uint64_t depth, uint32_t slot)
         if (!booked(charges, slot, charges->waiting.all[charges->waiting.count - 1].kind))
             return false;
     return true;
+}
+
+bool tbk_charges_add(struct charges *charges, uint32_t slot, const struct charge *charge)
+{
+    struct charge *sum = booked(charges, slot, charge->kind);
+    if (sum)
+        charge_add_up(sum, charge);
+    return sum != NULL;
 }
 
 bool tbk_charges_pass_up(struct charges *charges, uint64_t depth)

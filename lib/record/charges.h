@@ -153,10 +153,13 @@ ALWAYS_INLINE bool charges_try_book(struct charges *charges, uint64_t depth, uin
     return true;
 }
 
-/* The rest need the stack's lock. The first two fail only without memory. */
+/* The rest need the stack's lock. The first three fail only without memory. */
 
 struct charge *tbk_charges_waiting(struct charges *charges, uint64_t depth, uint32_t kind);
 bool tbk_charges_book(struct charges *charges, uint64_t depth, uint32_t slot);
+
+/* Adds another ledger's charge to a slot, or with NO_SLOT to the time outside frames. */
+bool tbk_charges_add(struct charges *charges, uint32_t slot, const struct charge *charge);
 
 /* Hands the innermost frame's charges to its parent, and gives whether there were any. */
 bool tbk_charges_pass_up(struct charges *charges, uint64_t depth);

@@ -25,6 +25,7 @@ struct instant {
 };
 
 uint64_t (*tbk_clock_ticks)(void);
+bool tbk_clock_is_counter;
 
 static enum clock_kind kind;
 static uint64_t (*programs_clock)(void);
@@ -34,7 +35,7 @@ static double read_cost;
 static struct instant anchor;
 static uint64_t next_calibration;
 
-static uint64_t monotonic_nanoseconds(void)
+uint64_t tbk_monotonic_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -69,7 +70,7 @@ static struct instant read_both_clocks(void)
     uint64_t tightest = UINT64_MAX;
     for (int try = 0; try < 4; try++) {
         uint64_t before = counter_read();
-        uint64_t nanoseconds = monotonic_nanoseconds();
+        uint64_t nanoseconds = tbk_monotonic_nanoseconds();
         uint64_t width = counter_read() - before;
         if (width <= tightest) {
             tightest = width;
@@ -106,20 +107,16 @@ void tbk_clock_settle(void)
     tbk_lock(LOCK_CLOCK);
     if (kind == UNSETTLED) {
         SHARED_SET(kind, chosen_kind());
+        SHARED_SET(tbk_clock_is_counter, kind == COUNTER);
         tbk_clock_ticks = kind == PROGRAMS_OWN ? programs_clock
                           : kind == COUNTER    ? counter_read
-                                               : monotonic_nanoseconds;
+                                               : tbk_monotonic_nanoseconds;
         if (kind != PROGRAMS_OWN) {
             anchor = read_both_clocks();
             read_cost = measure_read_cost();
         }
     }
     tbk_unlock(LOCK_CLOCK);
-}
-
-bool tbk_clock_is_counter(void)
-{
-    return kind == COUNTER;
 }
 
 const char *tbk_clock_name(void)
@@ -150,7 +147,7 @@ static void measure_rate(void)
 void tbk_clock_calibrate(void)
 {
     if (kind != COUNTER ||
-        monotonic_nanoseconds() < __atomic_load_n(&next_calibration, __ATOMIC_ACQUIRE))
+        tbk_monotonic_nanoseconds() < __atomic_load_n(&next_calibration, __ATOMIC_ACQUIRE))
         return;
     tbk_lock(LOCK_CLOCK);
     measure_rate();
@@ -192,7 +189,7 @@ double tbk_now(void)
 {
     uint64_t (*own)(void) = __atomic_load_n(&programs_clock, __ATOMIC_ACQUIRE);
     if (!own)
-        return (double)monotonic_nanoseconds() / 1e9;
+        return (double)tbk_monotonic_nanoseconds() / 1e9;
     uint64_t ticks = own(), latest = SHARED_GET(programs_latest);
     while (ticks > latest && !__atomic_compare_exchange_n(&programs_latest, &latest, ticks, true,
                                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED))

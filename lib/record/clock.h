@@ -5,14 +5,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "record/counter.h"
+
 /* Reads the clock, once it is settled. */
 extern uint64_t (*tbk_clock_ticks)(void);
+
+uint64_t tbk_monotonic_nanoseconds(void);
 
 /* Chooses the clock for good. Later calls do nothing. */
 void tbk_clock_settle(void);
 
 /* Whether counter_read() may stand in for tbk_clock_ticks(). */
-bool tbk_clock_is_counter(void);
+extern bool tbk_clock_is_counter;
+
+static inline uint64_t clock_read(void)
+{
+    return __atomic_load_n(&tbk_clock_is_counter, __ATOMIC_RELAXED) ? counter_read()
+                                                                    : tbk_clock_ticks();
+}
 
 /* Before it is settled: of the one that would be chosen. */
 const char *tbk_clock_name(void);

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "record/book.h"
+#include "record/lanes.h"
 #include "record/misuse.h"
 #include "record/notes.h"
+#include "record/system_meters.h"
 
 static bool can_name_frames(const struct stack *stack, tbk_account account)
 {
@@ -14,7 +15,7 @@ static bool can_name_frames(const struct stack *stack, tbk_account account)
     return stack->slots[account] != 0 || tbk_accounts_claim(account);
 }
 
-static uint32_t slot_of(struct stack *stack, tbk_account account)
+uint32_t tbk_frames_slot(struct stack *stack, tbk_account account)
 {
     if (stack->slots[account] == 0)
         stack->slots[account] = (int32_t)tbk_ledger_add_slot(&stack->ledger, account);
@@ -45,7 +46,7 @@ static int close_as(struct stack *stack, tbk_account account)
     uint32_t slot = NO_SLOT;
     if (account != TBK_NONE) {
         tbk_notes_forget_closed_early(stack, account);
-        slot = slot_of(stack, account);
+        slot = tbk_frames_slot(stack, account);
     }
     tbk_ledger_close(&stack->ledger, slot);
     tbk_notes_expire(stack);
@@ -66,7 +67,7 @@ static int start(struct stack *stack, tbk_account account, const void *site)
         tbk_notes_add(stack, NOTE_TOO_DEEP, named ? account : TBK_NONE);
         return tbk_misuse(MISUSE_TOO_DEEP, named ? account : TBK_NONE);
     }
-    uint32_t slot = named ? slot_of(stack, account) : NO_SLOT;
+    uint32_t slot = named ? tbk_frames_slot(stack, account) : NO_SLOT;
     tbk_ledger_open(&stack->ledger, slot, site);
     if (named || account == TBK_NONE)
         return named && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
@@ -81,7 +82,7 @@ static int close_down_to(struct stack *stack, uint64_t depth)
     size_t count = 0;
     for (const struct note *note = stack->notes; note < stack->notes + stack->note_count; note++)
         if (note->kind == NOTE_TOO_DEEP && note->account != TBK_NONE &&
-            slot_of(stack, note->account) != NO_SLOT)
+            tbk_frames_slot(stack, note->account) != NO_SLOT)
             early[count++] = note->account;
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > depth) {
@@ -160,19 +161,60 @@ static int stop(struct stack *stack, tbk_account account)
 
 enum step { STEP_STOP = 1, STEP_START = 2 };
 
-static int carefully(unsigned steps, tbk_account account, uint64_t ticks, const void *site)
+/* With details on, a step that the hot path would take needs only the lock, and not the rules. */
+ALWAYS_INLINE bool try_plain_step(struct stack *stack, unsigned steps, tbk_account account,
+                                  uint64_t ticks, uint32_t meters, const void *site)
+{
+    struct ledger *ledger = &stack->ledger;
+    uint64_t now = ticks - stack->offset, depth = ledger->journal.depth;
+    int32_t slot = (uint32_t)account < ACCOUNT_LIMIT ? stack->slots[account] : 0;
+    uint32_t named = frame_slot(ledger_frame(ledger, depth));
+    bool is_plain = steps & STEP_STOP ? slot > 0 && depth > stack->floor &&
+                                            (named == NO_SLOT || named == (uint32_t)slot)
+                                      : (slot > 0 || account == TBK_NONE) && depth < TBK_MAX_DEPTH;
+    if (UNLIKELY(!is_plain || meters != stack->readings_valid ||
+                 (int64_t)(now - ledger->journal.now) < 0))
+        return false;
+    pthread_mutex_lock(&stack->lock);
+    is_plain = stack->gate == GATE_DETAILED;
+    if (LIKELY(is_plain)) {
+        ledger->journal.now = now;
+        stack_apply_readings(stack, meters);
+        if (ledger->details.phase != NO_PHASE)
+            ledger->details.phase = SHARED_GET(stack->book->phase);
+        if (steps & STEP_STOP)
+            tbk_ledger_close(ledger, (uint32_t)slot);
+        if (steps & STEP_START)
+            tbk_ledger_open(ledger, steps & STEP_STOP ? NO_SLOT : (uint32_t)slot, site);
+        stack->floor = ledger->pinned > stack->floor ? ledger->pinned : stack->floor;
+    }
+    pthread_mutex_unlock(&stack->lock);
+    return is_plain;
+}
+
+static int take_steps(struct stack *stack, unsigned steps, tbk_account account, uint64_t ticks,
+                      uint32_t meters, const void *site)
+{
+    tbk_stack_enter_with_readings(stack, ticks, meters);
+    int status = steps & STEP_STOP ? stop(stack, account) : 0;
+    if (steps & STEP_START) {
+        int started = start(stack, steps & STEP_STOP ? TBK_NONE : account, site);
+        status = status ? status : started;
+    }
+    tbk_stack_leave(stack);
+    return status;
+}
+
+ALWAYS_INLINE int carefully(unsigned steps, tbk_account account, uint64_t ticks, const void *site)
 {
     int callers_errno = errno;
     int status = TBK_ERR_MEMORY;
-    struct stack *stack = tbk_book_own_stack();
-    if (stack) {
-        tbk_stack_enter(stack, ticks);
-        status = steps & STEP_STOP ? stop(stack, account) : 0;
-        if (steps & STEP_START) {
-            int started = start(stack, steps & STEP_STOP ? TBK_NONE : account, site);
-            status = status ? status : started;
-        }
-        tbk_stack_leave(stack);
+    struct stack *stack = LIKELY(tbk_current_stack) ? tbk_current_stack : tbk_own_stack();
+    if (LIKELY(stack)) {
+        uint32_t meters = meters_read(stack->readings);
+        bool done = SHARED_GET(stack->gate) == GATE_DETAILED &&
+                    try_plain_step(stack, steps, account, ticks, meters, site);
+        status = done ? 0 : take_steps(stack, steps, account, ticks, meters, site);
     }
     errno = callers_errno;
     return status;
@@ -193,11 +235,39 @@ int tbk_frames_lap(tbk_account account, uint64_t ticks, const void *site)
     return carefully(STEP_STOP | STEP_START, account, ticks, site);
 }
 
+/* The scheduler's and the poller's time is a frame, which lasts as long as any inside it. */
+static void suspend(struct stack *stack, uint64_t ticks)
+{
+    tbk_stack_enter_metered(stack, ticks);
+    if (stack->runtimes_account && stack->ledger.journal.depth == 1 &&
+        innermost_name(stack) == stack->runtimes_account)
+        close_as(stack, stack->runtimes_account);
+    stack->timeline.suspended = true;
+    stack->readings_valid = 0;
+    tbk_stack_leave(stack);
+    __atomic_store_n(&stack->is_claimed, false, __ATOMIC_RELEASE);
+}
+
+void tbk_frames_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
+{
+    if (stack == lane->running)
+        return;
+    suspend(lane->running, ticks);
+    lane->running = stack;
+    lane->has_switched = true;
+    tbk_stack_enter_metered(stack, ticks);
+    stack->timeline.suspended = false;
+    if (stack->runtimes_account && stack->ledger.journal.depth == 0 && book_has_begun(stack->book))
+        tbk_ledger_open(&stack->ledger, tbk_frames_slot(stack, stack->runtimes_account), NULL);
+    tbk_stack_leave(stack);
+}
+
 void tbk_frames_close_all(struct stack *stack)
 {
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > 0) {
-        tbk_misuse(MISUSE_MISSED_STOP, innermost_name(stack));
+        if (innermost_name(stack) != stack->runtimes_account)
+            tbk_misuse_in(stack->book, MISUSE_MISSED_STOP, innermost_name(stack));
         close_as(stack, innermost_name(stack));
     }
 }

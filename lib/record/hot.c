@@ -175,7 +175,7 @@ NEVER_INLINE int start_otherwise(tbk_account account, struct stack *stack, const
         stack->started_in_halt++;
         return 0;
     }
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = clock_read();
     if (gate == GATE_CLOCK && stack->ledger.journal.depth < TBK_MAX_DEPTH)
         return start_at(stack, account, ticks, site);
     return tbk_frames_start(account, ticks, site);
@@ -187,7 +187,7 @@ NEVER_INLINE int stop_otherwise(tbk_account account, struct stack *stack)
         stack->started_in_halt--;
         return 0;
     }
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = clock_read();
     if (may_close_on_clock(stack))
         return stop_at(stack, account, ticks, stack->ledger.journal.depth);
     return tbk_frames_stop(account, ticks);
@@ -195,10 +195,17 @@ NEVER_INLINE int stop_otherwise(tbk_account account, struct stack *stack)
 
 NEVER_INLINE int lap_otherwise(tbk_account account, struct stack *stack, const void *site)
 {
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = clock_read();
     if (may_close_on_clock(stack))
         return lap_at(stack, account, ticks, stack->ledger.journal.depth, site);
     return tbk_frames_lap(account, ticks, site);
+}
+
+/* One load says no for a process that is switched off. */
+ALWAYS_INLINE bool is_recording(const struct stack *stack)
+{
+    return UNLIKELY(SHARED_GET(tbk_process.any_begun)) &&
+           book_has_begun(stack ? stack->book : &tbk_default_book);
 }
 
 ALWAYS_INLINE bool may_open_on_counter(const struct stack *stack)
@@ -211,7 +218,7 @@ ALWAYS_INLINE int start(tbk_account account)
     struct stack *stack = tbk_current_stack;
     if (may_open_on_counter(stack))
         return start_at(stack, account, counter_read(), CALL_SITE);
-    return LIKELY(!book_has_begun()) ? 0 : start_otherwise(account, stack, CALL_SITE);
+    return LIKELY(!is_recording(stack)) ? 0 : start_otherwise(account, stack, CALL_SITE);
 }
 
 int tbk_start(void)
@@ -226,7 +233,7 @@ int tbk_start_as(tbk_account account)
 
 tbk_account tbk_scope_open(tbk_account account)
 {
-    if (UNLIKELY(account == TBK_NONE || !book_has_begun()))
+    if (UNLIKELY(account == TBK_NONE || !is_recording(tbk_current_stack)))
         return TBK_NONE;
     start(account);
     return account;
@@ -238,7 +245,7 @@ int tbk_stop(tbk_account account)
     uint64_t depth = stack ? stack->ledger.journal.depth : 0;
     if (LIKELY(stack && depth > SHARED_GET(stack->counter_floor)))
         return stop_at(stack, account, counter_read(), depth);
-    return LIKELY(!book_has_begun()) ? 0 : stop_otherwise(account, stack);
+    return LIKELY(!is_recording(stack)) ? 0 : stop_otherwise(account, stack);
 }
 
 int tbk_lap(tbk_account account)
@@ -247,5 +254,5 @@ int tbk_lap(tbk_account account)
     uint64_t depth = stack ? stack->ledger.journal.depth : 0;
     if (LIKELY(stack && depth > SHARED_GET(stack->counter_floor)))
         return lap_at(stack, account, counter_read(), depth, CALL_SITE);
-    return LIKELY(!book_has_begun()) ? 0 : lap_otherwise(account, stack, CALL_SITE);
+    return LIKELY(!is_recording(stack)) ? 0 : lap_otherwise(account, stack, CALL_SITE);
 }

@@ -27,6 +27,7 @@ void tbk_ledger_release(struct ledger *ledger)
     }
     tbk_tree_release(&ledger->tree);
     tbk_charges_release(&ledger->charges);
+    tbk_details_release(&ledger->details);
     free(ledger->tallies);
     free(ledger->accounts);
 }
@@ -140,6 +141,8 @@ void tbk_ledger_open(struct ledger *ledger, uint32_t slot, const void *site)
     struct journal *journal = &ledger->journal;
     post(ledger, ledger_place(ledger, journal->started));
     ledger_open(ledger, journal->started, ++journal->depth, slot, journal->now, site);
+    if (ledger->details.is_on)
+        ledger->incomplete |= !tbk_details_open(&ledger->details, journal->depth);
 }
 
 static void close_pinned(struct ledger *ledger, const struct frame *frame, uint32_t slot)
@@ -191,6 +194,9 @@ void tbk_ledger_close(struct ledger *ledger, uint32_t slot)
 {
     uint64_t depth = ledger->journal.depth--;
     struct frame *frame = ledger_frame(ledger, depth);
+    if (ledger->details.is_on)
+        ledger->incomplete |=
+            !tbk_details_close(&ledger->details, depth, slot, ledger->journal.now - frame->start);
     if (frame->tag & TAG_CHARGED)
         settle_charges(ledger, depth, slot);
     if (slot != NO_SLOT)
@@ -203,7 +209,7 @@ void tbk_ledger_close(struct ledger *ledger, uint32_t slot)
         lift_descendants(ledger, frame);
 }
 
-void tbk_ledger_clear(struct ledger *ledger)
+static void clear_times(struct ledger *ledger)
 {
     struct journal *journal = &ledger->journal;
     for (size_t index = 0; index < JOURNAL_SIZE; index++)
@@ -222,6 +228,23 @@ void tbk_ledger_clear(struct ledger *ledger)
     memset(ledger->tallies, 0, ledger->slots * sizeof *ledger->tallies);
     ledger->outer_nodes = 0;
     ledger->cut = ledger->incomplete = false;
+}
+
+void tbk_ledger_clear(struct ledger *ledger)
+{
+    clear_times(ledger);
+    tbk_details_clear(&ledger->details, false);
+}
+
+void tbk_ledger_move_on(struct ledger *ledger)
+{
+    bool carried = true;
+    for (uint64_t depth = 1; ledger->details.is_on && depth <= ledger->journal.depth; depth++)
+        carried &= tbk_details_carry(&ledger->details, depth,
+                                     ledger->journal.now - ledger_frame(ledger, depth)->start);
+    clear_times(ledger);
+    tbk_details_clear(&ledger->details, true);
+    ledger->incomplete = !carried;
 }
 
 static bool clone_pin(struct pin *copy, const struct pin *pin)
@@ -246,7 +269,8 @@ bool tbk_ledger_clone(struct ledger *copy, const struct ledger *ledger)
     copy->cut = ledger->cut;
     copy->incomplete = ledger->incomplete;
     if (!reserve_slots(copy, ledger->slots + 1) || !tbk_tree_clone(&copy->tree, &ledger->tree) ||
-        !tbk_charges_clone(&copy->charges, &ledger->charges))
+        !tbk_charges_clone(&copy->charges, &ledger->charges) ||
+        !tbk_details_clone(&copy->details, &ledger->details))
         return false;
     memcpy(copy->accounts, ledger->accounts, ledger->slots * sizeof *ledger->accounts);
     for (size_t depth = 1; depth <= ledger->pinned; depth++)

@@ -14,6 +14,7 @@
 #include <timebook.h>
 
 #include "record/charges.h"
+#include "record/details.h"
 #include "record/tree.h"
 
 #define JOURNAL_SIZE 512U
@@ -36,7 +37,10 @@ struct frame {
 
 struct tally {
     uint64_t calls, self, inclusive;
-    uint64_t covered_until; /* frames that end by then lie inside one that `inclusive` counts */
+    union {
+        uint64_t covered_until; /* frames that end by then lie inside one that `inclusive` counts */
+        uint64_t open_frames;   /* once the ledger is settled */
+    };
 };
 
 /* What is set aside while a frame is pinned. */
@@ -61,6 +65,7 @@ struct ledger {
     struct tally *tallies; /* by slot */
     struct journal journal;
     struct charges charges;
+    struct details details;
     tbk_account *accounts; /* by slot */
     uint32_t slots, slot_capacity;
     uint32_t pinned;       /* how many frames are */
@@ -167,6 +172,10 @@ void tbk_ledger_post_all(struct ledger *ledger);
 
 /* Forgets all figures. Open frames restart now. */
 void tbk_ledger_clear(struct ledger *ledger);
+
+/* The same, for a stack whose figures so far were left with another thread. An open frame still
+ * ends as one call, of its whole length. */
+void tbk_ledger_move_on(struct ledger *ledger);
 
 /* The inclusive ticks that a slot had as the frame pinned at this depth started. */
 uint64_t tbk_ledger_inclusive_before(const struct ledger *ledger, uint64_t depth, uint32_t slot);

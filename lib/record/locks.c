@@ -7,28 +7,46 @@
 static pthread_mutex_t locks[LOCK_COUNT];
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 
+static void each_stack(void (*function)(struct stack *))
+{
+    for (struct tbk_book *book = &tbk_default_book; book; book = book->next)
+        tbk_book_each_stack(book, function);
+}
+
+static void lock_stack(struct stack *stack)
+{
+    pthread_mutex_lock(&stack->lock);
+}
+
+static void unlock_stack(struct stack *stack)
+{
+    pthread_mutex_unlock(&stack->lock);
+}
+
+static void mark_orphan(struct stack *stack)
+{
+    stack->orphaned = SHARED_GET(stack->writing);
+}
+
 /* A child inherits the locks but not the threads that hold them, so fork waits for them all. */
 static void lock_all(void)
 {
     pthread_mutex_lock(&locks[LOCK_BOOK]);
-    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
-        pthread_mutex_lock(&stack->lock);
+    each_stack(lock_stack);
     for (int lock = LOCK_BOOK + 1; lock < LOCK_COUNT; lock++)
         pthread_mutex_lock(&locks[lock]);
 }
 
 static void unlock_all(void)
 {
-    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
-        pthread_mutex_unlock(&stack->lock);
+    each_stack(unlock_stack);
     for (int lock = 0; lock < LOCK_COUNT; lock++)
         pthread_mutex_unlock(&locks[lock]);
 }
 
 static void unlock_all_in_child(void)
 {
-    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
-        stack->orphaned = stack != tbk_current_stack;
+    each_stack(mark_orphan);
     unlock_all();
 }
 

@@ -9,6 +9,7 @@ enum lock {
     LOCK_ACCOUNTS,
     LOCK_MISUSE,
     LOCK_LABELS,
+    LOCK_METERS,
     LOCK_CLOCK,
     LOCK_RESULTS,
     LOCK_COUNT

@@ -20,13 +20,12 @@ static const struct {
     [MISUSE_CLASH] = {"declaration clash", TBK_ERR_CLASH},
     [MISUSE_LONG_NAME] = {"name too long", TBK_ERR_LIMIT},
     [MISUSE_TOO_MANY] = {"too many accounts", TBK_ERR_LIMIT},
+    [MISUSE_BAD_SWITCH] = {"coroutine in use", TBK_ERR_STATE},
 };
 
-/* A tree of two levels, kinds and then accounts, whose calls are the counts. All invalid numbers
- * share a label, so that a runaway variable makes one row. */
+/* A book's misuse is a tree of two levels, kinds and then accounts, whose calls are the counts. All
+ * invalid numbers share a label, so that a runaway variable makes one row. */
 enum { LABEL_NONE = 1, LABEL_INVALID, LABEL_FIRST_ACCOUNT };
-static struct tree counts;
-static bool lost_some;
 
 static uint32_t label_of(tbk_account account)
 {
@@ -41,57 +40,62 @@ static const char *name_of(uint32_t label)
     return label == LABEL_NONE ? "(none)" : name ? name : "(invalid)";
 }
 
-static void count(enum misuse kind, tbk_account account, bool more)
+static void count(tbk_book *book, enum misuse kind, tbk_account account, bool more)
 {
     uint32_t label = label_of(account);
     tbk_lock(LOCK_MISUSE);
-    uint32_t parent = tbk_tree_child(&counts, TREE_ROOT, kind, MAX_PATHS);
-    uint32_t index = tbk_tree_child(&counts, parent, label, MAX_PATHS);
+    uint32_t parent = tbk_tree_child(&book->misuse, TREE_ROOT, kind, MAX_PATHS);
+    uint32_t index = tbk_tree_child(&book->misuse, parent, label, MAX_PATHS);
     if (index == TREE_CUT)
-        lost_some = true;
+        book->misuse_lost = true;
     else if (more)
-        counts.nodes[index].calls++;
-    else if (counts.nodes[index].calls > 0)
-        counts.nodes[index].calls--;
+        book->misuse.nodes[index].calls++;
+    else if (book->misuse.nodes[index].calls > 0)
+        book->misuse.nodes[index].calls--;
     tbk_unlock(LOCK_MISUSE);
 }
 
 int tbk_misuse(enum misuse kind, tbk_account account)
 {
-    if (!book_is_timing())
+    return tbk_misuse_in(current_book(), kind, account);
+}
+
+int tbk_misuse_in(tbk_book *book, enum misuse kind, tbk_account account)
+{
+    if (!book_is_timing(book))
         return kinds[kind].code;
-    if (tbk_book.strict) {
+    if (SHARED_GET(tbk_process.strict)) {
         fprintf(stderr, "timebook: %s: account %s (number %d); aborting for TIMEBOOK_STRICT\n",
                 kinds[kind].name, name_of(label_of(account)), account);
         abort();
     }
-    count(kind, account, true);
+    count(book, kind, account, true);
     return kinds[kind].code;
 }
 
 void tbk_misuse_amend(enum misuse old_kind, tbk_account old_account, enum misuse kind,
                       tbk_account account)
 {
-    if (book_is_timing()) {
-        count(old_kind, old_account, false);
-        count(kind, account, true);
+    if (book_is_timing(current_book())) {
+        count(current_book(), old_kind, old_account, false);
+        count(current_book(), kind, account, true);
     }
 }
 
-void tbk_misuse_clear(void)
+void tbk_misuse_clear(tbk_book *book)
 {
     tbk_lock(LOCK_MISUSE);
-    tbk_tree_clear(&counts);
-    lost_some = false;
+    tbk_tree_clear(&book->misuse);
+    book->misuse_lost = false;
     tbk_unlock(LOCK_MISUSE);
 }
 
-void tbk_misuse_snapshot(struct profile *profile)
+void tbk_misuse_snapshot(struct profile *profile, const tbk_book *book)
 {
     struct tree copy;
     tbk_lock(LOCK_MISUSE);
-    profile->failed |= !tbk_tree_clone(&copy, &counts);
-    profile->incomplete |= lost_some;
+    profile->failed |= !tbk_tree_clone(&copy, &book->misuse);
+    profile->incomplete |= book->misuse_lost;
     tbk_unlock(LOCK_MISUSE);
 
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_misuse_schema);

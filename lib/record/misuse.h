@@ -3,7 +3,7 @@
 #define TBK_RECORD_MISUSE_H
 
 #include <stdbool.h>
-#include <timebook.h>
+#include <timebook/books.h>
 
 #include "profile/profile.h"
 
@@ -17,19 +17,21 @@ enum misuse {
     MISUSE_TOO_DEEP,
     MISUSE_CLASH,
     MISUSE_LONG_NAME,
-    MISUSE_TOO_MANY
+    MISUSE_TOO_MANY,
+    MISUSE_BAD_SWITCH
 };
 
 /* Gives the kind's error code. While timing is on it counts the mistake, or aborts if strict. */
 int tbk_misuse(enum misuse kind, tbk_account account);
+int tbk_misuse_in(tbk_book *book, enum misuse kind, tbk_account account);
 
 /* Moves one count to another row, when a later call shows what a mistake really was. */
 void tbk_misuse_amend(enum misuse old_kind, tbk_account old_account, enum misuse kind,
                       tbk_account account);
 
-void tbk_misuse_clear(void);
+void tbk_misuse_clear(tbk_book *book);
 
 /* Adds the sheet "misuse". */
-void tbk_misuse_snapshot(struct profile *profile);
+void tbk_misuse_snapshot(struct profile *profile, const tbk_book *book);
 
 #endif

@@ -29,13 +29,7 @@ static const char *account_of(const struct settled *settled, const struct charge
 
 static const char *function_of(const struct charge *charge)
 {
-    return tbk_book.mpi_functions[charge_function(charge)];
-}
-
-static void add_to(struct row row, int column, double amount)
-{
-    if (row.values)
-        row.values[row.sheet->offsets[column]] += amount;
+    return tbk_process.mpi_functions[charge_function(charge)];
 }
 
 void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, bool is_timing)
@@ -45,9 +39,9 @@ void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, b
         const char *keys[] = {account_of(settled, charge, is_timing), function_of(charge)};
         struct row row =
             tbk_profile_own_row(totals, tbk_profile_sheet(totals, &totals_schema), NO_ROW, keys);
-        add_to(row, CALL_COUNT, (double)charge->calls);
-        add_to(row, CALL_SECONDS, (double)charge->ticks);
-        add_to(row, CALL_BYTES, (double)charge->bytes);
+        row_add(row, CALL_COUNT, (double)charge->calls);
+        row_add(row, CALL_SECONDS, (double)charge->ticks);
+        row_add(row, CALL_BYTES, (double)charge->bytes);
     }
 }
 
@@ -134,10 +128,10 @@ void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
                       const struct settled *timing, double ticks_per_second)
 {
     profile->failed |= totals->failed;
-    if (tbk_book.mpi_watch == MPI_UNWATCHED || profile->failed)
+    if (tbk_process.mpi_watch == MPI_UNWATCHED || profile->failed)
         return;
-    add_span(profile, timing, ticks_per_second, tbk_book.mpi_watch == MPI_BYPASSED);
-    if (tbk_book.mpi_watch == MPI_BYPASSED)
+    add_span(profile, timing, ticks_per_second, tbk_process.mpi_watch == MPI_BYPASSED);
+    if (tbk_process.mpi_watch == MPI_BYPASSED)
         return;
     add_calls(profile, totals, ticks_per_second);
     add_sizes(profile, timing, ticks_per_second);

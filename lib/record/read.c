@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "profile/environment.h"
-#include "record/book.h"
 #include "record/clock.h"
 #include "record/misuse.h"
+#include "record/read_lane.h"
 
 /* One figure, summed over a range of accounts, in ticks or calls. */
 struct query {
@@ -30,10 +30,7 @@ static bool wants(const struct query *query, uint32_t slot)
 
 static void add_tally(struct query *query, uint32_t slot)
 {
-    const struct tally *tally = &query->ledger->tallies[slot];
-    query->sum += query->figure == TBK_SELF    ? tally->self
-                  : query->figure == TBK_CALLS ? tally->calls
-                                               : tally->inclusive;
+    query->sum += tally_figure(&query->ledger->tallies[slot], query->figure);
 }
 
 static void add_tallies(struct query *query)
@@ -115,20 +112,16 @@ static void add_journal(struct query *restrict query)
     }
 }
 
-static void add_time_outside_frames(struct query *query)
+uint64_t tbk_time_outside_frames(const struct ledger *ledger, tbk_account first, tbk_account last)
 {
-    const struct ledger *ledger = query->ledger;
-    if (query->first == TBK_WHOLE)
-        query->sum += ledger->journal.now - ledger_frame(ledger, 0)->start;
-    if (query->first <= TBK_MISC && query->last >= TBK_MISC)
-        query->sum += self_so_far(ledger, 0);
+    uint64_t whole = ledger->journal.now - ledger_frame(ledger, 0)->start;
+    return (first == TBK_WHOLE ? whole : 0) +
+           (first <= TBK_MISC && last >= TBK_MISC ? self_so_far(ledger, 0) : 0);
 }
 
-static double read_range(tbk_account first, tbk_account last, tbk_figure figure)
+static uint64_t read_stack(struct stack *stack, tbk_account first, tbk_account last,
+                           tbk_figure figure)
 {
-    struct stack *stack = tbk_current_stack;
-    if (!stack)
-        return 0;
     struct query query; /* not zeroed: `enclosing` is large */
     query.stack = stack;
     query.ledger = &stack->ledger;
@@ -141,17 +134,25 @@ static double read_range(tbk_account first, tbk_account last, tbk_figure figure)
     add_tallies(&query);
     add_pinned_frames(&query);
     add_journal(&query);
-    if (stack == tbk_book.timing_stack && figure != TBK_CALLS)
-        add_time_outside_frames(&query);
+    if (stack->lane == stack->book->timing_lane && figure != TBK_CALLS)
+        query.sum += tbk_time_outside_frames(&stack->ledger, first, last);
     tbk_stack_leave(stack);
-    if (figure == TBK_CALLS)
-        return (double)query.sum;
+    return query.sum;
+}
 
+static double read_range(tbk_account first, tbk_account last, tbk_figure figure)
+{
+    struct stack *stack = tbk_current_stack;
+    if (!stack || !book_has_begun(stack->book))
+        return 0;
     struct callers_environment callers = tbk_environment_enter();
-    tbk_clock_calibrate();
-    volatile double seconds = (double)query.sum / tbk_clock_ticks_per_second();
+    uint64_t sum = stack->lane->has_switched ? tbk_read_lane(first, last, figure)
+                                             : read_stack(stack, first, last, figure);
+    if (figure != TBK_CALLS)
+        tbk_clock_calibrate();
+    volatile double value = (double)sum / (figure == TBK_CALLS ? 1 : tbk_clock_ticks_per_second());
     tbk_environment_leave(&callers);
-    return seconds;
+    return value;
 }
 
 double tbk_read_sum(tbk_account first, tbk_account last, tbk_figure figure)

@@ -1,4 +1,5 @@
-/* A ledger with nothing pending: all frames closed and posted, and every slot named. */
+/* The sum of one or more ledgers, with nothing pending: all frames are closed and posted. Frames
+ * that were open count with their time, and not as calls. */
 #ifndef TBK_RECORD_SETTLED_H
 #define TBK_RECORD_SETTLED_H
 
@@ -6,21 +7,32 @@
 
 #define OPEN_ACCOUNT "(open)"
 
+/* All zeros is empty. */
 struct settled {
-    struct ledger *ledger;
-    const char **names; /* by slot */
-    uint32_t *open;     /* by slot: frames that were open. Their time counts, their calls do not */
-    uint32_t open_depth;
-    uint32_t open_nodes[TBK_MAX_DEPTH]; /* their nodes, in rising order, as far as there is room */
+    struct ledger *ledger; /* NULL while it is empty */
+    struct tree slots;  /* by account, once a second ledger needs it; a node's index is its slot */
+    const char **names; /* by slot, once named */
+    bool lacks_some;
 };
 
-/* Settles a ledger that nobody will record on again. Release it even if this fails. */
-bool tbk_settle(struct settled *settled, struct ledger *ledger);
-void tbk_settled_release(struct settled *settled);
+/* These give false without memory. */
+
+/* Settles a stack's copy, and keeps or destroys it. Open frames are marked only if asked. */
+bool tbk_settled_take(struct settled *all, struct ledger *copy, bool mark_open);
+
+/* Adds one that is not empty. */
+bool tbk_settled_add(struct settled *all, const struct settled *other);
+
+bool tbk_settled_name(struct settled *all);
+void tbk_settled_release(struct settled *all);
+
+/* The account's slot, or NO_SLOT. */
+uint32_t tbk_settled_slot(const struct settled *all, tbk_account account);
 
 static inline bool settled_uses(const struct settled *settled, uint32_t slot)
 {
-    return settled->ledger->tallies[slot].calls > 0 || settled->open[slot] > 0;
+    const struct tally *tally = &settled->ledger->tallies[slot];
+    return tally->calls > 0 || tally->open_frames > 0 || tally->inclusive > 0;
 }
 
 #endif

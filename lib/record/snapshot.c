@@ -1,18 +1,22 @@
 #include "record/snapshot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "profile/core_sheets.h"
-#include "record/book.h"
 #include "record/clock.h"
+#include "record/details_snapshot.h"
 #include "record/labels.h"
+#include "record/lanes.h"
 #include "record/locks.h"
+#include "record/meters.h"
 #include "record/misuse.h"
 #include "record/mpi_snapshot.h"
 #include "record/settled.h"
 
 /* A start and a stop, in clock reads; see docs/performance.md. */
 #define READS_PER_PAIR 2.1
+#define READS_PER_DETAILED_PAIR 5
 
 struct figures {
     uint64_t calls, self, inclusive, open;
@@ -29,7 +33,7 @@ static void set_figures(struct row row, struct figures figures, double ticks_per
 static struct figures figures_of(const struct settled *settled, uint32_t slot)
 {
     const struct tally *tally = &settled->ledger->tallies[slot];
-    return (struct figures){tally->calls, tally->self, tally->inclusive, settled->open[slot]};
+    return (struct figures){tally->calls, tally->self, tally->inclusive, tally->open_frames};
 }
 
 static void add_account(struct profile *profile, struct sheet *sheet, const char *name,
@@ -78,15 +82,13 @@ static void add_paths(struct profile *profile, const struct settled *settled,
 
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_paths_schema);
     profile->failed |= !tbk_sheet_reserve(sheet, tree->count);
-    uint32_t open_seen = 0;
     for (uint32_t index = 1; index <= tree->count && !profile->failed; index++) {
         const struct node *node = &tree->nodes[index];
-        bool open = open_seen < settled->open_depth && settled->open_nodes[open_seen] == index;
-        open_seen += open;
         uint32_t parent = node->parent == TREE_ROOT ? NO_ROW : node->parent - 1;
         set_figures(
             tbk_profile_own_row(profile, sheet, parent, &settled->names[tag_label(node->tag)]),
-            (struct figures){node->calls, node->ticks - nested[index], node->ticks, open},
+            (struct figures){node->calls, node->ticks - nested[index], node->ticks,
+                             node->open_frames},
             ticks_per_second);
     }
     free(nested);
@@ -95,18 +97,23 @@ static void add_paths(struct profile *profile, const struct settled *settled,
 static void add_overhead(struct profile *profile, const struct ledger *ledger,
                          double ticks_per_second)
 {
-    double per_pair = READS_PER_PAIR * tbk_clock_read_cost() / ticks_per_second;
-    if (per_pair == 0)
+    double per_read = tbk_clock_read_cost() / ticks_per_second;
+    if (per_read == 0)
         return;
+    double per_pair = READS_PER_PAIR * per_read;
+    if (ledger->details.is_on)
+        per_pair = READS_PER_DETAILED_PAIR * per_read +
+                   2e-9 * (double)SHARED_GET(tbk_meters.read_nanoseconds);
     uint64_t calls = 0;
     for (uint32_t slot = 1; slot < ledger->slots; slot++)
         calls += ledger->tallies[slot].calls;
+    double seconds = (double)calls * per_pair;
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_at(&ledger->charges, at)); at++)
-        calls += charge->calls;
+        seconds += (double)charge->calls * READS_PER_PAIR * per_read;
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_overhead_schema);
     struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, NULL);
-    tbk_row_set(row, OVERHEAD_SECONDS, (double)calls * per_pair);
+    tbk_row_set(row, OVERHEAD_SECONDS, seconds);
     tbk_row_set(row, OVERHEAD_PER_CALL, per_pair);
 }
 
@@ -146,48 +153,48 @@ static void add_threads(struct profile *profile, const struct profile *totals,
     }
 }
 
-void tbk_snapshot_ended_thread(struct ledger *ledger)
+static void add_to_totals(struct profile *totals, const struct settled *settled, bool is_timing)
 {
-    if (!tbk_book.ended_threads)
-        tbk_book.ended_threads = tbk_profile_create();
-    struct settled settled;
-    if (tbk_settle(&settled, ledger) && tbk_book.ended_threads) {
-        add_thread(tbk_book.ended_threads, &settled, false);
-        tbk_mpi_add_thread(tbk_book.ended_threads, &settled, false);
-    } else {
-        tbk_book.incomplete = true;
-    }
-    tbk_settled_release(&settled);
-}
-
-static void add_stack(struct profile *profile, struct profile *totals, struct stack *stack,
-                      uint64_t ticks, double ticks_per_second)
-{
-    struct ledger *copy = tbk_stack_copy(stack, ticks, &profile->failed);
-    if (!copy) {
-        profile->incomplete = true;
+    totals->incomplete |= settled->lacks_some;
+    if (!settled->ledger)
         return;
-    }
-    struct settled settled;
-    bool timing = stack == tbk_book.timing_stack;
-    if (tbk_settle(&settled, copy)) {
-        add_thread(totals, &settled, timing);
-        tbk_mpi_add_thread(totals, &settled, timing);
-        if (timing) {
-            add_accounts(profile, &settled, ticks_per_second);
-            add_paths(profile, &settled, ticks_per_second);
-            add_overhead(profile, copy, ticks_per_second);
-            tbk_mpi_snapshot(profile, totals, &settled, ticks_per_second);
-            profile->cut = copy->cut;
-        }
-    } else {
-        profile->failed = true;
-    }
-    tbk_settled_release(&settled);
-    tbk_stack_destroy_copy(copy);
+    add_thread(totals, settled, is_timing);
+    tbk_mpi_add_thread(totals, settled, is_timing);
+    tbk_details_add_thread(totals, settled, is_timing);
 }
 
-static void add_book(struct profile *profile)
+void tbk_snapshot_ended_thread(struct lane *lane)
+{
+    struct tbk_book *book = lane->book;
+    if (!book->ended_threads)
+        book->ended_threads = tbk_profile_create();
+    struct settled settled;
+    if (tbk_lane_settle(lane, tbk_clock_ticks(), &settled) && book->ended_threads)
+        add_to_totals(book->ended_threads, &settled, false);
+    else
+        book->incomplete = true;
+    tbk_settled_release(&settled);
+}
+
+static void add_lane(struct profile *profile, struct profile *totals, struct lane *lane,
+                     uint64_t ticks, double ticks_per_second)
+{
+    struct settled settled;
+    bool is_timing = lane == lane->book->timing_lane;
+    profile->failed |= !tbk_lane_settle(lane, ticks, &settled);
+    if (!profile->failed)
+        add_to_totals(totals, &settled, is_timing);
+    if (!profile->failed && is_timing && settled.ledger) {
+        add_accounts(profile, &settled, ticks_per_second);
+        add_paths(profile, &settled, ticks_per_second);
+        add_overhead(profile, settled.ledger, ticks_per_second);
+        tbk_mpi_snapshot(profile, totals, &settled, ticks_per_second);
+        profile->cut = settled.ledger->cut;
+    }
+    tbk_settled_release(&settled);
+}
+
+static void add_book(struct profile *profile, struct tbk_book *book)
 {
     uint64_t ticks = tbk_clock_ticks();
     tbk_clock_calibrate();
@@ -197,16 +204,17 @@ static void add_book(struct profile *profile)
         profile->failed = true;
         return;
     }
-    if (tbk_book.ended_threads) {
-        tbk_profile_merge(totals, tbk_book.ended_threads);
-        totals->incomplete |= tbk_book.ended_threads->failed;
+    if (book->ended_threads) {
+        tbk_profile_merge(totals, book->ended_threads);
+        totals->incomplete |= book->ended_threads->failed;
     }
-    for (struct stack *stack = tbk_book.stacks; stack; stack = stack->next)
-        if (stack != tbk_book.timing_stack)
-            add_stack(profile, totals, stack, ticks, ticks_per_second);
-    add_stack(profile, totals, tbk_book.timing_stack, ticks, ticks_per_second);
+    for (struct lane *lane = book->spare_lane.next_in_book; lane; lane = lane->next_in_book)
+        if (lane != book->timing_lane)
+            add_lane(profile, totals, lane, ticks, ticks_per_second);
+    add_lane(profile, totals, book->timing_lane, ticks, ticks_per_second);
     add_threads(profile, totals, ticks_per_second);
-    profile->incomplete |= tbk_book.incomplete || totals->incomplete;
+    tbk_details_snapshot(profile, totals, ticks_per_second);
+    profile->incomplete |= book->incomplete || totals->incomplete;
     profile->failed |= totals->failed;
     tbk_profile_destroy(totals);
 }
@@ -226,12 +234,18 @@ struct profile *tbk_snapshot(struct place place)
     tbk_hosts_add(&profile->hosts, run->host);
     tbk_profile_add_core_sheets(profile);
 
+    struct tbk_book *book = current_book();
+    size_t length = strlen(run->program);
+    if (book->name[0] != '\0')
+        snprintf(run->program + length, sizeof run->program - length, " (%s)", book->name);
+    tbk_catch_up_meters();
     tbk_lock(LOCK_BOOK);
-    time_t date = tbk_book.begun ? tbk_book.date : time(NULL);
-    if (tbk_book.begun)
-        add_book(profile);
+    time_t date = book->begun ? book->date : time(NULL);
+    if (book->begun)
+        add_book(profile, book);
     tbk_unlock(LOCK_BOOK);
-    tbk_misuse_snapshot(profile);
+    tbk_misuse_snapshot(profile, book);
+    tbk_meters_snapshot(profile);
     tbk_labels_snapshot(profile);
 
     struct tm utc;

@@ -3,13 +3,13 @@
 #define TBK_RECORD_SNAPSHOT_H
 
 #include "profile/profile.h"
-#include "record/ledger.h"
+#include "record/book.h"
 #include "record/world.h"
 
-/* The books as they stand, as the figures of the rank at this place. NULL without memory. */
+/* The current book as it stands, as the figures of the rank at this place. NULL without memory. */
 struct profile *tbk_snapshot(struct place place);
 
 /* Keeps what a thread leaves behind. Its frames are closed, and LOCK_BOOK is held. */
-void tbk_snapshot_ended_thread(struct ledger *ledger);
+void tbk_snapshot_ended_thread(struct lane *lane);
 
 #endif

@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "record/book.h"
 #include "record/clock.h"
+#include "record/system_meters.h"
 
 /* An owner that was preempted while writing is back well within this. One that a debugger holds,
  * or that a signal handler took away, must not hang the report. */
@@ -66,8 +68,32 @@ void tbk_stack_enter(struct stack *stack, uint64_t ticks)
     const struct orders *orders = &stack->timeline.orders;
     if (!orders->halted || orders->halts != stack->halts_seen)
         open_frames_started_in_halt(stack);
+    /* What the meters counted since they were last read may lie on either side of an order. */
+    if (orders->halted || orders->halts != stack->halts_seen ||
+        orders->resets != stack->timeline.resets_done)
+        stack->readings_valid = 0;
     stack->halts_seen = orders->halts;
+    struct details *details = &stack->ledger.details;
+    details->phase =
+        SHARED_GET(stack->book->has_phases) ? SHARED_GET(stack->book->phase) : NO_PHASE;
+    details->is_on = details->phase != NO_PHASE || meters_count() > 0;
     timeline_advance(&stack->timeline, &stack->ledger, ticks);
+}
+
+void tbk_stack_enter_with_readings(struct stack *stack, uint64_t ticks, uint32_t meters)
+{
+    tbk_stack_enter(stack, ticks);
+    stack->ledger.details.meters = meters;
+    stack->ledger.details.memory_meter = SHARED_GET(tbk_meters.memory);
+    stack_apply_readings(stack, stack->readings_valid);
+    for (uint32_t meter = stack->readings_valid; meter < meters; meter++)
+        stack->offsets[meter] = stack->readings[meter] - stack->ledger.details.now[meter];
+    stack->readings_valid = stack->timeline.orders.halted ? 0 : meters;
+}
+
+void tbk_stack_enter_metered(struct stack *stack, uint64_t ticks)
+{
+    tbk_stack_enter_with_readings(stack, ticks, meters_read(stack->readings));
 }
 
 static enum gate widest_gate(const struct stack *stack)
@@ -76,7 +102,9 @@ static enum gate widest_gate(const struct stack *stack)
         return GATE_HALTED;
     if (!stack->ledger.tree.nodes)
         return GATE_SHUT;
-    return tbk_clock_is_counter() ? GATE_COUNTER : GATE_CLOCK;
+    if (stack->ledger.details.is_on)
+        return GATE_DETAILED;
+    return SHARED_GET(tbk_clock_is_counter) ? GATE_COUNTER : GATE_CLOCK;
 }
 
 void tbk_stack_leave(struct stack *stack)
@@ -95,6 +123,13 @@ void tbk_stack_order(struct stack *stack, const struct orders *orders)
     pthread_mutex_lock(&stack->lock);
     stack->timeline.orders = *orders;
     stack->reading_is_stale = stack != tbk_current_stack;
+    set_gate(stack, GATE_SHUT);
+    pthread_mutex_unlock(&stack->lock);
+}
+
+void tbk_stack_shut_gate(struct stack *stack)
+{
+    pthread_mutex_lock(&stack->lock);
     set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }

@@ -13,10 +13,11 @@
 #include "record/timeline.h"
 
 enum gate {
-    GATE_COUNTER, /* the hot path, on the processor's counter */
-    GATE_CLOCK,   /* the hot path, on a clock that is a function */
-    GATE_HALTED,  /* frames are only counted, so that they pair up */
-    GATE_SHUT     /* the careful path */
+    GATE_COUNTER,  /* the hot path, on the processor's counter */
+    GATE_CLOCK,    /* the hot path, on a clock that is a function */
+    GATE_DETAILED, /* under the lock, for phases and meters */
+    GATE_HALTED,   /* frames are only counted, so that they pair up */
+    GATE_SHUT      /* the careful path */
 };
 
 enum note_kind { NOTE_CLOSED_EARLY, NOTE_INVALID_START, NOTE_TOO_DEEP };
@@ -47,8 +48,16 @@ struct stack {
     struct ledger ledger;
 
     pthread_mutex_t lock;
-    struct stack *next; /* in the book; under its lock */
-    bool orphaned;      /* the owner was left behind by fork */
+    struct tbk_book *book;
+    struct lane *lane; /* these three under LOCK_BOOK */
+    struct stack *next, **link;
+    bool is_claimed;              /* a coroutine's, by the thread that runs it */
+    tbk_account runtimes_account; /* for the scheduler's or the poller's stack; else 0 */
+    uint64_t call_start;          /* of a call that was made with another book current */
+    meter_counts readings;        /* of the meters; only the owner touches them */
+    meter_counts offsets; /* the readings less the stack's own counts, for this many meters: */
+    uint32_t readings_valid;
+    bool orphaned; /* fork left the owner behind in the middle of a write */
     struct timeline timeline;
     bool reading_is_stale; /* the owner may have read the clock before the latest orders */
     uint64_t halts_seen;
@@ -85,8 +94,19 @@ void tbk_stack_destroy(struct stack *stack);
 void tbk_stack_enter(struct stack *stack, uint64_t ticks);
 void tbk_stack_leave(struct stack *stack);
 
+/* Enters, and brings the stack's meters up to date too. They are read before the lock is taken. */
+void tbk_stack_enter_metered(struct stack *stack, uint64_t ticks);
+void tbk_stack_enter_with_readings(struct stack *stack, uint64_t ticks, uint32_t meters);
+
+ALWAYS_INLINE void stack_apply_readings(struct stack *stack, uint32_t meters)
+{
+    for (uint32_t meter = 0; meter < meters; meter++)
+        stack->ledger.details.now[meter] = stack->readings[meter] - stack->offsets[meter];
+}
+
 /* From any thread. */
 void tbk_stack_order(struct stack *stack, const struct orders *orders);
+void tbk_stack_shut_gate(struct stack *stack);
 
 /* From any thread: a copy of the ledger, brought up to a reading of the clock. NULL if the
  * owner is stuck in the middle of a write; or without memory, which also sets the flag. */

@@ -1,4 +1,5 @@
-/* A stack's own time, which never runs backwards and stands still while the book is halted. */
+/* A stack's own time, which never runs backwards and stands still while it is suspended or the book
+ * is halted. */
 #ifndef TBK_RECORD_TIMELINE_H
 #define TBK_RECORD_TIMELINE_H
 
@@ -16,7 +17,8 @@ struct orders {
 struct timeline {
     struct orders orders;
     uint64_t resets_done;
-    uint64_t skew; /* the stack's time less the book's: what backward steps of the clock took */
+    bool suspended;
+    uint64_t skew; /* the stack's time less the book's: what suspension and backward steps took */
 };
 
 static inline uint64_t orders_time(const struct orders *orders, uint64_t ticks)
@@ -28,7 +30,7 @@ static inline void timeline_move_to(struct timeline *timeline, struct ledger *le
                                     uint64_t book_time)
 {
     uint64_t *now = &ledger->journal.now;
-    if ((int64_t)(book_time + timeline->skew - *now) < 0)
+    if (timeline->suspended || (int64_t)(book_time + timeline->skew - *now) < 0)
         timeline->skew = *now - book_time;
     *now = book_time + timeline->skew;
 }

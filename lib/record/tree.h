@@ -32,7 +32,10 @@ static inline uint32_t tag_depth(uint32_t tag)
 
 struct node {
     uint32_t tag;
-    uint32_t successor; /* the offset of the node that was visited after this one, last time */
+    union {
+        uint32_t successor; /* the offset of the node that was visited after this one, last time */
+        uint32_t open_frames; /* once the tree is settled */
+    };
     uint32_t parent;
     uint32_t grafted_to; /* the node of another tree that got its figures, last time */
     uint64_t calls, ticks;

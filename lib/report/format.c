@@ -118,9 +118,9 @@ struct formatted tbk_format(enum format format, double value)
 
 enum format tbk_format_of_unit(const char *unit)
 {
-    return strcmp(unit, "s") == 0          ? FORMAT_SECONDS
-           : strcmp(unit, "B") == 0        ? FORMAT_BYTES
-           : strcmp(unit, "fraction") == 0 ? FORMAT_PERCENT
-           : strcmp(unit, "rank") == 0     ? FORMAT_RANK
-                                           : FORMAT_COUNT;
+    return strcmp(unit, "s") == 0 || strcmp(unit, "s per call") == 0 ? FORMAT_SECONDS
+           : strcmp(unit, "B") == 0                                  ? FORMAT_BYTES
+           : strcmp(unit, "fraction") == 0                           ? FORMAT_PERCENT
+           : strcmp(unit, "rank") == 0                               ? FORMAT_RANK
+                                                                     : FORMAT_COUNT;
 }

@@ -30,6 +30,14 @@ void tbk_report_verdict(const struct report *report)
         document, TONE_PLAIN,
         tbk_document_text(document, "Verdict: %s", tbk_verdict_text(document, &verdict)));
     add_efficiency(report);
+    const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
+    if (tbk_profile_is_split(profile) &&
+        sheet_spread(span, 0, SPAN_SECONDS)->max < 0.99 * report->whole.max)
+        tbk_document_paragraph(
+            document, TONE_QUIET,
+            tbk_document_text(
+                document, "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
+                tbk_format(FORMAT_SECONDS, sheet_spread(span, 0, SPAN_SECONDS)->max).text));
     if (tbk_profile_bypassed(profile) > 0)
         tbk_document_paragraph(
             document, TONE_BAD,

@@ -12,6 +12,9 @@
 #define MISC_SHARE 0.20
 #define OVERHEAD_SHARE 0.01
 
+/* Ranks leave MPI_Init this far apart, which is no fault of the program. */
+#define LEAST_LOSS_SECONDS 0.01
+
 /* An account is distorted if timing it takes this much of its time. */
 #define DISTORTION 0.10
 
@@ -57,11 +60,24 @@ static const char *in_account(const struct judge *judge, const char *account)
     return judge->has_accounts ? tbk_document_text(judge->document, " in %s", account) : "";
 }
 
+static bool matters(const struct judge *judge, double seconds, double share)
+{
+    return seconds >= share * judge->span && seconds >= LEAST_LOSS_SECONDS;
+}
+
+/* Such as "rank 3 on node7". */
+static const char *slowest_of(const struct judge *judge, const struct sheet *work, uint32_t row)
+{
+    const char *host = ((const struct peak *)sheet_cell(work, row, WORK_SLOWEST))->host;
+    return tbk_document_text(judge->document, "rank %.0f%s%s",
+                             sheet_spread(work, row, WORK_WORK)->max_rank, host[0] ? " on " : "",
+                             host);
+}
+
 static void find_uneven_account(struct judge *judge, const struct sheet *work, uint32_t row,
                                 double seconds)
 {
     const struct spread *spread = sheet_spread(work, row, WORK_WORK);
-    const struct peak *slowest = sheet_cell(work, row, WORK_SLOWEST);
     const char *how =
         spread->max >= SERIAL_PART * spread->sum
             ? "does it alone, as a serial section"
@@ -69,35 +85,77 @@ static void find_uneven_account(struct judge *judge, const struct sheet *work, u
                                 tbk_format(FORMAT_SECONDS, spread->max).text,
                                 tbk_format(FORMAT_SECONDS, spread->sum / judge->ranks).text);
     find(judge, seconds,
-         tbk_document_text(
-             judge->document,
-             "The work%s is uneven: rank %.0f%s%s %s, and balancing it would save about %s.",
-             in_account(judge, profile_key(judge->profile, work, row, 0)), spread->max_rank,
-             slowest->host[0] ? " on " : "", slowest->host, how, amount(judge, seconds)));
+         tbk_document_text(judge->document,
+                           "The work%s is uneven: %s %s, and balancing it would save about %s.",
+                           in_account(judge, profile_key(judge->profile, work, row, 0)),
+                           slowest_of(judge, work, row), how, amount(judge, seconds)));
 }
 
-/* The most uneven accounts share what there is to save. The first is named even if it is only the
- * largest of many small ones. */
+static double imbalance_at(const struct judge *judge, const struct sheet *work, uint32_t row)
+{
+    return row == NO_ROW ? 0 : imbalance_of(sheet_spread(work, row, WORK_WORK), judge->ranks);
+}
+
+static double total_at(const struct judge *judge, const struct sheet *work, uint32_t row)
+{
+    (void)judge;
+    return row == NO_ROW ? 0 : sheet_spread(work, row, WORK_WORK)->sum;
+}
+
+/* The account with the most of a measure, other than WHOLE and the one to skip; or NO_ROW. */
+static uint32_t
+account_with_most(const struct judge *judge, const struct sheet *work, uint32_t skipped,
+                  double (*measure)(const struct judge *, const struct sheet *, uint32_t))
+{
+    uint32_t most = NO_ROW;
+    for (uint32_t row = 0; row < work->count; row++)
+        if (row != skipped && measure(judge, work, row) > measure(judge, work, most) &&
+            !is_named(judge, work, row, WHOLE_NAME))
+            most = row;
+    return most;
+}
+
+/* The most uneven account is named even if it is only the largest of many small ones. Two that
+ * offset each other are named together, since balancing one alone would not save that. */
 static void find_uneven_work(struct judge *judge, double to_save)
 {
     const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
-    uint32_t named[MAX_FINDINGS];
-    for (size_t count = 0; count < MAX_FINDINGS && to_save >= WAITING_SHARE * judge->span;
-         count++) {
-        double most = 0;
-        for (uint32_t row = 0; row < work->count; row++) {
-            double imbalance = imbalance_of(sheet_spread(work, row, WORK_WORK), judge->ranks);
-            bool taken = (count > 0 && named[0] == row) || (count > 1 && named[1] == row);
-            if (imbalance > most && !taken && !is_named(judge, work, row, WHOLE_NAME)) {
-                most = imbalance;
-                named[count] = row;
-            }
-        }
-        if (most == 0 || (count > 0 && most < WAITING_SHARE * judge->span))
-            return;
-        find_uneven_account(judge, work, named[count], fmin(most, to_save));
-        to_save -= most;
+    uint32_t first = account_with_most(judge, work, NO_ROW, imbalance_at),
+             second = account_with_most(judge, work, first, imbalance_at);
+    double most = imbalance_at(judge, work, first), next = imbalance_at(judge, work, second);
+    if (first == NO_ROW || !matters(judge, to_save, WAITING_SHARE))
+        return;
+    if (!matters(judge, next, WAITING_SHARE)) {
+        find_uneven_account(judge, work, first, fmin(most, to_save));
+    } else if (to_save >= most + next / 2) {
+        find_uneven_account(judge, work, first, most);
+        find_uneven_account(judge, work, second, fmin(next, to_save - most));
+    } else {
+        find(judge, to_save,
+             tbk_document_text(judge->document,
+                               "The work in %s (most on %s) and in %s (most on %s) is uneven, and "
+                               "balancing both would save about %s.",
+                               profile_key(judge->profile, work, first, 0),
+                               slowest_of(judge, work, first),
+                               profile_key(judge->profile, work, second, 0),
+                               slowest_of(judge, work, second), amount(judge, to_save)));
     }
+}
+
+static void find_moving(struct judge *judge, double seconds)
+{
+    const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
+    uint32_t largest = account_with_most(judge, work, NO_ROW, total_at);
+    const char *where = !judge->has_accounts || largest == NO_ROW
+                            ? ""
+                            : tbk_document_text(judge->document, "; most work is in %s",
+                                                profile_key(judge->profile, work, largest, 0));
+    find(
+        judge, seconds,
+        tbk_document_text(
+            judge->document,
+            "Ranks wait %s for a slow rank that keeps changing, which their totals of work hide%s.",
+            amount(judge, seconds), where));
 }
 
 /* Such as "MPI_Recv in halo": the call in which even the rank that waited least spent most. */
@@ -126,28 +184,24 @@ static void find_losses(struct judge *judge)
 {
     struct document *document = judge->document;
     struct losses losses = tbk_losses(judge->profile);
-    if (losses.files >= MPI_SHARE * judge->span)
+    if (matters(judge, losses.files, MPI_SHARE))
         find(judge, losses.files,
              tbk_document_text(document, "MPI-IO takes %s, above all %s.",
                                amount(judge, losses.files), busiest_call(judge, true)));
     if (judge->ranks < 2)
         return;
     find_uneven_work(judge, losses.uneven);
-    bool moves = losses.moving >= WAITING_SHARE * judge->span,
-         bound = losses.transfer >= MPI_SHARE * judge->span;
+    bool moves = matters(judge, losses.moving, WAITING_SHARE),
+         bound = matters(judge, losses.transfer, MPI_SHARE);
     if (moves)
-        find(judge, losses.moving,
-             tbk_document_text(document,
-                               "Ranks wait %s for a slow rank that keeps changing, which their "
-                               "totals of work hide.",
-                               amount(judge, losses.moving)));
+        find_moving(judge, losses.moving);
     if (bound)
         find(judge, losses.transfer,
              tbk_document_text(document,
                                "The run is bound by communication: it takes %s, above all %s.",
                                amount(judge, losses.transfer), busiest_call(judge, false)));
     double unclear = losses.unclear + (moves ? 0 : losses.moving) + (bound ? 0 : losses.transfer);
-    if (unclear >= MPI_SHARE * judge->span)
+    if (matters(judge, unclear, MPI_SHARE))
         find(judge, unclear,
              tbk_document_text(document,
                                "MPI calls take %s, and the figures cannot tell whether that is "

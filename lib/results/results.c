@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "profile/detail_sheets.h"
 #include "profile/environment.h"
 #include "profile/files.h"
 #include "profile/json.h"
@@ -11,36 +12,25 @@
 #include "record/snapshot.h"
 #include "report/report.h"
 
-/* Under LOCK_RESULTS. The profile counts its users, so that no lock is held while it is written. */
-static struct outcome {
-    bool exists;
-    uint64_t resets; /* a later reset makes it stale */
-    int status;
-    struct profile *profile;
-} latest;
-
 enum source { OWN_BOOKS, LATEST_COLLECT };
-
-static void release(struct profile *profile)
-{
-    if (profile && __atomic_fetch_sub(&profile->users, 1, __ATOMIC_ACQ_REL) == 0)
-        tbk_profile_destroy(profile);
-}
 
 void tbk_results_keep(int status, struct profile *profile)
 {
     tbk_lock(LOCK_RESULTS);
-    struct profile *earlier = latest.profile;
-    latest = (struct outcome){true, book_resets(), status, profile};
+    struct tbk_book *book = current_book();
+    struct profile *earlier = book->latest.profile;
+    book->latest = (struct outcome){true, SHARED_GET(book->resets), status, profile};
     tbk_unlock(LOCK_RESULTS);
-    release(earlier);
+    tbk_profile_release(earlier);
 }
 
+/* The profile counts its users, so that no lock is held while it is written. */
 static int acquire(enum source source, struct profile **profile)
 {
     tbk_lock(LOCK_RESULTS);
-    struct outcome outcome = latest;
-    bool collected = source == LATEST_COLLECT && outcome.exists && outcome.resets == book_resets();
+    struct outcome outcome = current_book()->latest;
+    bool collected = source == LATEST_COLLECT && outcome.exists &&
+                     outcome.resets == SHARED_GET(current_book()->resets);
     if (collected && outcome.profile)
         __atomic_fetch_add(&outcome.profile->users, 1, __ATOMIC_RELAXED);
     tbk_unlock(LOCK_RESULTS);
@@ -84,7 +74,7 @@ static int deliver(enum source source, FILE *stream, const char *path)
     if (status == 0)
         status = tbk_results_write(profile, stream, path);
     int cause = errno;
-    release(profile);
+    tbk_profile_release(profile);
     tbk_environment_leave(&callers);
     errno = cause;
     return status == TBK_ERR_NOT_ROOT ? 0 : status;
@@ -152,7 +142,39 @@ int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out)
         tbk_results_query(profile, account, figure, &spread, &ranks);
         *out = tbk_results_spread(&spread, ranks);
     }
-    release(profile);
+    tbk_profile_release(profile);
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+static double statistic_of(const struct call_moments *calls, tbk_statistic statistic)
+{
+    if (statistic == TBK_STAT_CORRELATION)
+        return tbk_call_moments_correlation(calls);
+    const struct moments *moments =
+        statistic < TBK_STAT_MEMORY_CALLS ? &calls->time : &calls->memory;
+    const double figures[TBK_STAT_MEMORY_CALLS] = {moments->count, moments->sum,
+                                                   moments->mean,  tbk_moments_stddev(moments),
+                                                   moments->min,   moments->max};
+    return figures[statistic % TBK_STAT_MEMORY_CALLS];
+}
+
+int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_statistic statistic, double *out)
+{
+    if (!out || (unsigned)phase > TBK_PHASE_TOTAL || (unsigned)statistic > TBK_STAT_CORRELATION)
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    *out = 0;
+    const char *keys[] = {tbk_account_name(account), tbk_phase_names[phase]};
+    if (!keys[0])
+        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+    struct callers_environment callers = tbk_environment_enter();
+    struct profile *profile;
+    int status = acquire(LATEST_COLLECT, &profile);
+    const struct sheet *sheet = status == 0 ? profile_sheet_of(profile, &tbk_phases_schema) : NULL;
+    uint32_t row = sheet ? tbk_profile_find_row(profile, sheet, NO_ROW, keys) : NO_ROW;
+    if (row != NO_ROW)
+        *out = statistic_of(sheet_cell(sheet, row, PHASE_CALLS), statistic);
+    tbk_profile_release(profile);
     tbk_environment_leave(&callers);
     return status;
 }

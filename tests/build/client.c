@@ -1,10 +1,30 @@
-/* Uses every call. It is also compiled with the library disabled. */
-#include <timebook.h>
+/* Uses the calls. It is also compiled with the library disabled. */
+#include <timebook/books.h>
+#include <timebook/coroutines.h>
+#include <timebook/meters.h>
+#include <timebook/phases.h>
 
 static uint64_t ticks(void)
 {
     static uint64_t count;
     return ++count;
+}
+
+static int use_details(void)
+{
+    uint64_t calls;
+    double values[TBK_MAX_METERS], inclusive[TBK_MAX_METERS];
+    tbk_book *book = tbk_book_create("book"), *previous;
+    int status = tbk_use_book(book, &previous);
+    tbk_coroutine *coroutine = tbk_coroutine_create();
+    return status || !book || !coroutine || tbk_start_timing() || tbk_switch_to(coroutine) ||
+           tbk_switch_to_poller() || tbk_switch_to_scheduler() ||
+           tbk_coroutine_destroy(coroutine) || tbk_set_phase(TBK_PHASE_INIT) ||
+           tbk_add_call(TBK_OUTPUT, 1, 2) || tbk_set_order(TBK_OUTPUT, 1) ||
+           tbk_phase_statistic(TBK_OUTPUT, TBK_PHASE_INIT, TBK_STAT_CALLS, values) ||
+           tbk_enable_meters("memory") || tbk_meter_heading(1) || tbk_meter_values(values) ||
+           tbk_read_meters(TBK_OUTPUT, &calls, values, inclusive) || tbk_use_book(previous, NULL) ||
+           tbk_book_destroy(book);
 }
 
 int main(void)
@@ -29,6 +49,6 @@ int main(void)
     status |= tbk_print(stderr) | tbk_print_local(stderr) | tbk_save("/dev/null") |
               tbk_save_local("/dev/null") | tbk_set_label("a", "b") | tbk_reset() |
               tbk_stop_timing();
-    return status || before <= 0 || tbk_now() < before ||
+    return status || use_details() || before <= 0 || tbk_now() < before ||
            !tbk_account_name(tbk_account_after(TBK_NONE)) || !tbk_strerror(status);
 }

@@ -6,8 +6,7 @@ client=$source_dir/tests/build/client.c
 strict='-Wall -Wextra -Wpedantic -Wconversion -Werror'
 
 exports_match_headers() {
-    headers=$source_dir/include/timebook.h
-    [ "$with_mpi" = no ] || headers="$headers $source_dir/include/timebook/mpi.h"
+    headers=$(find "$source_dir/include" -name '*.h' ! -name "$([ "$with_mpi" != no ] || echo mpi.h)")
     sed -n 's/^TBK_API [^(]*\(tbk_[a-z_]*\)(.*/\1/p' $headers | sort -u >"$scratch/declared"
     nm -D --defined-only .libs/libtimebook.so | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' |
         grep -v '^tbk_private_' | sort | diff "$scratch/declared" -

@@ -1,8 +1,9 @@
 /* Random programs, held to a model that keeps every frame and works the figures out afterwards.
  * TEST_SEED picks other programs. With TEST_REAL_CLOCK they run on the processor's counter, where
- * only counts can be compared. */
+ * only counts can be compared. With TEST_METER, a meter that reads the clock must equal time. */
 #include <stdlib.h>
 #include <string.h>
+#include <timebook/meters.h>
 
 #include "books.h"
 
@@ -25,7 +26,7 @@ static struct {
     int depth, count;
 } closed_early[ACCOUNTS];
 static long now, origin, mistakes;
-static bool exact;
+static bool exact, metered;
 static unsigned short random_state[3];
 
 static int below(int limit)
@@ -165,7 +166,20 @@ static bool reads_agree(void)
         }
         agree &= tbk_read_sum(0, ACCOUNTS - 1, figure) == (double)sum;
     }
+    for (int account = 0; metered && account < ACCOUNTS; account++) {
+        uint64_t calls;
+        double self[TBK_MAX_METERS], inclusive[TBK_MAX_METERS];
+        tbk_read_meters(account, &calls, self, inclusive);
+        agree &= self[0] == (double)accounts[account].of[TBK_SELF] &&
+                 inclusive[0] == (double)accounts[account].of[TBK_INCLUSIVE];
+    }
     return agree;
+}
+
+static int64_t read_clock(void *unused)
+{
+    (void)unused;
+    return (int64_t)tbk_now();
 }
 
 static bool row_agrees(json_t *row, struct figures model)
@@ -284,6 +298,8 @@ int main(void)
     exact = !getenv("TEST_REAL_CLOCK");
     if (exact)
         use_test_clock();
+    metered = getenv("TEST_METER") &&
+              tbk_add_meter(&(tbk_meter){sizeof(tbk_meter), "clock", .read = read_clock}) == 0;
     tbk_start_timing();
     int agreed = 0;
     while (agreed < PROGRAMS && run_program())

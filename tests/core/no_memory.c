@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <timebook/coroutines.h>
+#include <timebook/meters.h>
+#include <timebook/phases.h>
 #include <unistd.h>
 
 #include "books.h"
@@ -41,6 +44,17 @@ static enum outcome run(long which)
     pthread_t thread;
     pthread_create(&thread, NULL, record, NULL);
     pthread_join(thread, NULL);
+    note(tbk_set_phase(TBK_PHASE_INIT) | tbk_enable_meters("rusage"));
+    tbk_coroutine *task = tbk_coroutine_create();
+    errors += !task;
+    note(tbk_switch_to(task));
+    note(tbk_start_as(TBK_EXAMINE1));
+    note(tbk_start_as(TBK_EXAMINE2));
+    note(tbk_stop(TBK_EXAMINE2));
+    note(tbk_stop(TBK_EXAMINE1));
+    note(tbk_switch_to_scheduler());
+    note(tbk_coroutine_destroy(task));
+    note(tbk_switch_to(NULL));
     tbk_stop(TBK_OUTPUT);
     tbk_start();
     errors += printed(tbk_print)[0] != 't';
@@ -55,7 +69,8 @@ static enum outcome run(long which)
         return MARKED_GAP;
     bool exact = figure(path_row("INTEGRATION/39"), "self", "sum") == 30 &&
                  figure(row_named("threads", "39"), "calls", "sum") == 60 &&
-                 misuse(NULL, NULL) == 1;
+                 misuse(NULL, NULL) == 1 &&
+                 field(keyed_row("phases", "EXAMINE2", "phase", "init"), "calls") == 1;
     return exact ? EXACT : WRONG;
 }
 

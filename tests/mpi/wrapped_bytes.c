@@ -75,8 +75,7 @@ static void persistent(void)
     MPI_Send_init(in, 2, MPI_INT, next, 0, WORLD, &requests[1]);
     for (int turn = 0; turn < 3; turn++) {
         MPI_Startall(2, requests);
-        MPI_Waitall(2, requests,
-                    MPI_STATUSES_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     }
     MPI_Request_free(&requests[0]);
     MPI_Request_free(&requests[1]);
@@ -84,7 +83,7 @@ static void persistent(void)
     counted("MPI_Startall", 3, 18, out[1] == 100 * previous + 1);
 }
 
-static void rooted(void)
+static void gathering(void)
 {
     afresh();
     bool root = rank == 0;
@@ -96,6 +95,12 @@ static void rooted(void)
     MPI_Gatherv(in, rank + 1, MPI_INT, root ? out : NULL, root ? counts : NULL, root ? at : NULL,
                 root ? MPI_INT : NO_TYPE, 0, WORLD);
     counted("MPI_Gatherv", 1, rank + 1, !root || out[total - 1] == 101 * (ranks - 1));
+}
+
+static void scattering(void)
+{
+    bool root = rank == 0;
+    int total = ranks * (ranks + 1) / 2;
     MPI_Scatterv(root ? in : NULL, root ? counts : NULL, root ? at : NULL, root ? MPI_INT : NO_TYPE,
                  root ? IN_PLACE : out, root ? -1 : rank + 1, root ? NO_TYPE : MPI_INT, 0, WORLD);
     counted("MPI_Scatterv", 1, root ? total : rank + 1, root || out[0] == at[rank]);
@@ -212,7 +217,8 @@ int main(void)
     tbk_start_timing();
     point_to_point();
     persistent();
-    rooted();
+    gathering();
+    scattering();
     among_all();
     across_groups();
     neighbourhood();

@@ -89,15 +89,20 @@ json_t *row_named(const char *sheet_name, const char *name)
     return NULL;
 }
 
-json_t *mpi_row(const char *account, const char *function)
+json_t *keyed_row(const char *sheet_name, const char *account, const char *key, const char *value)
 {
     size_t index;
     json_t *row;
-    json_array_foreach (sheet(function ? "mpi" : "work"), index, row)
+    json_array_foreach (sheet(sheet_name), index, row)
         if (has_text(row, "account", account, strlen(account)) &&
-            (!function || has_text(row, "function", function, strlen(function))))
+            (!value || has_text(row, key, value, strlen(value))))
             return row;
     return NULL;
+}
+
+json_t *mpi_row(const char *account, const char *function)
+{
+    return keyed_row(function ? "mpi" : "work", account, "function", function);
 }
 
 static json_int_t parent_of(json_t *row)

@@ -21,6 +21,7 @@ json_t *sheet(const char *name);
 
 /* NULL if there is no such row. A path's names are joined by "/". */
 json_t *row_named(const char *sheet_name, const char *name);
+json_t *keyed_row(const char *sheet_name, const char *account, const char *key, const char *value);
 json_t *path_row(const char *path);
 
 /* Of the sheet "mpi", or without a function of "work". */

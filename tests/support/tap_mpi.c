@@ -26,3 +26,13 @@ void tap_mpi_end(void)
     tap_on_all_ranks = NULL;
     MPI_Finalize();
 }
+
+int save_scenario(const char *folder)
+{
+    char all[4096], part[4096];
+    snprintf(all, sizeof all, "%s/all.json", folder);
+    snprintf(part, sizeof part, "%s/part%d.json", folder, rank);
+    bool failed = tbk_collect(MPI_COMM_WORLD) != 0 || tbk_print(stdout) != 0 || tbk_save(all) != 0;
+    tap_mpi_end();
+    return failed || tbk_save_local(part) != 0;
+}

@@ -14,6 +14,10 @@ void tap_mpi_begin(void);
  */
 void tap_mpi_end(void);
 
+/* Collects, prints, ends MPI, and saves FOLDER/all.json and FOLDER/partN.json. Gives the exit
+ * status. */
+int save_scenario(const char *folder);
+
 /* A check of what only rank 0 can see. */
 #define root_ok(passed, what) ok(rank != 0 || (passed), what)
 #define root_is(got, expected, what) is(rank == 0 ? (got) : (expected), expected, what)

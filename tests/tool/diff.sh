@@ -47,7 +47,9 @@ check 'one run is judged by the noise of the other side' shows '^steady .* 0.010
 check 'equal runs show no change' lacks 'slower|faster|nan' diff --before a1.json a1.json --after a1.json a1.json
 
 jq "$from_the_future" run.json >future.json
-check 'other sheets are compared too' shows '^solve / cpu +1.50 kB +\+1.50 kB +only after' diff run.json future.json
+jq '.energy[0].moved = 4500' future.json >further.json
+check 'other sheets are compared too' shows '^solve / cpu +1.50 kB +4.50 kB +\+3.00 kB +\+200.0%' diff future.json further.json
+check 'unless only one side has them' shows 'one side only, and not compared: energy' diff run.json future.json
 check 'a page is written for a name that asks for one' sh -c 'timebook diff before.json after.json -o diff.html && grep -i "^<!doctype html" diff.html'
 check 'with the same exit status' gives 1 diff --html before.json after.json --fail-above 5% -o page
 jq '.accounts = []' before.json >off.json

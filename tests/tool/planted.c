@@ -62,12 +62,18 @@ static void take_step(const char *fault, int step)
                    (strstr(fault, "polling") && rank == step % ranks);
     if (strstr(fault, "coupled"))
         work(rank % 2 ? "ocean" : "air", 4 * (uint64_t)MILLISECOND);
-    work("solve", (is_slow ? 12 : 4) * (uint64_t)MILLISECOND);
+    if (strstr(fault, "offset"))
+        work("particles", (rank == 0 ? 13 : 4) * (uint64_t)MILLISECOND);
+    work("solve", (is_slow ? 12 : strstr(fault, "network") ? 1 : 4) * (uint64_t)MILLISECOND);
+    if (strstr(fault, "turns"))
+        exchange("token", 12 * (uint64_t)MILLISECOND, false);
+    if (strstr(fault, "stalls"))
+        exchange("dot", (step % 4 ? 2 : 200000) * (uint64_t)MICROSECOND, false);
     if (strstr(fault, "serial") && rank == 0)
         work("output", 5 * (uint64_t)MILLISECOND);
     if (strstr(fault, "unaccounted"))
         pass(6 * (uint64_t)MILLISECOND);
-    exchange("halo", (strstr(fault, "network") ? 3000 : 5) * (uint64_t)MICROSECOND,
+    exchange("halo", (strstr(fault, "network") ? 400 : 5) * (uint64_t)MICROSECOND,
              strstr(fault, "polling"));
     for (int i = 0; strstr(fault, "latency") && i < (real ? 5000 : 200); i++)
         exchange("dot", 20 * (uint64_t)MICROSECOND, false);

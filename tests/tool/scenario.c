@@ -5,9 +5,9 @@
 
 #include "tap_mpi.h"
 
-int gethostname(char *name, size_t size)
+int gethostname(char *name, size_t len)
 {
-    snprintf(name, size, "node%d", rank / 2);
+    snprintf(name, len, "node%d", rank / 2);
     return 0;
 }
 
@@ -52,10 +52,5 @@ int main(int argc, char **argv)
     tbk_start();
     pass_time(7);
 
-    char all[4096], part[4096];
-    snprintf(all, sizeof all, "%s/all.json", argv[argc - 1]);
-    snprintf(part, sizeof part, "%s/part%d.json", argv[argc - 1], rank);
-    int status = tbk_collect(MPI_COMM_WORLD) | tbk_print(stdout) | tbk_save(all);
-    tap_mpi_end();
-    return status || tbk_save_local(part);
+    return save_scenario(argv[argc - 1]);
 }

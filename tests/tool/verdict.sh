@@ -27,12 +27,15 @@ own_profile_stays() {
 }
 
 uneven='The work in solve is uneven: rank 2 on [^ ]+ takes 480 ms, against 240 ms on average, and balancing it would save about 240 ms \(.0% of the run\)\.'
-bound='The run is bound by communication: it takes 1.. ms \(..% of the run\), above all MPI_Bcast in'
+bound='The run is bound by communication: it takes [0-9.]* .?s \(..% of the run\), above all MPI_Bcast in'
 check 'one slow rank' says slow "$uneven"
-check 'a slow rank that rotates' says rotating 'Ranks wait 240 ms \(50% of the run\) for a slow rank that keeps changing, [a-z ]*\.'
+check 'a slow rank that rotates' says rotating 'Ranks wait 240 ms \(50% of the run\) for a slow rank that keeps changing, [a-z ]*; most work is in solve\.'
 check 'a serial section' says serial 'The work in output is uneven: rank 0 on [^ ]+ does it alone, as a serial section, .* 150 ms \(42% of the run\)\.'
 check 'latency-bound messages' says latency "$bound dot\\."
 check 'a slow network, whose calls are long but all alike' says network "$bound halo\\."
+check 'ranks that take turns are not bound by communication' says turns 'Ranks wait .* keeps changing, [a-z; ]*\.'
+check 'nobody waits for work that was not done' says stalls "$bound dot\\..*"
+check 'two accounts that offset each other' says offset,slow 'The work in particles \(most on rank 0 .*\) and in solve \(most on rank 2 .*\) is uneven, and balancing both would save about 190 ms .*'
 check 'polling, where the figures cannot decide' says polling 'MPI calls take .* cannot tell whether that is waiting or transfer\.'
 check 'time in MISC' says unaccounted '240 ms \(60% of the run\) is unaccounted in MISC: [a-z ]*\.'
 check 'ranks with different but equal work get no complaint' says coupled 'Nothing stands out\.'

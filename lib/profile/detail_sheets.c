@@ -1,0 +1,38 @@
+#include "profile/detail_sheets.h"
+
+const char *const tbk_phase_names[PHASES + 1] = {"init",    "begin_run", "event",
+                                                 "end_run", "term",      "total"};
+
+const struct schema tbk_phases_schema = {
+    .name = "phases",
+    .count_name = "ranks",
+    .keys = {"account", "phase"},
+    .key_count = 2,
+    .columns = {[PHASE_CALLS] = {"time", "s", COLUMN_CALLS, false},
+                [PHASE_ORDER] = {"order", "", COLUMN_MIN, true}},
+    .column_count = PHASE_COLUMNS,
+};
+
+const struct schema tbk_meters_schema = {
+    .name = "meters",
+    .count_name = "ranks",
+    .keys = {"account", "meter", "unit"},
+    .key_count = 3,
+    .columns = {[METER_SELF] = {"self", "", COLUMN_SPREAD, false},
+                [METER_INCLUSIVE] = {"inclusive", "", COLUMN_SPREAD, false}},
+    .column_count = METER_COLUMNS,
+};
+
+const struct schema tbk_peak_memory_schema = {
+    .name = "peak_memory",
+    .count_name = "ranks",
+    .columns = {{"resident", "B", COLUMN_SPREAD, false}},
+    .column_count = 1,
+};
+
+const struct schema tbk_unknown_meters_schema = {
+    .name = "unknown_meters",
+    .count_name = "ranks",
+    .keys = {"name"},
+    .key_count = 1,
+};

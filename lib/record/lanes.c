@@ -1,0 +1,242 @@
+#include "record/lanes.h"
+
+#include <stdlib.h>
+
+#include "profile/environment.h"
+#include "record/clock.h"
+#include "record/frames.h"
+#include "record/locks.h"
+#include "record/meters.h"
+#include "record/snapshot.h"
+
+static pthread_key_t thread_end;
+static bool has_thread_end;
+
+uint64_t tbk_book_ticks(const struct tbk_book *book)
+{
+    return book_has_begun(book) ? tbk_clock_ticks() : 0;
+}
+
+static void link_stack(struct stack *stack, struct lane *lane)
+{
+    stack->next = lane->stacks;
+    stack->link = &lane->stacks;
+    if (stack->next)
+        stack->next->link = &stack->next;
+    lane->stacks = stack;
+    SHARED_SET(stack->lane, lane);
+}
+
+static void unlink_stack(struct stack *stack)
+{
+    *stack->link = stack->next;
+    if (stack->next)
+        stack->next->link = stack->link;
+}
+
+struct stack *tbk_lane_add_stack(struct lane *lane, bool suspended)
+{
+    struct stack *stack = tbk_stack_create(&lane->book->orders, tbk_book_ticks(lane->book));
+    if (stack) {
+        stack->book = lane->book;
+        stack->timeline.suspended = suspended;
+        link_stack(stack, lane);
+    }
+    return stack;
+}
+
+/* False without memory. A stack whose owner is stuck is only marked as missing. */
+static bool add_stack_to(struct settled *all, struct stack *stack, uint64_t ticks, bool keep_open)
+{
+    bool no_memory = false;
+    struct ledger *copy = tbk_stack_copy(stack, ticks, &no_memory);
+    all->lacks_some |= !copy;
+    return copy ? tbk_settled_take(all, copy, keep_open) : !no_memory;
+}
+
+static void leave_figures(struct stack *stack)
+{
+    struct lane *lane = stack->lane;
+    if (lane == &lane->book->spare_lane || !lane->book->begun)
+        return;
+    if (!lane->departed)
+        lane->departed = calloc(1, sizeof *lane->departed);
+    lane->book->incomplete |=
+        !lane->departed || !add_stack_to(lane->departed, stack, tbk_clock_ticks(), false);
+}
+
+void tbk_lane_hand_over(struct stack *stack, struct lane *to)
+{
+    leave_figures(stack);
+    tbk_stack_enter(stack, tbk_book_ticks(stack->book));
+    tbk_ledger_move_on(&stack->ledger);
+    tbk_stack_leave(stack);
+    unlink_stack(stack);
+    link_stack(stack, to);
+}
+
+static void close_frames(struct stack *stack)
+{
+    tbk_stack_enter(stack, tbk_book_ticks(stack->book));
+    tbk_frames_close_all(stack);
+    tbk_stack_leave(stack);
+}
+
+void tbk_lane_end_stack(struct stack *stack)
+{
+    close_frames(stack);
+    leave_figures(stack);
+    unlink_stack(stack);
+    tbk_stack_destroy(stack);
+}
+
+bool tbk_lane_settle(struct lane *lane, uint64_t ticks, struct settled *all)
+{
+    *all = (struct settled){0};
+    bool settled = add_stack_to(all, lane->own, ticks, true);
+    if (settled && lane->departed && lane->departed->ledger)
+        settled = tbk_settled_add(all, lane->departed);
+    for (struct stack *stack = lane->stacks; settled && stack; stack = stack->next)
+        settled = stack == lane->own || add_stack_to(all, stack, ticks, true);
+    return settled && tbk_settled_name(all);
+}
+
+static void forget_departed(struct lane *lane)
+{
+    if (lane->departed)
+        tbk_settled_release(lane->departed);
+    free(lane->departed);
+    lane->departed = NULL;
+}
+
+void tbk_lanes_forget_past(struct tbk_book *book)
+{
+    for (struct lane *lane = &book->spare_lane; lane; lane = lane->next_in_book)
+        forget_departed(lane);
+    tbk_profile_destroy(book->ended_threads);
+    book->ended_threads = NULL;
+}
+
+static void leave_thread(struct lane *lane)
+{
+    if (!lane->thread)
+        return;
+    struct lane **link = &lane->thread->lanes;
+    while (*link != lane)
+        link = &(*link)->next_of_thread;
+    *link = lane->next_of_thread;
+    lane->thread = NULL;
+}
+
+void tbk_lane_destroy(struct lane *lane)
+{
+    leave_thread(lane);
+    struct lane **link = &lane->book->spare_lane.next_in_book;
+    while (*link != lane)
+        link = &(*link)->next_in_book;
+    *link = lane->next_in_book;
+    for (struct stack *stack = lane->stacks, *next; stack; stack = next) {
+        next = stack->next;
+        tbk_stack_destroy(stack);
+    }
+    forget_departed(lane);
+    free(lane);
+}
+
+/* An ended thread leaves only its share in the book's totals. The timing thread keeps its lane,
+ * since WHOLE runs on. */
+static void end_lane(struct lane *lane)
+{
+    struct tbk_book *book = lane->book;
+    tbk_frames_switch(lane, lane->own, tbk_book_ticks(book));
+    for (struct stack *stack = lane->stacks, *next; stack; stack = next) {
+        next = stack->next;
+        if (stack == lane->own || stack == lane->scheduler || stack == lane->poller)
+            close_frames(stack);
+        else
+            tbk_lane_hand_over(stack, &book->spare_lane);
+    }
+    leave_thread(lane);
+    if (lane == book->timing_lane)
+        return;
+    if (book->begun)
+        tbk_snapshot_ended_thread(lane);
+    tbk_lane_destroy(lane);
+}
+
+static void end_thread(void *argument)
+{
+    struct thread *thread = argument;
+    struct callers_environment callers = tbk_environment_enter();
+    tbk_catch_up_meters();
+    tbk_lock(LOCK_BOOK);
+    current_book()->threads -= current_book() != &tbk_default_book;
+    while (thread->lanes)
+        end_lane(thread->lanes); // NOLINT(clang-analyzer-unix.Malloc): it leaves the list first
+    tbk_current_stack = NULL;
+    tbk_unlock(LOCK_BOOK);
+    free(thread);
+    tbk_environment_leave(&callers);
+}
+
+static struct thread *new_thread(void)
+{
+    struct thread *thread = calloc(1, sizeof *thread);
+    if (!has_thread_end)
+        has_thread_end = pthread_key_create(&thread_end, end_thread) == 0;
+    /* Without its handler a lane merely outlives its thread. */
+    if (thread && has_thread_end)
+        pthread_setspecific(thread_end, thread);
+    return thread;
+}
+
+struct lane *tbk_own_lane(struct tbk_book *book)
+{
+    struct thread *thread = tbk_current_stack ? tbk_current_stack->lane->thread : NULL;
+    struct lane *lane = thread ? thread->lanes : NULL;
+    while (lane && lane->book != book)
+        lane = lane->next_of_thread;
+    if (lane)
+        return lane;
+    lane = malloc(sizeof *lane);
+    if (!lane)
+        return NULL;
+    *lane = (struct lane){book, book->spare_lane.next_in_book, .thread = NULL};
+    book->spare_lane.next_in_book = lane;
+    lane->own = lane->running = tbk_lane_add_stack(lane, false);
+    thread = !lane->own ? NULL : thread ? thread : new_thread();
+    if (!thread) {
+        tbk_lane_destroy(lane);
+        return NULL;
+    }
+    lane->thread = thread;
+    lane->next_of_thread = thread->lanes;
+    thread->lanes = lane;
+    if (book == &tbk_default_book)
+        thread->in_default_book = lane;
+    if (!tbk_current_stack)
+        tbk_current_stack = lane->own;
+    return lane;
+}
+
+struct stack *tbk_own_stack(void)
+{
+    if (!tbk_current_stack) {
+        tbk_lock(LOCK_BOOK);
+        struct lane *lane = tbk_own_lane(&tbk_default_book);
+        if (lane)
+            lane->own->reading_is_stale = tbk_default_book.begun;
+        tbk_default_book.incomplete |= !lane;
+        tbk_unlock(LOCK_BOOK);
+    }
+    return tbk_current_stack;
+}
+
+void tbk_catch_up_meters(void)
+{
+    struct stack *stack = tbk_current_stack;
+    if (meters_count() == 0 || !stack || !book_is_timing(stack->book))
+        return;
+    tbk_stack_enter_metered(stack, tbk_clock_ticks());
+    tbk_stack_leave(stack);
+}

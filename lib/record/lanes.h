@@ -1,0 +1,45 @@
+/* Threads and their lanes: where stacks come from, and where their figures go when they end. */
+#ifndef TBK_RECORD_LANES_H
+#define TBK_RECORD_LANES_H
+
+#include "record/book.h"
+#include "record/settled.h"
+
+struct thread {
+    struct lane *lanes;
+    struct lane *in_default_book; /* or NULL; the thread itself reads it without the lock */
+};
+
+/* The stack that the calling thread is running, which is made if need be. NULL without memory. */
+struct stack *tbk_own_stack(void);
+
+/* Reads the meters into that stack, if there are any and it exists. No lock is held. */
+void tbk_catch_up_meters(void);
+
+/* The rest need LOCK_BOOK. */
+
+/* Made if need be; NULL without memory. A thread's first lane also becomes its current one. */
+struct lane *tbk_own_lane(struct tbk_book *book);
+
+/* A new stack in the lane; NULL without memory. */
+struct stack *tbk_lane_add_stack(struct lane *lane, bool suspended);
+
+/* Leaves a suspended stack's figures with its lane, and hands the stack to another. */
+void tbk_lane_hand_over(struct stack *stack, struct lane *to);
+
+/* The same, but open frames are missed stops, and the stack is destroyed. */
+void tbk_lane_end_stack(struct stack *stack);
+
+/* All that a lane has recorded, at a reading of the clock. False without memory; release it anyway.
+ */
+bool tbk_lane_settle(struct lane *lane, uint64_t ticks, struct settled *all);
+
+/* Drops the figures of ended threads and departed coroutines. */
+void tbk_lanes_forget_past(struct tbk_book *book);
+
+void tbk_lane_destroy(struct lane *lane);
+
+/* The clock, which is not read for a book that has not begun. */
+uint64_t tbk_book_ticks(const struct tbk_book *book);
+
+#endif

@@ -1,0 +1,64 @@
+#include <math.h>
+#include <timebook/phases.h>
+
+#include "profile/environment.h"
+#include "record/clock.h"
+#include "record/frames.h"
+#include "record/lanes.h"
+#include "record/misuse.h"
+
+#define MOST_SECONDS 1e15
+
+static void begin_statistics(struct tbk_book *book)
+{
+    if (!__atomic_exchange_n(&book->has_phases, true, __ATOMIC_ACQ_REL))
+        tbk_books_heed_details();
+}
+
+int tbk_set_phase(tbk_phase phase)
+{
+    if ((unsigned)phase >= PHASES)
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
+    SHARED_SET(current_book()->phase, (int)phase);
+    begin_statistics(current_book());
+    return 0;
+}
+
+static int add_call(tbk_account account, double seconds, int64_t bytes)
+{
+    struct stack *stack = tbk_own_stack();
+    if (!stack)
+        return TBK_ERR_MEMORY;
+    tbk_stack_enter(stack, tbk_clock_ticks());
+    uint32_t slot = tbk_frames_slot(stack, account);
+    struct phase_moments *phases =
+        slot == NO_SLOT ? NULL : tbk_details_phases(&stack->ledger.details, slot);
+    if (phases) {
+        struct call_moments *calls = &phases->added[SHARED_GET(stack->book->phase)];
+        moments_add(&calls->time, seconds);
+        call_moments_pair(calls, seconds, (double)bytes);
+    }
+    stack->ledger.incomplete |= !phases;
+    tbk_stack_leave(stack);
+    return phases ? 0 : TBK_ERR_MEMORY;
+}
+
+int tbk_add_call(tbk_account account, double seconds, int64_t bytes)
+{
+    if (account == TBK_WHOLE || !tbk_accounts_claim(account))
+        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+    if (!isgreaterequal(seconds, 0) || !islessequal(seconds, MOST_SECONDS))
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    struct callers_environment callers = tbk_environment_enter();
+    begin_statistics(current_book());
+    int status = book_is_timing(current_book()) ? add_call(account, seconds, bytes) : 0;
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+int tbk_set_order(tbk_account account, int place)
+{
+    if (place < 0)
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    return tbk_accounts_set_place(account, place) ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+}

@@ -1,0 +1,53 @@
+#include "record/system_meters.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int tbk_statm = -1;
+uint64_t tbk_page_size;
+
+/* A child's copy would go on showing the parent. */
+static void open_statm(void)
+{
+    int own = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    if (tbk_statm >= 0)
+        close(tbk_statm);
+    tbk_statm = own;
+}
+
+bool tbk_memory_meter_open(void)
+{
+    tbk_page_size = (uint64_t)getpagesize();
+    open_statm();
+    return tbk_statm >= 0 && pthread_atfork(NULL, NULL, open_statm) == 0;
+}
+
+const struct meter tbk_memory_meter = {"memory", "B", 1, FROM_STATM, .width = 1};
+
+const struct meter tbk_rusage_meters[RUSAGE_METERS] = {
+    {"utime", "s", 1e6, FROM_RUSAGE, .width = RUSAGE_METERS},
+    {"stime", "s", .counts_per_unit = 1e6},
+    {"minflt", "", .counts_per_unit = 1},
+    {"majflt", "", .counts_per_unit = 1},
+    {"inblock", "", .counts_per_unit = 1},
+    {"oublock", "", .counts_per_unit = 1},
+    {"nvcsw", "", .counts_per_unit = 1},
+    {"nivcsw", "", .counts_per_unit = 1},
+};
+
+/* Not getrusage, whose peak may be the launcher's, from before exec. */
+double tbk_peak_memory(void)
+{
+    double kilobytes = 0;
+    char line[128];
+    FILE *status = fopen("/proc/self/status", "re");
+    while (status && fgets(line, sizeof line, status))
+        if (strncmp(line, "VmHWM:", strlen("VmHWM:")) == 0)
+            kilobytes = strtod(line + strlen("VmHWM:"), NULL);
+    if (status)
+        fclose(status);
+    return 1024 * kilobytes;
+}
