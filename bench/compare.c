@@ -55,7 +55,7 @@ static void measure_report(int accounts)
     subject_begin(names, accounts);
     subject_pairs(accounts, 10);
     double first = 0, fastest = INFINITY;
-    for (int turn = 0; turn < (accounts > 1000 ? 10 : 40); turn++) {
+    for (int turn = 0; turn < 40; turn++) {
         remove(REPORT_PATH); /* truncating a file costs more than some reports do */
         MPI_Barrier(MPI_COMM_WORLD);
         double start = bench_seconds();

@@ -172,14 +172,14 @@ int tbk_channel_broadcast(const struct channel *channel, int status, struct buff
 }
 
 int tbk_channel_reduce(const struct channel *channel, int status, uint64_t digest, bool *same,
-                       struct buffer *doubles, MPI_User_function *combine)
+                       const struct buffer *doubles, struct buffer *result,
+                       MPI_User_function *combine)
 {
     MPI_Datatype whole = MPI_DATATYPE_NULL;
     MPI_Op operation = MPI_OP_NULL;
     int bytes = offer_of(status, doubles);
     /* With MPI_IN_PLACE, MPI would make two copies of its own, and not survive failing to. */
-    struct buffer result = {0};
-    status = bytes < 0 || channel->rank == 0 ? make_room(bytes, &result) : 0;
+    status = bytes < 0 || channel->rank == 0 ? make_room(bytes, result) : 0;
     if (status == 0 &&
         (MPI_Type_contiguous(bytes / (int)sizeof(double), MPI_DOUBLE, &whole) != MPI_SUCCESS ||
          MPI_Type_commit(&whole) != MPI_SUCCESS ||
@@ -187,13 +187,9 @@ int tbk_channel_reduce(const struct channel *channel, int status, uint64_t diges
         status = TBK_ERR_MPI;
     status = tbk_channel_compare(channel, status, digest + 2 * (uint64_t)bytes, same);
     if (status == 0 && *same) {
-        int code = MPI_Reduce(doubles->data, result.data, 1, whole, operation, 0, channel->comm);
+        int code = MPI_Reduce(doubles->data, result->data, 1, whole, operation, 0, channel->comm);
         status = tbk_channel_agree(channel, status_of(code));
-        struct buffer own = *doubles;
-        *doubles = result;
-        result = own;
     }
-    tbk_buffer_release(&result);
     if (operation != MPI_OP_NULL)
         MPI_Op_free(&operation);
     if (whole != MPI_DATATYPE_NULL)

@@ -35,11 +35,11 @@ int tbk_channel_receive(const struct channel *channel, int from, int status, str
 /* Collective: rank 0's bytes to all; the same error on all if any rank has failed. */
 int tbk_channel_broadcast(const struct channel *channel, int status, struct buffer *bytes);
 
-/* Collective: combines every rank's doubles by MPI_Reduce, and leaves the result in their place on
- * rank 0. They travel as one element, so MPI never splits them. `same` is as in
- * tbk_channel_compare, and nothing is combined unless it is true. The result is the same on all
- * ranks. */
+/* Collective: combines every rank's doubles by MPI_Reduce, into rank 0's `result`. They travel as
+ * one element, so MPI never splits them. `same` is as in tbk_channel_compare, and nothing is
+ * combined unless it is true. The status is the same on all ranks. */
 int tbk_channel_reduce(const struct channel *channel, int status, uint64_t digest, bool *same,
-                       struct buffer *doubles, MPI_User_function *combine);
+                       const struct buffer *doubles, struct buffer *result,
+                       MPI_User_function *combine);
 
 #endif

@@ -140,12 +140,13 @@ static int collect_account(struct channel *channel, tbk_account account, tbk_fig
     if (opened != 0)
         return opened;
     /* Reduced and then sent back, so that all ranks get the same bits and decide alike. */
-    struct buffer bytes = {0};
+    struct buffer bytes = {0}, result = {0};
     buffer_add(&bytes, &own, sizeof own);
     bool same;
-    status = tbk_channel_reduce(channel, status, digest, &same, &bytes, merge_one_figure);
-    if (bytes.size == sizeof own)
-        memcpy(&own, bytes.data, sizeof own);
+    status = tbk_channel_reduce(channel, status, digest, &same, &bytes, &result, merge_one_figure);
+    if (status == 0 && same && result.size == sizeof own)
+        memcpy(&own, result.data, sizeof own);
+    tbk_buffer_release(&result);
     tbk_buffer_release(&bytes);
     if (status != 0)
         return status;

@@ -1,5 +1,6 @@
 #include "mpi/reduce.h"
 
+#include <stdlib.h>
 #include <timebook.h>
 
 #include "profile/wire.h"
@@ -16,22 +17,54 @@ static int status_of(const struct profile *profile)
     return profile && !profile->failed ? 0 : TBK_ERR_MEMORY;
 }
 
+/* Fresh pages are a third of a collect's time, so modest buffers are kept for the next. */
+enum { MOST_KEPT_BYTES = 12 << 20 };
+
+struct workspace {
+    struct buffer figures, result;
+};
+
+static struct workspace *spare_workspace;
+
+static struct workspace *take_workspace(void)
+{
+    struct workspace *workspace = __atomic_exchange_n(&spare_workspace, NULL, __ATOMIC_ACQ_REL);
+    return workspace ? workspace : calloc(1, sizeof *workspace);
+}
+
+static void return_workspace(struct workspace *workspace, int status)
+{
+    if (workspace && status == 0 &&
+        workspace->figures.capacity + workspace->result.capacity <= MOST_KEPT_BYTES) {
+        workspace->figures.size = 0;
+        workspace = __atomic_exchange_n(&spare_workspace, workspace, __ATOMIC_ACQ_REL);
+    }
+    if (workspace) {
+        tbk_buffer_release(&workspace->figures);
+        tbk_buffer_release(&workspace->result);
+        free(workspace);
+    }
+}
+
 /* Reduces in three collective calls if all ranks hold the same rows, and else finds out in one. */
 static int reduce_if_same(const struct channel *channel, struct profile *profile, bool *same)
 {
-    struct buffer outline = {0}, figures = {0};
+    struct workspace *taken = take_workspace(), none = {.figures.failed = true},
+                     *workspace = taken ? taken : &none;
+    struct buffer outline = {0};
     int status = status_of(profile);
     if (status == 0) {
         tbk_outline_write(&outline, profile);
-        tbk_figures_write(&figures, profile);
-        figures.failed |= outline.failed;
+        tbk_figures_write(&workspace->figures, profile);
+        workspace->figures.failed |= outline.failed;
     }
     uint64_t digest = tbk_hash(outline.data, outline.size);
     tbk_buffer_release(&outline);
-    status = tbk_channel_reduce(channel, status, digest, same, &figures, merge_figures);
+    status = tbk_channel_reduce(channel, status, digest, same, &workspace->figures,
+                                &workspace->result, merge_figures);
     if (status == 0 && *same && channel->rank == 0)
-        tbk_figures_read(profile, figures.data);
-    tbk_buffer_release(&figures);
+        tbk_figures_read(profile, workspace->result.data);
+    return_workspace(taken, status);
     return status;
 }
 

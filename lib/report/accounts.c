@@ -107,14 +107,20 @@ void tbk_report_accounts(const struct report *report)
         report, (struct block){.name = "accounts", .title = "Accounts", .total = profile->ranks},
         "ranks", over_ranks(report));
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
+    enum { AHEAD = 8 };
     uint32_t misc = tbk_profile_account(profile, MISC_NAME);
     uint32_t whole = tbk_profile_account(profile, WHOLE_NAME), count;
     struct ranked *rows = tbk_report_rank_rows(report, sheet, &count);
     if (table)
         tbk_buffer_reserve(&table->rows, (count + 2) * table_row_size(table));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        /* Sorted, the rows come from all over a sheet that may be larger than the cache. */
+        for (size_t word = 0; i + AHEAD < count && word < sheet->offsets[ACCOUNT_SELF_BY_RANK];
+             word += 8)
+            __builtin_prefetch(sheet_values(sheet, rows[i + AHEAD].row) + word);
         if (rows[i].row != misc && rows[i].row != whole)
             add_account(report, table, sheet, rows[i].row, true);
+    }
     free(rows);
     if (report_shows(report, MISC_NAME))
         add_account(report, table, sheet, misc, false);
