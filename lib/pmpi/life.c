@@ -45,6 +45,8 @@ static int end(uint64_t start, enum function function, int code)
 {
     if (start != NO_CALL)
         tbk_private_call_end(start, function, 0, 0);
+    if (function != FUNCTION_Finalize) /* what is measured from the start of MPI begins now */
+        tbk_private_watch_mpi(tbk_function_names, MPI_WATCHED);
     return code;
 }
 

@@ -42,7 +42,8 @@ const struct schema tbk_mpi_span_schema = {
     .name = "mpi_span",
     .count_name = "ranks",
     .columns = {[SPAN_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
-                [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, true}},
+                [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, true},
+                [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, true}},
     .column_count = SPAN_COLUMNS,
 };
 

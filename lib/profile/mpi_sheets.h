@@ -7,7 +7,7 @@
 enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };             /* "mpi" */
 enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_COLUMNS };                /* "work" */
 enum { SIZE_LONG_CALLS, SIZE_LONG_SECONDS, SIZE_FASTEST, SIZE_COLUMNS }; /* "mpi_sizes" */
-enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_COLUMNS };                      /* "mpi_span" */
+enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_NO_CORE, SPAN_COLUMNS };        /* "mpi_span" */
 
 extern const struct schema tbk_mpi_schema, tbk_work_schema, tbk_mpi_sizes_schema,
     tbk_mpi_span_schema;

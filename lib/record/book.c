@@ -10,6 +10,7 @@
 #include "record/locks.h"
 #include "record/meters.h"
 #include "record/misuse.h"
+#include "record/run_queue.h"
 #include "record/world.h"
 
 struct tbk_book tbk_default_book = NEW_BOOK(&tbk_default_book);
@@ -172,6 +173,8 @@ int tbk_reset(void)
 
 void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch watch)
 {
+    if (watch == MPI_WATCHED)
+        tbk_run_queue_start();
     tbk_lock(LOCK_BOOK);
     tbk_process.mpi_functions = function_names;
     SHARED_SET(tbk_process.mpi_watch, watch);

@@ -3,10 +3,10 @@
 #include <timebook/coroutines.h>
 
 #include "profile/environment.h"
-#include "record/frames.h"
 #include "record/lanes.h"
 #include "record/locks.h"
 #include "record/misuse.h"
+#include "record/switch.h"
 
 static struct stack *stack_of(tbk_coroutine *coroutine)
 {
@@ -62,7 +62,7 @@ static int switch_to(struct lane *lane, struct stack *stack)
         return tbk_misuse(MISUSE_BAD_SWITCH, TBK_NONE);
     if (SHARED_GET(stack->lane) != lane)
         move_here(stack, lane);
-    tbk_frames_switch(lane, stack, tbk_book_ticks(lane->book));
+    tbk_lane_switch(lane, stack, tbk_book_ticks(lane->book));
     tbk_current_stack = stack;
     return 0;
 }

@@ -27,7 +27,7 @@ static tbk_account name_at(struct stack *stack, uint64_t depth)
     return stack->ledger.accounts[frame_slot(ledger_frame(&stack->ledger, depth))];
 }
 
-static tbk_account innermost_name(struct stack *stack)
+tbk_account tbk_frames_innermost(struct stack *stack)
 {
     return name_at(stack, stack->ledger.journal.depth);
 }
@@ -41,7 +41,7 @@ static uint64_t depth_of(struct stack *stack, tbk_account account)
     return depth;
 }
 
-static int close_as(struct stack *stack, tbk_account account)
+int tbk_frames_close_as(struct stack *stack, tbk_account account)
 {
     uint32_t slot = NO_SLOT;
     if (account != TBK_NONE) {
@@ -86,13 +86,13 @@ static int close_down_to(struct stack *stack, uint64_t depth)
             early[count++] = note->account;
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > depth) {
-        tbk_account name = innermost_name(stack);
-        close_as(stack, name);
+        tbk_account name = tbk_frames_innermost(stack);
+        tbk_frames_close_as(stack, name);
         tbk_misuse(MISUSE_MISSED_STOP, name);
         if (name != TBK_NONE)
             early[count++] = name;
     }
-    close_as(stack, innermost_name(stack));
+    tbk_frames_close_as(stack, tbk_frames_innermost(stack));
     while (count > 0)
         tbk_notes_add(stack, NOTE_CLOSED_EARLY, early[--count]);
     return TBK_ERR_MISSED_STOP;
@@ -118,7 +118,7 @@ static int stop_invalid(struct stack *stack, tbk_account account)
 {
     bool counted_at_start = tbk_notes_take(stack, NOTE_INVALID_START, TBK_NONE);
     if (stack->ledger.journal.depth > 0)
-        close_as(stack, innermost_name(stack));
+        tbk_frames_close_as(stack, tbk_frames_innermost(stack));
     return counted_at_start ? TBK_ERR_ACCOUNT : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
 
@@ -131,9 +131,9 @@ static int stop_by_the_rules(struct stack *stack, tbk_account account)
     if (!named && account != TBK_NONE)
         return stop_invalid(stack, account);
 
-    tbk_account innermost = innermost_name(stack);
+    tbk_account innermost = tbk_frames_innermost(stack);
     if (named && innermost == account)
-        return close_as(stack, account);
+        return tbk_frames_close_as(stack, account);
     if (tbk_notes_take(stack, NOTE_CLOSED_EARLY, account)) {
         tbk_misuse_amend(MISUSE_MISSED_STOP, account, MISUSE_OVERLAP, account);
         return TBK_ERR_OVERLAP;
@@ -141,11 +141,11 @@ static int stop_by_the_rules(struct stack *stack, tbk_account account)
     if (stack->ledger.journal.depth == 0)
         return tbk_misuse(MISUSE_NO_START, account);
     if (!named || innermost == TBK_NONE)
-        return close_as(stack, account);
+        return tbk_frames_close_as(stack, account);
     uint64_t depth = depth_of(stack, account);
     if (depth > 0)
         return close_down_to(stack, depth);
-    close_as(stack, innermost);
+    tbk_frames_close_as(stack, innermost);
     return tbk_misuse(MISUSE_WRONG_NAME, innermost);
 }
 
@@ -235,39 +235,12 @@ int tbk_frames_lap(tbk_account account, uint64_t ticks, const void *site)
     return carefully(STEP_STOP | STEP_START, account, ticks, site);
 }
 
-/* The scheduler's and the poller's time is a frame, which lasts as long as any inside it. */
-static void suspend(struct stack *stack, uint64_t ticks)
-{
-    tbk_stack_enter_metered(stack, ticks);
-    if (stack->runtimes_account && stack->ledger.journal.depth == 1 &&
-        innermost_name(stack) == stack->runtimes_account)
-        close_as(stack, stack->runtimes_account);
-    stack->timeline.suspended = true;
-    stack->readings_valid = 0;
-    tbk_stack_leave(stack);
-    __atomic_store_n(&stack->is_claimed, false, __ATOMIC_RELEASE);
-}
-
-void tbk_frames_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
-{
-    if (stack == lane->running)
-        return;
-    suspend(lane->running, ticks);
-    lane->running = stack;
-    lane->has_switched = true;
-    tbk_stack_enter_metered(stack, ticks);
-    stack->timeline.suspended = false;
-    if (stack->runtimes_account && stack->ledger.journal.depth == 0 && book_has_begun(stack->book))
-        tbk_ledger_open(&stack->ledger, tbk_frames_slot(stack, stack->runtimes_account), NULL);
-    tbk_stack_leave(stack);
-}
-
 void tbk_frames_close_all(struct stack *stack)
 {
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > 0) {
-        if (innermost_name(stack) != stack->runtimes_account)
-            tbk_misuse_in(stack->book, MISUSE_MISSED_STOP, innermost_name(stack));
-        close_as(stack, innermost_name(stack));
+        if (tbk_frames_innermost(stack) != stack->runtimes_account)
+            tbk_misuse_in(stack->book, MISUSE_MISSED_STOP, tbk_frames_innermost(stack));
+        tbk_frames_close_as(stack, tbk_frames_innermost(stack));
     }
 }

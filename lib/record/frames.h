@@ -9,14 +9,18 @@ int tbk_frames_start(tbk_account account, uint64_t ticks, const void *site);
 int tbk_frames_stop(tbk_account account, uint64_t ticks);
 int tbk_frames_lap(tbk_account account, uint64_t ticks, const void *site);
 
-/* The account's slot, which is added if need be; NO_SLOT without memory. The stack is entered. */
+/* The rest are for a stack that has been entered. */
+
+/* The account's slot, which is added if need be; NO_SLOT without memory. */
 uint32_t tbk_frames_slot(struct stack *stack, tbk_account account);
 
-/* Suspends the stack that the lane is running, and runs this one, which the caller has claimed. */
-void tbk_frames_switch(struct lane *lane, struct stack *stack, uint64_t ticks);
+/* The innermost frame's name, or TBK_NONE. */
+tbk_account tbk_frames_innermost(struct stack *stack);
 
-/* Closes what an ending thread or coroutine left open, as missed stops. The stack has been entered.
- */
+/* Closes the innermost frame, without the rules. TBK_NONE discards it. */
+int tbk_frames_close_as(struct stack *stack, tbk_account account);
+
+/* Closes what an ending thread or coroutine left open, as missed stops. */
 void tbk_frames_close_all(struct stack *stack);
 
 #endif

@@ -8,6 +8,7 @@
 #include "record/locks.h"
 #include "record/meters.h"
 #include "record/snapshot.h"
+#include "record/switch.h"
 
 static pthread_key_t thread_end;
 static bool has_thread_end;
@@ -148,7 +149,7 @@ void tbk_lane_destroy(struct lane *lane)
 static void end_lane(struct lane *lane)
 {
     struct tbk_book *book = lane->book;
-    tbk_frames_switch(lane, lane->own, tbk_book_ticks(book));
+    tbk_lane_switch(lane, lane->own, tbk_book_ticks(book));
     for (struct stack *stack = lane->stacks, *next; stack; stack = next) {
         next = stack->next;
         if (stack == lane->own || stack == lane->scheduler || stack == lane->poller)

@@ -8,6 +8,8 @@
 #include "profile/core_sheets.h"
 #include "profile/mpi_sheets.h"
 #include "record/book.h"
+#include "record/clock.h"
+#include "record/run_queue.h"
 
 /* For calls outside every frame on a thread that has no MISC. */
 #define OTHER_THREADS "(other threads)"
@@ -136,4 +138,13 @@ void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
     add_calls(profile, totals, ticks_per_second);
     add_sizes(profile, timing, ticks_per_second);
     add_work(profile, timing, ticks_per_second);
+}
+
+/* A program's own clock says nothing of real time. */
+void tbk_mpi_add_time_without_core(struct profile *profile)
+{
+    const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
+    if (span && span->count > 0 && tbk_clock_read_cost() > 0)
+        *(double *)sheet_cell(span, 0, SPAN_NO_CORE) =
+            tbk_run_queue_share() * sheet_spread(span, 0, SPAN_SECONDS)->sum;
 }

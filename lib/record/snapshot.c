@@ -246,6 +246,7 @@ struct profile *tbk_snapshot(struct place place)
     tbk_unlock(LOCK_BOOK);
     tbk_misuse_snapshot(profile, book);
     tbk_meters_snapshot(profile);
+    tbk_mpi_add_time_without_core(profile);
     tbk_labels_snapshot(profile);
 
     struct tm utc;

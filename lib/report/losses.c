@@ -108,7 +108,14 @@ struct losses tbk_losses(const struct profile *profile)
     losses.files = take(&rest, time.files / ranks - unsure_in_files);
     losses.moving = take(&rest, repeats ? waiting : 0);
     losses.unclear = take(&rest, unsure + (repeats ? 0 : waiting));
+    /* Long calls that no work explains are stalls. They are communication only in a run that is
+     * mostly that even without them. */
+    double stalls =
+        take(&rest, (time.waiting + time.unsure + time.polling + time.unsure_in_files) / ranks -
+                        waiting - unsure);
     losses.transfer = fmax(0, rest);
+    *(losses.transfer > own_work && time.polling / ranks < stalls ? &losses.transfer
+                                                                  : &losses.unclear) += stalls;
     double *const kinds[] = {&losses.moving, &losses.unclear, &losses.transfer, &losses.files};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         explained -= take(kinds[i], explained);

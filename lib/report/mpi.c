@@ -19,6 +19,26 @@ static void add_efficiency(const struct report *report)
                           tbk_format(FORMAT_PERCENT, efficiency.communication).text));
 }
 
+static void add_caveats(const struct report *report, bool has_findings)
+{
+    struct document *document = report->document;
+    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_mpi_span_schema);
+    const struct spread *span = sheet_spread(sheet, 0, SPAN_SECONDS);
+    double no_core = sheet_number(sheet, 0, SPAN_NO_CORE);
+    if (span->max < 0.99 * report->whole.max)
+        tbk_document_paragraph(
+            document, TONE_QUIET,
+            tbk_document_text(document,
+                              "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
+                              tbk_format(FORMAT_SECONDS, span->max).text));
+    if (has_findings && span->sum > 0 && no_core >= 0.1 * span->sum)
+        tbk_document_paragraph(document, TONE_BAD,
+                               tbk_document_text(document,
+                                                 "Ranks had no core for %.0f%% of the run, which "
+                                                 "distorts the above: give each its own.",
+                                                 100 * no_core / span->sum));
+}
+
 void tbk_report_verdict(const struct report *report)
 {
     const struct profile *profile = report->profile;
@@ -30,14 +50,8 @@ void tbk_report_verdict(const struct report *report)
         document, TONE_PLAIN,
         tbk_document_text(document, "Verdict: %s", tbk_verdict_text(document, &verdict)));
     add_efficiency(report);
-    const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
-    if (tbk_profile_is_split(profile) &&
-        sheet_spread(span, 0, SPAN_SECONDS)->max < 0.99 * report->whole.max)
-        tbk_document_paragraph(
-            document, TONE_QUIET,
-            tbk_document_text(
-                document, "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
-                tbk_format(FORMAT_SECONDS, sheet_spread(span, 0, SPAN_SECONDS)->max).text));
+    if (tbk_profile_is_split(profile))
+        add_caveats(report, verdict.count > 0);
     if (tbk_profile_bypassed(profile) > 0)
         tbk_document_paragraph(
             document, TONE_BAD,

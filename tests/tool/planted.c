@@ -64,7 +64,10 @@ static void take_step(const char *fault, int step)
         work(rank % 2 ? "ocean" : "air", 4 * (uint64_t)MILLISECOND);
     if (strstr(fault, "offset"))
         work("particles", (rank == 0 ? 13 : 4) * (uint64_t)MILLISECOND);
-    work("solve", (is_slow ? 12 : strstr(fault, "network") ? 1 : 4) * (uint64_t)MILLISECOND);
+    work("solve", (is_slow                                             ? 12
+                   : strstr(fault, "network") || strstr(fault, "idle") ? 1
+                                                                       : 4) *
+                      (uint64_t)MILLISECOND);
     if (strstr(fault, "turns"))
         exchange("token", 12 * (uint64_t)MILLISECOND, false);
     if (strstr(fault, "stalls"))

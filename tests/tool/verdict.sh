@@ -22,6 +22,11 @@ too_short() {
     ranks_run 1 "$planted" short real && verdict_in out | grep 'tiny is so short, at .* that timing distorts it'
 }
 
+shares_a_core() {
+    core=$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')
+    ranks_run 3 taskset -c "$core" timebook run -- "$build/mpi-examples/heat" --size 400 --steps 300 && grep '^Ranks had no core for' err
+}
+
 own_profile_stays() {
     says balanced 'Nothing stands out\.' && grep -E '^solve +4 +20 ' out && grep -E '^solve +4 +40 ' err
 }
@@ -34,7 +39,8 @@ check 'a serial section' says serial 'The work in output is uneven: rank 0 on [^
 check 'latency-bound messages' says latency "$bound dot\\."
 check 'a slow network, whose calls are long but all alike' says network "$bound halo\\."
 check 'ranks that take turns are not bound by communication' says turns 'Ranks wait .* keeps changing, [a-z; ]*\.'
-check 'nobody waits for work that was not done' says stalls "$bound dot\\..*"
+check 'nobody waits for work that was not done' says stalls 'MPI calls take .* cannot tell .*'
+check 'stalls among many small messages are communication' says stalls,latency,idle "$bound dot\\."
 check 'two accounts that offset each other' says offset,slow 'The work in particles \(most on rank 0 .*\) and in solve \(most on rank 2 .*\) is uneven, and balancing both would save about 190 ms .*'
 check 'polling, where the figures cannot decide' says polling 'MPI calls take .* cannot tell whether that is waiting or transfer\.'
 check 'time in MISC' says unaccounted '240 ms \(60% of the run\) is unaccounted in MISC: [a-z ]*\.'
@@ -42,6 +48,9 @@ check 'ranks with different but equal work get no complaint' says coupled 'Nothi
 check "nor does a balanced run, whose own collected profile is left alone" own_profile_stays
 check 'findings come largest first' says serial,unaccounted,latency '240 ms .* MISC: .*\. The run is bound .* 160 ms .*\. The work in output .* 150 ms .*\.'
 check 'without the library, no account is blamed' without_library
+if [ -e /proc/self/schedstat ]; then
+    check 'ranks that share a core are told so' shares_a_core
+fi
 check 'an account that timing distorts' too_short
 
 check 'the file gives the same verdict' shows '^Verdict: The work in solve is uneven: rank 2' report slow.json

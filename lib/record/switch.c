@@ -1,0 +1,30 @@
+#include "record/switch.h"
+
+#include "record/frames.h"
+
+/* The scheduler's and the poller's time is a frame, which lasts as long as any inside it. */
+static void suspend(struct stack *stack, uint64_t ticks)
+{
+    tbk_stack_enter_metered(stack, ticks);
+    if (stack->runtimes_account && stack->ledger.journal.depth == 1 &&
+        tbk_frames_innermost(stack) == stack->runtimes_account)
+        tbk_frames_close_as(stack, stack->runtimes_account);
+    stack->timeline.suspended = true;
+    stack->readings_valid = 0;
+    tbk_stack_leave(stack);
+    __atomic_store_n(&stack->is_claimed, false, __ATOMIC_RELEASE);
+}
+
+void tbk_lane_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
+{
+    if (stack == lane->running)
+        return;
+    suspend(lane->running, ticks);
+    lane->running = stack;
+    lane->has_switched = true;
+    tbk_stack_enter_metered(stack, ticks);
+    stack->timeline.suspended = false;
+    if (stack->runtimes_account && stack->ledger.journal.depth == 0 && book_has_begun(stack->book))
+        tbk_ledger_open(&stack->ledger, tbk_frames_slot(stack, stack->runtimes_account), NULL);
+    tbk_stack_leave(stack);
+}
