@@ -45,13 +45,13 @@ libtimebook_la_SOURCES = \
   lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
   lib/record/meters.c lib/record/meters.h lib/record/misuse.c lib/record/misuse.h \
   lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h \
-  lib/record/phases.c lib/record/read.c lib/record/read_lane.c lib/record/read_lane.h \
-  lib/record/run_queue.c lib/record/run_queue.h lib/record/settled.c lib/record/settled.h \
-  lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h lib/record/stack.c \
-  lib/record/stack.h lib/record/switch.c lib/record/switch.h lib/record/system_meters.c \
-  lib/record/system_meters.h lib/record/timeline.h lib/record/tree.c lib/record/tree.h \
-  lib/record/world.c lib/record/world.h lib/results/errors.c lib/results/results.c \
-  lib/results/results.h
+  lib/record/parcels.c lib/record/parcels.h lib/record/phases.c lib/record/read.c \
+  lib/record/read_lane.c lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h \
+  lib/record/settled.c lib/record/settled.h lib/record/shared.h lib/record/snapshot.c \
+  lib/record/snapshot.h lib/record/stack.c lib/record/stack.h lib/record/switch.c \
+  lib/record/switch.h lib/record/system_meters.c lib/record/system_meters.h \
+  lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c \
+  lib/record/world.h lib/results/errors.c lib/results/results.c lib/results/results.h
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h

@@ -79,7 +79,7 @@ static void flatten_phases(struct profile *profile, const struct sheet *phases)
 static void flatten_meters(struct profile *profile, const struct sheet *meters)
 {
     static const char *const units[][2] = {
-        {"s", "meters of time"}, {"B", "meters of bytes"}, {"", "meters of counts"}};
+        {"s", "meters of time"}, {"B", "meters of bytes"}, {"", "other meters"}};
     struct sheet *sheets[3];
     for (size_t i = 0; i < 3; i++) {
         struct schema schema = {
@@ -94,7 +94,10 @@ static void flatten_meters(struct profile *profile, const struct sheet *meters)
         profile_keys(profile, meters, row, keys);
         double self = sheet_spread(meters, row, METER_SELF)->sum / profile->ranks;
         size_t kind = strcmp(keys[2], "s") == 0 ? 0 : strcmp(keys[2], "B") == 0 ? 1 : 2;
-        add_row(profile, self != 0 ? sheets[kind] : NULL, keys, &self);
+        char heading[200];
+        snprintf(heading, sizeof heading, "%.80s (%.80s)", keys[1], keys[2]);
+        keys[1] = kind == 2 && keys[2][0] != '\0' ? heading : keys[1];
+        add_row(profile, sheets[kind], keys, &self);
     }
 }
 

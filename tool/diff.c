@@ -156,12 +156,14 @@ static void add_table(const struct diff *diff, struct block head, enum format fo
         [P_VALUE] = {"p", NULL, FORMAT_TEXT, 0},
         [NOTE] = {"note", NULL, FORMAT_TEXT, 0},
     };
+    bool keeps_zeros = strcmp(head.title, "Accounts") == 0;
     head.name = "changes";
     head.column_count = COLUMNS;
     struct block *table = must(tbk_document_table(diff->document, &head, columns));
     for (int last = 0; last < 2; last++)
         for (size_t i = 0; i < changes.count; i++)
-            if (is_whole(&changes.all[i]) == last)
+            if (is_whole(&changes.all[i]) == last &&
+                (keeps_zeros || changes.all[i].before.mean != 0 || changes.all[i].after.mean != 0))
                 add_row(diff, table, &changes.all[i]);
 }
 
@@ -242,6 +244,8 @@ static void add_column(const struct diff *diff, const struct schema *schema,
         title = column == &schema->columns[WORK_WORK] ? "Work" : "Time in MPI";
     else if (tbk_known_schema(schema->name) == &tbk_mpi_schema)
         title = tbk_document_text(document, "MPI %s", column->name);
+    else if (tbk_known_schema(schema->name) == &tbk_peak_memory_schema)
+        title = "Peak memory";
     const char *caption = tbk_document_text(document, "%s%s", title,
                                             column->kind == COLUMN_SPREAD ? ", per rank" : "");
     add_table(diff,

@@ -85,7 +85,9 @@ static void write_block(struct buffer *out, const struct block *block)
     if (block->name && block->row_count == 0)
         return;
     separate(out);
-    text(out, "\n{\"text\":", block->text);
+    /* A caption that only repeats the heading is for text, which has none. */
+    bool repeats = block->name && block->text && strcmp(block->text, block->title) == 0;
+    text(out, "\n{\"text\":", repeats ? NULL : block->text);
     if (!block->name) {
         text(out, ",\"tone\":", tone_names[block->tone]);
         buffer_text(out, "}");

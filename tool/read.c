@@ -59,7 +59,7 @@ static void read_moments(const struct place_in_file *row, const char *name, doub
 {
     struct place_in_file at = field_within(row, name, JSON_OBJECT, REQUIRED);
     *moments = (struct moments){
-        count, field_number(&at, "sum", REQUIRED), field_number(&at, "mean", REQUIRED), 0, 0, 0};
+        count, field_number(&at, "sum", REQUIRED), field_number(&at, "mean", REQUIRED), 0, 0, 0, 0};
     moments->squares = count * pow(field_number(&at, "stddev", REQUIRED), 2);
     moments->min = field_number(&at, "min", REQUIRED);
     moments->max = field_number(&at, "max", REQUIRED);

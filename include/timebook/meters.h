@@ -39,7 +39,7 @@ TBK_API const char *tbk_meter_heading(int meter);
 
 /* The next two fill an element for each meter, in its unit, and zero the rest. */
 
-/* The meters' present absolute values, for the calling thread. */
+/* The meters' present absolute values, for the calling thread, also when recording is off. */
 TBK_API int tbk_meter_values(double values[TBK_MAX_METERS]);
 
 /* The calling thread's figures for an account so far, with those of open frames that are named. */

@@ -8,7 +8,8 @@ static void merge(struct moments *into, const struct moments *from)
         *into = from->count == 0 ? *into : *from;
         return;
     }
-    double gap = from->mean - into->mean, part = from->count / (into->count + from->count);
+    double gap = from->mean - into->mean + (from->carry - into->carry),
+           part = from->count / (into->count + from->count);
     into->squares += from->squares + gap * gap * into->count * part;
     into->mean += gap * part;
     into->count += from->count;
@@ -31,9 +32,13 @@ void tbk_call_moments_merge(struct call_moments *into, const struct call_moments
 
 static void divide(struct moments *moments, double divisor)
 {
-    *moments = (struct moments){moments->count,          moments->sum / divisor,
-                                moments->mean / divisor, moments->min / divisor,
-                                moments->max / divisor,  moments->squares / divisor / divisor};
+    *moments = (struct moments){moments->count,
+                                moments->sum / divisor,
+                                moments->mean / divisor,
+                                moments->min / divisor,
+                                moments->max / divisor,
+                                moments->squares / divisor / divisor,
+                                0};
 }
 
 void tbk_call_moments_divide_time(struct call_moments *calls, double divisor)

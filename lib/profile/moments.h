@@ -6,6 +6,7 @@
 struct moments {
     double count, sum, mean, min, max;
     double squares; /* of the distances from the mean */
+    double carry;   /* what the mean lacks: late steps are too small for it alone */
 };
 
 struct call_moments {
@@ -17,12 +18,14 @@ struct call_moments {
 /* Gives the value's distance from the earlier mean. */
 static inline double moments_add(struct moments *moments, double value)
 {
-    double distance = value - moments->mean;
+    double distance = value - moments->mean - moments->carry;
     moments->min = moments->count == 0 || value < moments->min ? value : moments->min;
     moments->max = moments->count == 0 || value > moments->max ? value : moments->max;
     moments->sum += value;
-    moments->mean += distance / ++moments->count;
-    moments->squares += distance * (value - moments->mean);
+    double step = distance / ++moments->count + moments->carry, mean = moments->mean + step;
+    moments->carry = step - (mean - moments->mean);
+    moments->mean = mean;
+    moments->squares += distance * (value - mean - moments->carry);
     return distance;
 }
 
@@ -31,7 +34,7 @@ static inline void call_moments_pair(struct call_moments *calls, double time, do
 {
     double distance = moments_add(&calls->paired_time, time);
     moments_add(&calls->memory, memory);
-    calls->products += distance * (memory - calls->memory.mean);
+    calls->products += distance * (memory - calls->memory.mean - calls->memory.carry);
 }
 
 void tbk_call_moments_merge(struct call_moments *into, const struct call_moments *from);

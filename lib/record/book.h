@@ -17,7 +17,8 @@ struct lane {
     struct thread *thread; /* NULL once that has ended */
     struct stack *stacks;
     struct stack *own, *running, *scheduler, *poller;
-    bool has_switched;        /* to a stack other than its own */
+    bool has_switched; /* to a stack other than its own */
+    struct parcel *parcels;
     struct settled *departed; /* what coroutines that ended or moved on did here; or NULL */
 };
 

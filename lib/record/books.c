@@ -3,6 +3,7 @@
 
 #include "record/lanes.h"
 #include "record/locks.h"
+#include "record/meters.h"
 #include "record/misuse.h"
 
 tbk_book *tbk_book_create(const char *name)
@@ -42,6 +43,8 @@ int tbk_use_book(tbk_book *book, tbk_book **previous)
     tbk_lock(LOCK_BOOK);
     int status = use(book ? book : &tbk_default_book);
     tbk_unlock(LOCK_BOOK);
+    if (tbk_current_stack && tbk_current_stack->readings_valid != meters_count())
+        tbk_catch_up_meters();
     return status;
 }
 

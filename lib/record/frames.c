@@ -6,6 +6,7 @@
 #include "record/lanes.h"
 #include "record/misuse.h"
 #include "record/notes.h"
+#include "record/parcels.h"
 #include "record/system_meters.h"
 
 static bool can_name_frames(const struct stack *stack, tbk_account account)
@@ -48,6 +49,7 @@ int tbk_frames_close_as(struct stack *stack, tbk_account account)
         tbk_notes_forget_closed_early(stack, account);
         slot = tbk_frames_slot(stack, account);
     }
+    tbk_parcels_name(stack, account);
     tbk_ledger_close(&stack->ledger, slot);
     tbk_notes_expire(stack);
     return account != TBK_NONE && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
@@ -114,10 +116,16 @@ static int stop_too_deep(struct stack *stack, tbk_account account, bool named)
     return named || account == TBK_NONE ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
 
+/* The scheduler's and the poller's own frame is not the program's to stop. */
+static bool has_programs_frame(const struct stack *stack)
+{
+    return stack->ledger.journal.depth > (stack->runtimes_account ? 1 : 0);
+}
+
 static int stop_invalid(struct stack *stack, tbk_account account)
 {
     bool counted_at_start = tbk_notes_take(stack, NOTE_INVALID_START, TBK_NONE);
-    if (stack->ledger.journal.depth > 0)
+    if (has_programs_frame(stack))
         tbk_frames_close_as(stack, tbk_frames_innermost(stack));
     return counted_at_start ? TBK_ERR_ACCOUNT : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
@@ -138,7 +146,7 @@ static int stop_by_the_rules(struct stack *stack, tbk_account account)
         tbk_misuse_amend(MISUSE_MISSED_STOP, account, MISUSE_OVERLAP, account);
         return TBK_ERR_OVERLAP;
     }
-    if (stack->ledger.journal.depth == 0)
+    if (!has_programs_frame(stack))
         return tbk_misuse(MISUSE_NO_START, account);
     if (!named || innermost == TBK_NONE)
         return tbk_frames_close_as(stack, account);

@@ -7,6 +7,7 @@
 #include "record/frames.h"
 #include "record/locks.h"
 #include "record/meters.h"
+#include "record/parcels.h"
 #include "record/snapshot.h"
 #include "record/switch.h"
 
@@ -47,23 +48,21 @@ struct stack *tbk_lane_add_stack(struct lane *lane, bool suspended)
 }
 
 /* False without memory. A stack whose owner is stuck is only marked as missing. */
-static bool add_stack_to(struct settled *all, struct stack *stack, uint64_t ticks, bool keep_open)
+static bool add_stack_to(struct settled *all, struct stack *stack, uint64_t ticks)
 {
     bool no_memory = false;
     struct ledger *copy = tbk_stack_copy(stack, ticks, &no_memory);
     all->lacks_some |= !copy;
-    return copy ? tbk_settled_take(all, copy, keep_open) : !no_memory;
+    return copy ? tbk_settled_take(all, copy, true, NULL) : !no_memory;
 }
 
 static void leave_figures(struct stack *stack)
 {
-    struct lane *lane = stack->lane;
-    if (lane == &lane->book->spare_lane || !lane->book->begun)
-        return;
-    if (!lane->departed)
-        lane->departed = calloc(1, sizeof *lane->departed);
-    lane->book->incomplete |=
-        !lane->departed || !add_stack_to(lane->departed, stack, tbk_clock_ticks(), false);
+    struct tbk_book *book = stack->book;
+    bool has_figures = stack->lane != &book->spare_lane && book->begun;
+    struct ledger *copy =
+        has_figures ? tbk_stack_copy(stack, tbk_clock_ticks(), &book->incomplete) : NULL;
+    book->incomplete |= !tbk_parcels_leave(stack, copy);
 }
 
 void tbk_lane_hand_over(struct stack *stack, struct lane *to)
@@ -94,16 +93,17 @@ void tbk_lane_end_stack(struct stack *stack)
 bool tbk_lane_settle(struct lane *lane, uint64_t ticks, struct settled *all)
 {
     *all = (struct settled){0};
-    bool settled = add_stack_to(all, lane->own, ticks, true);
+    bool settled = add_stack_to(all, lane->own, ticks) && tbk_parcels_add(all, lane);
     if (settled && lane->departed && lane->departed->ledger)
         settled = tbk_settled_add(all, lane->departed);
     for (struct stack *stack = lane->stacks; settled && stack; stack = stack->next)
-        settled = stack == lane->own || add_stack_to(all, stack, ticks, true);
+        settled = stack == lane->own || add_stack_to(all, stack, ticks);
     return settled && tbk_settled_name(all);
 }
 
 static void forget_departed(struct lane *lane)
 {
+    tbk_parcels_drop(lane);
     if (lane->departed)
         tbk_settled_release(lane->departed);
     free(lane->departed);
@@ -233,11 +233,20 @@ struct stack *tbk_own_stack(void)
     return tbk_current_stack;
 }
 
+static void catch_up(struct stack *stack)
+{
+    if (book_is_timing(stack->book)) {
+        tbk_stack_enter_metered(stack, tbk_clock_ticks());
+        tbk_stack_leave(stack);
+    }
+}
+
 void tbk_catch_up_meters(void)
 {
     struct stack *stack = tbk_current_stack;
-    if (meters_count() == 0 || !stack || !book_is_timing(stack->book))
+    if (meters_count() == 0 || !stack)
         return;
-    tbk_stack_enter_metered(stack, tbk_clock_ticks());
-    tbk_stack_leave(stack);
+    catch_up(stack);
+    if (stack->book != &tbk_default_book)
+        catch_up(stack->lane->thread->in_default_book->running);
 }

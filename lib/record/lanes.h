@@ -13,7 +13,7 @@ struct thread {
 /* The stack that the calling thread is running, which is made if need be. NULL without memory. */
 struct stack *tbk_own_stack(void);
 
-/* Reads the meters into that stack, if there are any and it exists. No lock is held. */
+/* Reads the meters into that stack and the application's, if there are any. No lock is held. */
 void tbk_catch_up_meters(void);
 
 /* The rest need LOCK_BOOK. */

@@ -23,9 +23,10 @@ static void unlock_stack(struct stack *stack)
     pthread_mutex_unlock(&stack->lock);
 }
 
-static void mark_orphan(struct stack *stack)
+static void adapt_to_child(struct stack *stack)
 {
     stack->orphaned = SHARED_GET(stack->writing);
+    stack->readings_valid = 0; /* a child's counters start again */
 }
 
 /* A child inherits the locks but not the threads that hold them, so fork waits for them all. */
@@ -46,7 +47,7 @@ static void unlock_all(void)
 
 static void unlock_all_in_child(void)
 {
-    each_stack(mark_orphan);
+    each_stack(adapt_to_child);
     unlock_all();
 }
 

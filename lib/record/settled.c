@@ -18,35 +18,34 @@ uint32_t tbk_settled_slot(const struct settled *all, tbk_account account)
     return all->ledger ? find_slot(all->ledger, account) : NO_SLOT;
 }
 
-static uint32_t slot_of_unnamed(struct ledger *ledger)
+static uint32_t slot_of(struct ledger *ledger, tbk_account account)
 {
-    tbk_account account = tbk_accounts_internal(OPEN_ACCOUNT);
     uint32_t slot = find_slot(ledger, account);
     return slot != NO_SLOT || account == TBK_NONE ? slot : tbk_ledger_add_slot(ledger, account);
 }
 
-/* Gives each open frame's slot, outermost first. */
-static bool close_open_frames(struct ledger *ledger, uint32_t *slots)
+/* Gives each open frame's slot, outermost first; NO_SLOT for one that was discarded. */
+static bool close_open_frames(struct ledger *ledger, const tbk_account *names, uint32_t *slots)
 {
-    uint32_t unnamed = NO_SLOT;
     ledger->details.phase = NO_PHASE;
     for (uint64_t depth = ledger->journal.depth; depth > 0; depth--) {
+        tbk_account name = names ? SHARED_GET(names[depth - 1]) : 0;
         uint32_t slot = frame_slot(ledger_frame(ledger, depth));
-        if (slot == NO_SLOT && unnamed == NO_SLOT)
-            unnamed = slot_of_unnamed(ledger);
-        slots[depth - 1] = slot == NO_SLOT ? unnamed : slot;
-        if (slots[depth - 1] == NO_SLOT)
+        if (name != 0 || slot == NO_SLOT)
+            slot = slot_of(ledger, name != 0 ? name : tbk_accounts_internal(OPEN_ACCOUNT));
+        if (slot == NO_SLOT && name != TBK_NONE)
             return false;
-        tbk_ledger_close(ledger, slots[depth - 1]);
+        slots[depth - 1] = slot;
+        tbk_ledger_close(ledger, slot);
     }
     return true;
 }
 
-static bool settle(struct ledger *ledger, bool mark_open)
+static bool settle(struct ledger *ledger, bool mark_open, const tbk_account *names)
 {
     uint32_t slots[TBK_MAX_DEPTH];
     size_t depth = ledger->journal.depth;
-    if (!close_open_frames(ledger, slots))
+    if (!close_open_frames(ledger, names, slots))
         return false;
     tbk_ledger_post_all(ledger);
     for (uint32_t slot = 0; slot < ledger->slots; slot++)
@@ -56,6 +55,8 @@ static bool settle(struct ledger *ledger, bool mark_open)
 
     uint32_t node = TREE_ROOT;
     for (size_t i = 0; i < depth; i++) {
+        if (slots[i] == NO_SLOT)
+            continue;
         ledger->tallies[slots[i]].calls--;
         ledger->tallies[slots[i]].open_frames += mark_open;
         node = tbk_tree_child(&ledger->tree, node, slots[i], 0);
@@ -135,9 +136,10 @@ static bool add_ledger(struct settled *all, const struct ledger *other)
     return added;
 }
 
-bool tbk_settled_take(struct settled *all, struct ledger *copy, bool mark_open)
+bool tbk_settled_take(struct settled *all, struct ledger *copy, bool mark_open,
+                      const tbk_account *names)
 {
-    bool settled = settle(copy, mark_open);
+    bool settled = settle(copy, mark_open, names);
     if (settled && !all->ledger) {
         all->ledger = copy;
         return true;

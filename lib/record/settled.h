@@ -17,8 +17,10 @@ struct settled {
 
 /* These give false without memory. */
 
-/* Settles a stack's copy, and keeps or destroys it. Open frames are marked only if asked. */
-bool tbk_settled_take(struct settled *all, struct ledger *copy, bool mark_open);
+/* Settles a stack's copy, and keeps or destroys it. Open frames are marked only if asked. `names`,
+ * unless NULL, has what they were stopped as since, or 0, by depth less one. */
+bool tbk_settled_take(struct settled *all, struct ledger *copy, bool mark_open,
+                      const tbk_account *names);
 
 /* Adds one that is not empty. */
 bool tbk_settled_add(struct settled *all, const struct settled *other);

@@ -6,6 +6,7 @@
 
 #include "record/book.h"
 #include "record/clock.h"
+#include "record/parcels.h"
 #include "record/system_meters.h"
 
 /* An owner that was preempted while writing is back well within this. One that a debugger holds,
@@ -112,6 +113,8 @@ void tbk_stack_leave(struct stack *stack)
     uint32_t floor = stack->too_deep > 0 ? TBK_MAX_DEPTH : stack->ledger.pinned;
     if (stack->note_count > 0 && stack->notes[stack->note_count - 1].depth > floor)
         floor = stack->notes[stack->note_count - 1].depth;
+    if (stack->parcels && stack->parcels->still_open > floor)
+        floor = (uint32_t)stack->parcels->still_open;
     stack->floor = floor;
     stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
     set_gate(stack, widest_gate(stack));

@@ -51,6 +51,7 @@ struct stack {
     struct tbk_book *book;
     struct lane *lane; /* these three under LOCK_BOOK */
     struct stack *next, **link;
+    struct parcel *parcels;       /* a coroutine's, newest first */
     bool is_claimed;              /* a coroutine's, by the thread that runs it */
     tbk_account runtimes_account; /* for the scheduler's or the poller's stack; else 0 */
     uint64_t call_start;          /* of a call that was made with another book current */

@@ -8,7 +8,8 @@ static void suspend(struct stack *stack, uint64_t ticks)
     tbk_stack_enter_metered(stack, ticks);
     if (stack->runtimes_account && stack->ledger.journal.depth == 1 &&
         tbk_frames_innermost(stack) == stack->runtimes_account)
-        tbk_frames_close_as(stack, stack->runtimes_account);
+        tbk_frames_close_as(stack,
+                            book_has_begun(stack->book) ? stack->runtimes_account : TBK_NONE);
     stack->timeline.suspended = true;
     stack->readings_valid = 0;
     tbk_stack_leave(stack);
@@ -24,7 +25,7 @@ void tbk_lane_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
     lane->has_switched = true;
     tbk_stack_enter_metered(stack, ticks);
     stack->timeline.suspended = false;
-    if (stack->runtimes_account && stack->ledger.journal.depth == 0 && book_has_begun(stack->book))
+    if (stack->runtimes_account && stack->ledger.journal.depth == 0)
         tbk_ledger_open(&stack->ledger, tbk_frames_slot(stack, stack->runtimes_account), NULL);
     tbk_stack_leave(stack);
 }

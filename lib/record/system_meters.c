@@ -4,18 +4,22 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int tbk_statm = -1;
 uint64_t tbk_page_size;
 
-/* A child's copy would go on showing the parent. */
+/* A child's copy would go on showing the parent. The program may have closed it, and have a file of
+ * its own under that number. */
 static void open_statm(void)
 {
-    int own = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    if (tbk_statm >= 0)
+    static struct stat ours;
+    struct stat now;
+    if (fstat(tbk_statm, &now) == 0 && now.st_dev == ours.st_dev && now.st_ino == ours.st_ino)
         close(tbk_statm);
-    tbk_statm = own;
+    tbk_statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    fstat(tbk_statm, &ours);
 }
 
 bool tbk_memory_meter_open(void)

@@ -5,7 +5,17 @@
 #include "profile/detail_sheets.h"
 #include "report/sections.h"
 
-enum { SELF_MIN, SELF_AVG, SELF_MAX, MOST, INCLUSIVE_MIN, INCLUSIVE_AVG, INCLUSIVE_MAX, COLUMNS };
+enum {
+    RANKS,
+    SELF_MIN,
+    SELF_AVG,
+    SELF_MAX,
+    MOST,
+    INCLUSIVE_MIN,
+    INCLUSIVE_AVG,
+    INCLUSIVE_MAX,
+    COLUMNS
+};
 
 static bool has_moved(const struct sheet *sheet, uint32_t row)
 {
@@ -22,6 +32,7 @@ static struct block *add_table(const struct report *report, const char *meter, c
     unsigned several = over_ranks(report);
     const char *self = several ? NULL : "self", *inclusive = several ? NULL : "inclusive";
     const struct table_column columns[COLUMNS] = {
+        [RANKS] = {"ranks", NULL, FORMAT_COUNT, several | TRAIT_OF_TOTAL},
         [SELF_MIN] = {"min", self, format, several | TRAIT_RANGE},
         [SELF_AVG] = {several ? "self" : "avg", self, format, 0},
         [SELF_MAX] = {"max", self, format, several},
@@ -35,6 +46,7 @@ static struct block *add_table(const struct report *report, const char *meter, c
     struct block head = {.name = "meter",
                          .title = tbk_document_text(document, "Meter %s", meter),
                          .label_heading = "account",
+                         .total = report->profile->ranks,
                          .column_count = COLUMNS};
     head.text = tbk_document_text(document, "%s%s%s, per rank:", head.title,
                                   names_unit ? " in " : "", names_unit ? unit : "");
@@ -72,6 +84,7 @@ static void add_meter(const struct report *report, const struct sheet *sheet, ui
         if (!row)
             return;
         row->tone = ranked->weight < 0 ? TONE_TITLE : TONE_PLAIN;
+        row_put(row, RANKS, sheet_count(sheet, ranked->row));
         row_put_range(row, SELF_MIN, sheet, ranked->row, METER_SELF);
         row_put(row, MOST, sheet_spread(sheet, ranked->row, METER_SELF)->max_rank);
         row_put_range(row, INCLUSIVE_MIN, sheet, ranked->row, METER_INCLUSIVE);

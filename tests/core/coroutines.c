@@ -131,6 +131,40 @@ static void migration(void)
        "of its whole length");
 }
 
+static void *stop_elsewhere(void *task)
+{
+    run_for(task, 20);
+    tbk_stop(TBK_NONE);
+    tbk_stop(A);
+    tbk_switch_to(NULL);
+    return NULL;
+}
+
+static void unnamed_migration(void)
+{
+    tbk_reset();
+    tbk_coroutine *task = tbk_coroutine_create();
+    tbk_switch_to(task);
+    tbk_start();
+    pass_time(1);
+    tbk_start();
+    pass_time(2);
+    spend(B, 4);
+    tbk_switch_to(NULL);
+    pthread_t thread;
+    pthread_create(&thread, NULL, stop_elsewhere, task);
+    pthread_join(thread, NULL);
+    for (int destroyed = 0; destroyed < 2; destroyed++) {
+        load_books();
+        ok(self_of("ASSEMBLE") == 3 && figure(path_row("ASSEMBLE/OUTPUT"), "self", "sum") == 4 &&
+               !row_named("accounts", "(open)") && books_balance() &&
+               figure(keyed_row("meters", "ASSEMBLE", "meter", "ticks"), "self", "sum") == 23,
+           destroyed ? "also once the coroutine is gone"
+                     : "an unnamed frame's earlier part gets its name from another thread");
+        tbk_coroutine_destroy(destroyed ? NULL : task);
+    }
+}
+
 static void churn(void)
 {
     enum { TASKS = 20000 };
@@ -151,10 +185,18 @@ static void churn(void)
 int main(void)
 {
     use_test_clock();
+    tbk_switch_to_scheduler();
     tbk_start_timing();
+    pass_time(1);
+    is(tbk_stop(A), TBK_ERR_NO_START, "the scheduler's own frame cannot be stopped");
+    pass_time(2);
+    tbk_switch_to(NULL);
+    ok(load_books() && self_of("(scheduler)") == 3, "and may begin before timing does");
+    tbk_reset();
     interleaving();
     metered();
     migration();
+    unnamed_migration();
     churn();
     return tap_done();
 }

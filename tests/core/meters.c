@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <timebook/books.h>
 #include <timebook/meters.h>
 #include <unistd.h>
 
@@ -82,14 +84,32 @@ static void per_thread(void)
        "CPU time is each thread's own, in seconds");
 }
 
+static void forked_child(void)
+{
+    tbk_start();
+    burn(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(tbk_stop(B) != 0 || tbk_read_meters(B, &calls, self, inclusive) != 0 ||
+              self[UTIME] < 0);
+    int status;
+    ok(waitpid(child, &status, 0) == child && status == 0,
+       "a child's counters, which start again, do not fall");
+    tbk_stop(B);
+}
+
 static void own_meter(void)
 {
     tbk_reset();
     tbk_meter meter = {sizeof meter, "level", "m", read_level, &level, 0.5};
     tbk_start_as(A);
     level += 1000;
-    is(tbk_add_meter(&meter), 0, "a meter is added while a frame is open");
+    tbk_book *library = tbk_book_create("library");
+    tbk_use_book(library, NULL);
+    is(tbk_add_meter(&meter), 0,
+       "a meter is added while a frame is open, with another book current");
     level += 2;
+    tbk_book_destroy(library);
     tbk_start();
     level += 4;
     tbk_start();
@@ -132,6 +152,7 @@ int main(void)
     tbk_start_timing();
     built_in();
     per_thread();
+    forked_child();
     own_meter();
     return tap_done();
 }

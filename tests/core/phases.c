@@ -74,6 +74,10 @@ static void stability(void)
          "and as many added calls");
     is(statistic(B, TBK_PHASE_TERM, TBK_STAT_CORRELATION), 0,
        "what does not vary has no correlation");
+    for (int i = 0; i < 1000000; i++)
+        tbk_add_call(C, i < 1000 ? 1 + 1e-9 : 1, i < 1000);
+    near(statistic(C, TBK_PHASE_TERM, TBK_STAT_TIME_STDDEV), 1e-9 * sqrt(0.001 * 0.999), 1e-5,
+         "also if only the first few are longer");
 }
 
 static const double times[] = {1, 2, 4, 8, 9, 3};

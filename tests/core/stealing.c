@@ -20,7 +20,7 @@ static _Atomic int stops, errors, finished;
 static void run_once(struct task *task)
 {
     errors += tbk_switch_to(task->coroutine) != 0;
-    errors += (task->in_frame ? tbk_stop(TBK_ASSEMBLE) : tbk_start_as(TBK_ASSEMBLE)) != 0;
+    errors += (task->in_frame ? tbk_stop(TBK_ASSEMBLE) : tbk_start()) != 0;
     stops += task->in_frame;
     task->in_frame = !task->in_frame;
     errors += tbk_switch_to_scheduler() != 0;

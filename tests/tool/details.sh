@@ -25,7 +25,7 @@ check 'a run records them' run_at 1
 run_at 3 >/dev/null
 check 'the file gives the text that the run printed' sh -c 'timebook report 1/all.json | diff 1/printed -'
 check 'with a table for each phase' shows '^OUTPUT +6 +15.00 s +2.50 s +957 ms +4.00 s +\+12.0 kB +0.85$' report 1/all.json
-check 'and for each meter' shows '^ASSEMBLE +-56.0 kB +-56.0 kB ' report 1/all.json
+check 'and for each meter' shows '^ASSEMBLE +2 +-56.0 kB +-56.0 kB ' report 1/all.json
 check "ranks' files merge as a collect does" merges_as_collected
 check 'CSV has the phases' shows '^"ASSEMBLE","init",2,2,100,50,0,50,50,0,,,,,,,0$' export --format csv --sheet phases 1/all.json
 check 'and the meters' shows '^"ASSEMBLE","heap","B",2,-56000,' export --format csv --sheet meters 1/all.json
