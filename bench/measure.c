@@ -42,29 +42,32 @@ static double nanoseconds_per_pair(void (*batch)(int), int size)
     return 1e9 * (bench_seconds() - start) / PAIRS_PER_BATCH;
 }
 
+static void measure_once(struct pair_case *one, void (*clock_floor)(int))
+{
+    one->floor =
+        fmin(one->floor, nanoseconds_per_pair(one->own_floor ? one->own_floor : clock_floor, 0));
+    one->cost = fmin(one->cost, nanoseconds_per_pair(one->batch, one->size));
+    one->baseline_cost = fmin(one->baseline_cost,
+                              one->baseline ? nanoseconds_per_pair(one->baseline, one->size) : 0);
+}
+
+static void print_row(const struct pair_case *one)
+{
+    double cost = one->cost - one->baseline_cost, ratio = cost / one->floor;
+    printf("  %-52s %7.1f ns %6.1f ns %6.2f", one->label, cost, one->floor, ratio);
+    if (one->target > 0)
+        printf("   <= %.2f %s", one->target, ratio <= one->target ? "met" : "MISSED");
+    printf("\n");
+}
+
 void bench_pairs(struct pair_case *cases, int count)
 {
     bool on_counter = counter_is_invariant() && !getenv("TIMEBOOK_CLOCK");
-    double deadline = bench_seconds() + 2 + 0.4 * count;
-    for (int round = 0; round == 0 || bench_seconds() < deadline; round++) {
-        for (struct pair_case *one = cases; one < cases + count; one++) {
-            double floor = nanoseconds_per_pair(one->own_floor ? one->own_floor
-                                                : on_counter   ? counter_floor
-                                                               : clock_gettime_floor,
-                                                0);
-            double cost = nanoseconds_per_pair(one->batch, one->size);
-            one->floor = round == 0 ? floor : fmin(one->floor, floor);
-            double baseline = one->baseline ? nanoseconds_per_pair(one->baseline, one->size) : 0;
-            one->baseline_cost = round == 0 ? baseline : fmin(one->baseline_cost, baseline);
-            one->cost = round == 0 ? cost : fmin(one->cost, cost);
-        }
-    }
-    for (struct pair_case *one = cases; one < cases + count; one++) {
-        one->cost -= one->baseline_cost;
-        double ratio = one->cost / one->floor;
-        printf("  %-52s %7.1f ns %6.1f ns %6.2f", one->label, one->cost, one->floor, ratio);
-        if (one->target > 0)
-            printf("   <= %.2f %s", one->target, ratio <= one->target ? "met" : "MISSED");
-        printf("\n");
-    }
+    for (int i = 0; i < count; i++)
+        cases[i].floor = cases[i].cost = cases[i].baseline_cost = INFINITY;
+    for (double deadline = bench_seconds() + 4 + 0.3 * count; bench_seconds() < deadline;)
+        for (int i = 0; i < count; i++)
+            measure_once(&cases[i], on_counter ? counter_floor : clock_gettime_floor);
+    for (int i = 0; i < count; i++)
+        print_row(&cases[i]);
 }

@@ -86,17 +86,20 @@ static void write_column_headings(struct buffer *out, const struct schema *schem
     }
 }
 
+static void write_moments(struct buffer *out, const struct moments *moments)
+{
+    const double numbers[] = {moments->sum, moments->mean, tbk_moments_stddev(moments),
+                              moments->min, moments->max};
+    write_number(out, moments->count);
+    for (size_t i = 0; moments->count > 0 && i < sizeof numbers / sizeof *numbers; i++)
+        write_number(out, numbers[i]);
+    buffer_text(out, moments->count > 0 ? "" : ",,,,,");
+}
+
 static void write_calls(struct buffer *out, const struct call_moments *calls)
 {
-    for (const struct moments *moments = &calls->time; moments;
-         moments = moments == &calls->time ? &calls->memory : NULL) {
-        const double numbers[] = {moments->sum, moments->mean, tbk_moments_stddev(moments),
-                                  moments->min, moments->max};
-        write_number(out, moments->count);
-        for (size_t i = 0; moments->count > 0 && i < sizeof numbers / sizeof *numbers; i++)
-            write_number(out, numbers[i]);
-        buffer_text(out, moments->count > 0 ? "" : ",,,,,");
-    }
+    write_moments(out, &calls->time);
+    write_moments(out, &calls->memory);
     if (calls->memory.count > 0)
         tbk_json_number(out, tbk_call_moments_correlation(calls));
     buffer_text(out, ",");

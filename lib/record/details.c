@@ -31,8 +31,8 @@ static struct frame_details *frame_at(struct details *details, uint64_t depth)
 
 struct account_details *tbk_details_of(struct details *details, uint32_t slot)
 {
-    if (!HOLDS(details->accounts, details->account_capacity,
-               slot)) // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers
+    if (!HOLDS(details->accounts, details->account_capacity, slot))
         return NULL;
     if (UNLIKELY(!details->accounts[slot]))
         details->accounts[slot] = calloc(1, sizeof **details->accounts);

@@ -112,7 +112,7 @@ static void forget_departed(struct lane *lane)
 
 void tbk_lanes_forget_past(struct tbk_book *book)
 {
-    for (struct lane *lane = &book->spare_lane; lane; lane = lane->next_in_book)
+    for (struct lane *lane = book->spare_lane.next_in_book; lane; lane = lane->next_in_book)
         forget_departed(lane);
     tbk_profile_destroy(book->ended_threads);
     book->ended_threads = NULL;

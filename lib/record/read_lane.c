@@ -53,7 +53,7 @@ int tbk_read_meters(tbk_account account, uint64_t *calls, double self[TBK_MAX_ME
     bool is_timing = false, settled = settle_own_lane(&all, &is_timing);
     uint32_t slot = settled ? tbk_settled_slot(&all, account) : NO_SLOT;
     uint32_t meters = settled && all.ledger ? all.ledger->details.meters : 0;
-    *calls = slot == NO_SLOT ? 0 : all.ledger->tallies[slot].calls;
+    *calls = slot == NO_SLOT || !all.ledger ? 0 : all.ledger->tallies[slot].calls;
     for (uint32_t meter = 0; meter < TBK_MAX_METERS; meter++) {
         self[meter] = inclusive[meter] = 0;
         if (meter < meters) {
