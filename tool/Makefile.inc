@@ -15,7 +15,7 @@ tool_timebook_SOURCES = tool/main.c $(timebook_sources)
 
 # `make fuzz` runs libFuzzer on the reader, and on all that works on what it read.
 FUZZ_CC = clang
-FUZZ_SECONDS = 60
+FUZZ_FLAGS = -max_total_time=60
 CLEANFILES += tests/fuzz/reader
 .PHONY: fuzz
 fuzz: tool/page/page.inc
@@ -25,7 +25,7 @@ fuzz: tool/page/page.inc
 	  $(srcdir)/tests/fuzz/reader.c $(srcdir)/lib/profile/*.c $(srcdir)/lib/report/*.c \
 	  $$(ls $(srcdir)/tool/*.c | grep -v '_command.c$$\|/main.c$$') $(JANSSON_LIBS) -lm -o tests/fuzz/reader
 	cp $(srcdir)/tests/fuzz/seed.json tests/fuzz/corpus
-	tests/fuzz/reader -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+	tests/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 	  tests/fuzz/corpus
 
 timebook_sources = \

@@ -59,6 +59,23 @@ static void read_keys(const struct place_in_file *at, struct schema *schema)
     copy_word(at, "count", count[0] != '\0' ? count : "ranks", schema->count_name);
 }
 
+/* All are fields of one row, which could not be written again. */
+static bool repeats_a_field(const struct schema *schema)
+{
+    const char *names[MAX_KEYS + MAX_COLUMNS + 2] = {schema->count_name,
+                                                     schema->is_tree ? "parent" : NULL};
+    size_t count = schema->is_tree ? 2 : 1;
+    for (uint32_t key = 0; key < schema->key_count; key++)
+        names[count++] = schema->keys[key];
+    for (uint32_t column = 0; column < schema->column_count; column++)
+        names[count++] = schema->columns[column].name;
+    while (count-- > 1)
+        for (size_t earlier = 0; earlier < count; earlier++)
+            if (strcmp(names[earlier], names[count]) == 0)
+                return true;
+    return false;
+}
+
 static void read_schema(const struct place_in_file *sheets, const char *name,
                         struct profile *profile)
 {
@@ -74,6 +91,8 @@ static void read_schema(const struct place_in_file *sheets, const char *name,
         struct place_in_file column = object_at(&columns, index);
         read_column(&column, &schema, profile);
     }
+    if (repeats_a_field(&schema))
+        complain(&at, NULL, "gives two fields of a row one name");
     if (!has_problem(sheets))
         tbk_profile_sheet(profile, &schema);
 }
