@@ -165,8 +165,9 @@ typedef struct {
  * works at any time, also when recording is off or disabled. */
 TBK_API double tbk_now(void);
 
-/* The calling thread's figure so far, with the time of open frames that are named. It takes a
- * microsecond or two, however much was recorded. Gives 0 for a bad argument. */
+/* The calling thread's figure so far, with the time of open frames that are named. It takes a few
+ * microseconds at most, however much was recorded, unless the thread has run coroutines. Gives 0
+ * for a bad argument. */
 TBK_API double tbk_read(tbk_account account, tbk_figure figure);
 
 /* The sum of tbk_read over the accounts from first to last, both included. Numbers in between
