@@ -41,7 +41,7 @@ static void add_long_calls(struct mpi_time *time, const struct profile *profile,
     if (tbk_mpi_is_file(function)) {
         /* A collective may have waited for a rank, or for the disk. */
         bool is_collective = strstr(function, "_all") || strstr(function, "_ordered");
-        time->unsure_in_files += is_collective && varies ? seconds - at_best : 0;
+        time->unsure_in_files += is_collective ? seconds - at_best : 0;
     } else if (!tbk_mpi_is_start_up(function) && !is_polling(function)) {
         double excess = seconds - (varies ? at_best : bound);
         time->all_long += seconds;
@@ -110,9 +110,8 @@ struct losses tbk_losses(const struct profile *profile)
     losses.unclear = take(&rest, unsure + (repeats ? 0 : waiting));
     /* Long calls that no work explains are stalls. They are communication only in a run that is
      * mostly that even without them. */
-    double stalls =
-        take(&rest, (time.waiting + time.unsure + time.polling + time.unsure_in_files) / ranks -
-                        waiting - unsure);
+    double stalls = take(&rest, (time.waiting + time.unsure + time.polling) / ranks +
+                                    unsure_in_files - waiting - unsure);
     losses.transfer = fmax(0, rest);
     *(losses.transfer > own_work && time.polling / ranks < stalls ? &losses.transfer
                                                                   : &losses.unclear) += stalls;
