@@ -62,18 +62,17 @@ static void read_keys(const struct place_in_file *at, struct schema *schema)
 /* All are fields of one row, which could not be written again. */
 static bool repeats_a_field(const struct schema *schema)
 {
-    const char *names[MAX_KEYS + MAX_COLUMNS + 2] = {schema->count_name,
-                                                     schema->is_tree ? "parent" : NULL};
-    size_t count = schema->is_tree ? 2 : 1;
-    for (uint32_t key = 0; key < schema->key_count; key++)
-        names[count++] = schema->keys[key];
-    for (uint32_t column = 0; column < schema->column_count; column++)
-        names[count++] = schema->columns[column].name;
-    while (count-- > 1)
-        for (size_t earlier = 0; earlier < count; earlier++)
-            if (strcmp(names[earlier], names[count]) == 0)
-                return true;
-    return false;
+    bool repeats = has_column(schema, schema->count_name) ||
+                   (schema->is_tree &&
+                    (has_column(schema, "parent") || strcmp(schema->count_name, "parent") == 0));
+    for (uint32_t key = 0; key < schema->key_count; key++) {
+        const char *name = schema->keys[key];
+        repeats |= has_column(schema, name) || strcmp(name, schema->count_name) == 0 ||
+                   (schema->is_tree && strcmp(name, "parent") == 0);
+        for (uint32_t earlier = 0; earlier < key; earlier++)
+            repeats |= strcmp(name, schema->keys[earlier]) == 0;
+    }
+    return repeats;
 }
 
 static void read_schema(const struct place_in_file *sheets, const char *name,
