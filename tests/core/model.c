@@ -166,7 +166,8 @@ static bool reads_agree(void)
         }
         agree &= tbk_read_sum(0, ACCOUNTS - 1, figure) == (double)sum;
     }
-    for (int account = 0; metered && account < ACCOUNTS; account++) {
+    if (metered) {
+        int account = below(ACCOUNTS); /* just one, since each reading copies the books */
         uint64_t calls;
         double self[TBK_MAX_METERS], inclusive[TBK_MAX_METERS];
         tbk_read_meters(account, &calls, self, inclusive);
