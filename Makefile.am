@@ -8,10 +8,6 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
 
-nobase_dist_doc_DATA = README.md docs/architecture.md docs/file-format.md docs/command.md docs/details.md \
-  docs/guide.md \
-  docs/installing.md docs/page.png docs/performance.md docs/report.md \
-  docs/work-and-waiting.md
 EXTRA_DIST = README quickstart
 BUILT_SOURCES =
 noinst_PROGRAMS =
@@ -19,7 +15,9 @@ EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include lib/Makefile.inc
+include lib/probe/Makefile.inc
 include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
+include docs/Makefile.inc

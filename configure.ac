@@ -14,6 +14,7 @@ LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI
+TBK_FIND_PROBE
 TBK_FIND_PEERS
 
 AC_ARG_ENABLE([command],
@@ -40,7 +41,7 @@ AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
 
 AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
 
-AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc tests/settings.sh])
+AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc timebook-probe.pc tests/settings.sh])
 AC_OUTPUT
 
 AC_MSG_NOTICE([timebook $PACKAGE_VERSION
@@ -48,5 +49,6 @@ AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   compiler     $CC $CFLAGS
   MPI          $tbk_mpi_summary
   command      $enable_command
+  probe        $enable_probe
   static TLS   $enable_static_tls
   bench peers  ${tbk_peers:-none}])

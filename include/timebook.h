@@ -32,7 +32,7 @@ extern "C" {
 enum {
     TBK_ERR_ARGUMENT = -1,    /* a NULL pointer, an empty name, or a value out of range */
     TBK_ERR_ACCOUNT = -2,     /* no such account, or TBK_WHOLE where a frame needs a name */
-    TBK_ERR_CLASH = -3,       /* the number or the name belongs to another account */
+    TBK_ERR_CLASH = -3,       /* the number or the name is taken */
     TBK_ERR_LIMIT = -4,       /* a name that is too long, or too many of something */
     TBK_ERR_MEMORY = -5,      /* out of memory */
     TBK_ERR_STATE = -6,       /* not possible at this point of the run */
@@ -43,7 +43,8 @@ enum {
     TBK_ERR_DEPTH = -11,      /* more than TBK_MAX_DEPTH frames */
     TBK_ERR_IO = -12,         /* a write failed; errno says why */
     TBK_ERR_MPI = -13,        /* MPI is not running, or one of its calls failed */
-    TBK_ERR_NOT_ROOT = -14    /* only rank 0 holds the collected profile */
+    TBK_ERR_NOT_ROOT = -14,   /* only rank 0 holds the collected profile */
+    TBK_ERR_NO_DEVICE = -15   /* no GPU or driver, or one of its calls failed */
 };
 
 /* A sentence for any code. Never NULL; the text is static. */

@@ -5,6 +5,7 @@ tbk_peers=
 _TBK_PEER([GPTL], [gptl])
 _TBK_PEER([CALIPER], [caliper])
 _TBK_PEER([PETSC], [PETSc])
+_TBK_PEER([GPERFTOOLS], [libprofiler])
 ])
 
 AC_DEFUN([_TBK_PEER], [

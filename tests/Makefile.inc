@@ -14,10 +14,11 @@ if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t \
   tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
 endif
-test_scripts = tests/build/aarch64.sh tests/build/examples.sh tests/build/interface.sh \
-  tests/build/variants.sh
+test_scripts =
 noinst_DATA = tests/settings.sh
 test_helpers =
+include tests/build/Makefile.inc
+include tests/scale/Makefile.inc
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
   tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
@@ -32,7 +33,7 @@ endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
   tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
   tests/fuzz/reader.c tests/fuzz/seed.json
-EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh tests/build/client.c
+EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh
 
 if HAVE_JANSSON
 TESTS = $(test_programs) $(test_scripts)

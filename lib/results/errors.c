@@ -6,7 +6,7 @@ const char *tbk_strerror(int code)
         [0] = "success",
         [-TBK_ERR_ARGUMENT] = "an argument is NULL, empty, out of range, or differs between ranks",
         [-TBK_ERR_ACCOUNT] = "no such account, or one that cannot be used here",
-        [-TBK_ERR_CLASH] = "the number or the name belongs to another account",
+        [-TBK_ERR_CLASH] = "the number or the name is taken",
         [-TBK_ERR_LIMIT] = "a name is too long, or there are too many of something",
         [-TBK_ERR_MEMORY] = "out of memory",
         [-TBK_ERR_STATE] = "not possible at this point of the run",
@@ -18,6 +18,8 @@ const char *tbk_strerror(int code)
         [-TBK_ERR_IO] = "the output could not be written",
         [-TBK_ERR_MPI] = "MPI is not running, or one of its calls failed",
         [-TBK_ERR_NOT_ROOT] = "only rank 0 holds the collected profile",
+        [-TBK_ERR_NO_DEVICE] =
+            "no device time: no GPU or driver is in use, or one of its calls failed",
     };
     int count = (int)(sizeof texts / sizeof *texts);
     return code <= 0 && code > -count ? texts[-code] : "unknown error code";

@@ -1,0 +1,1 @@
+# The collect on simulated ranks.
