@@ -1,6 +1,6 @@
 /* What a start and a stop cost, in the shapes that programs give them. */
 #include <stdlib.h>
-#include <timebook.h>
+#include <timebook/series.h>
 
 #include "measure.h"
 
@@ -90,6 +90,16 @@ static void laps(int count)
     tbk_stop(TBK_INTEGRATION);
 }
 
+static void samples(int count)
+{
+    for (int turn = 0; turn < PAIRS_PER_BATCH; turn += count) {
+        for (int i = 0; i < count; i++) {
+            tbk_start();
+            tbk_stop_items(accounts[i], 1 + (uint64_t)turn * 37 % 4096);
+        }
+    }
+}
+
 static void measure_shapes(const char *where)
 {
     struct pair_case cases[] = {
@@ -104,6 +114,8 @@ static void measure_shapes(const char *where)
         {"recursion, depth 100", recursive, 100, .target = TARGET},
         {"TBK_SCOPE", scopes, PAIRS_PER_BATCH, .target = TARGET},
         {"tbk_lap", laps, PAIRS_PER_BATCH, .target = 0.7},
+        {"tbk_stop_items", samples, 1, .target = 1.6},
+        {"tbk_stop_items, 10 accounts", samples, 10, .target = 1.6},
         {"steps of 1,000 different paths", long_steps, 37, .target = 0},
     };
     printf(" %s\n", where);

@@ -1,6 +1,7 @@
 include_HEADERS = include/timebook.h
 pkginclude_HEADERS = include/timebook/books.h include/timebook/coroutines.h \
-  include/timebook/disabled.h include/timebook/meters.h include/timebook/phases.h
+  include/timebook/disabled.h include/timebook/meters.h include/timebook/phases.h \
+  include/timebook/device.h include/timebook/series.h
 
 LIBRARY_CFLAGS = $(SOURCE_CFLAGS) -fvisibility=hidden
 
@@ -18,12 +19,13 @@ lib_libprofile_la_SOURCES = \
   lib/profile/json.c lib/profile/json.h lib/profile/moments.c lib/profile/moments.h \
   lib/profile/mpi_sheets.c lib/profile/mpi_sheets.h lib/profile/names.c lib/profile/names.h \
   lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h \
-  lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h \
-  lib/report/accounts.c lib/report/any_sheet.c lib/report/document.c lib/report/document.h \
-  lib/report/footer.c lib/report/format.c lib/report/format.h lib/report/losses.c \
-  lib/report/losses.h lib/report/meters.c lib/report/mpi.c lib/report/paths.c \
-  lib/report/phases.c lib/report/report.c lib/report/report.h lib/report/rows.c \
-  lib/report/sections.h lib/report/text.c lib/report/text.h lib/report/verdict.c \
+  lib/profile/series_sheets.c lib/profile/series_sheets.h lib/profile/spelling.c \
+  lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h lib/report/accounts.c \
+  lib/report/any_sheet.c lib/report/document.c lib/report/document.h lib/report/footer.c \
+  lib/report/format.c lib/report/format.h lib/report/losses.c lib/report/losses.h \
+  lib/report/meters.c lib/report/mpi.c lib/report/paths.c lib/report/phases.c \
+  lib/report/report.c lib/report/report.h lib/report/rows.c lib/report/sections.h \
+  lib/report/series.c lib/report/text.c lib/report/text.h lib/report/verdict.c \
   lib/report/verdict.h
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
@@ -32,26 +34,31 @@ libtimebook_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete \
   -Wl,--version-script=$(srcdir)/lib/timebook.map
-libtimebook_la_LIBADD = lib/libprofile.la $(MPI_LIBS)
+libtimebook_la_LIBADD = lib/libprofile.la $(MPI_LIBS) -ldl
 EXTRA_libtimebook_la_DEPENDENCIES = lib/timebook.map
 EXTRA_DIST += lib/timebook.map
 libtimebook_la_SOURCES = \
-  lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
-  lib/record/books.c lib/record/calls.c lib/record/calls.h lib/record/charges.c \
-  lib/record/charges.h lib/record/clock.c lib/record/clock.h lib/record/coroutines.c \
-  lib/record/counter.h lib/record/details.c lib/record/details.h lib/record/details_snapshot.c \
-  lib/record/details_snapshot.h lib/record/frames.c lib/record/frames.h lib/record/hot.c \
-  lib/record/labels.c lib/record/labels.h lib/record/lanes.c lib/record/lanes.h \
-  lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
-  lib/record/meters.c lib/record/meters.h lib/record/misuse.c lib/record/misuse.h \
-  lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h \
-  lib/record/parcels.c lib/record/parcels.h lib/record/phases.c lib/record/read.c \
-  lib/record/read_lane.c lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h \
-  lib/record/settled.c lib/record/settled.h lib/record/shared.h lib/record/snapshot.c \
-  lib/record/snapshot.h lib/record/stack.c lib/record/stack.h lib/record/switch.c \
-  lib/record/switch.h lib/record/system_meters.c lib/record/system_meters.h \
-  lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c \
-  lib/record/world.h lib/results/errors.c lib/results/results.c lib/results/results.h
+  lib/device/cuda.c lib/device/cuda.h lib/device/cuda_driver.h lib/device/device.c \
+  lib/device/pool.c lib/device/pool.h lib/record/accounts.c lib/record/accounts.h \
+  lib/record/book.c lib/record/book.h lib/record/books.c lib/record/calls.c lib/record/calls.h \
+  lib/record/charges.c lib/record/charges.h lib/record/clock.c lib/record/clock.h \
+  lib/record/coroutines.c lib/record/counter.h lib/record/details.c lib/record/details.h \
+  lib/record/details_snapshot.c lib/record/details_snapshot.h lib/record/frames.c \
+  lib/record/frames.h lib/record/growth.c lib/record/growth.h lib/record/history.c \
+  lib/record/history.h lib/record/hot.c lib/record/labels.c lib/record/labels.h \
+  lib/record/lanes.c lib/record/lanes.h lib/record/ledger.c lib/record/ledger.h \
+  lib/record/locks.c lib/record/locks.h lib/record/meters.c lib/record/meters.h \
+  lib/record/misuse.c lib/record/misuse.h lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h \
+  lib/record/notes.c lib/record/notes.h lib/record/parcels.c lib/record/parcels.h \
+  lib/record/phases.c lib/record/read.c lib/record/read_lane.c lib/record/read_lane.h \
+  lib/record/run_queue.c lib/record/run_queue.h lib/record/samples.c lib/record/samples.h \
+  lib/record/series.c lib/record/series.h lib/record/series_settings.c \
+  lib/record/series_snapshot.c lib/record/series_snapshot.h lib/record/settled.c \
+  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
+  lib/record/stack.c lib/record/stack.h lib/record/switch.c lib/record/switch.h \
+  lib/record/system_meters.c lib/record/system_meters.h lib/record/timeline.h lib/record/tree.c \
+  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
+  lib/results/results.c lib/results/results.h lib/results/statistics.c
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h

@@ -9,12 +9,13 @@ test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t test
   tests/core/misuse.t tests/core/model.t tests/core/no_memory.t tests/core/off.t \
   tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
   tests/core/coroutines.t tests/core/meters.t tests/core/phases.t tests/core/stealing.t \
-  tests/core/stale_reading.t tests/core/threads.t
+  tests/core/stale_reading.t tests/core/threads.t tests/core/series.t tests/core/series_racing.t \
+  tests/device/pool.t
 if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t \
   tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
 endif
-test_scripts =
+test_scripts = tests/device/cuda.sh
 noinst_DATA = tests/settings.sh
 test_helpers =
 include tests/build/Makefile.inc
@@ -25,14 +26,16 @@ test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh 
 include tests/page/Makefile.inc
 if WITH_MPI
 test_scripts += tests/tool/merge.sh tests/tool/fortran.sh tests/tool/run.sh tests/tool/verdict.sh \
-  tests/tool/details.sh tests/tool/real_programs.sh
+  tests/tool/details.sh tests/tool/real_programs.sh tests/tool/series.sh
 test_helpers += tests/tool/scenario tests/tool/unplaced tests/tool/planted \
-  tests/tool/detailed tests/tool/plain
+  tests/tool/detailed tests/tool/plain tests/tool/throughput
 endif
 endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
   tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
   tests/fuzz/reader.c tests/fuzz/seed.json
+EXTRA_DIST += tests/device/client.c tests/device/driver.c tests/device/driver.h \
+  mpi-examples/kernels.cu
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh
 
 if HAVE_JANSSON

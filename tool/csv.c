@@ -68,6 +68,8 @@ static void write_column_headings(struct buffer *out, const struct schema *schem
     static const char *const suffixes[COLUMN_KINDS][8] = {
         [COLUMN_SUM] = {""},
         [COLUMN_MIN] = {""},
+        [COLUMN_MAX] = {""},
+        [COLUMN_QUOTIENT] = {""},
         [COLUMN_SPREAD] = {"_min", "_avg", "_max", "_stddev", "_sum", "_min_rank", "_max_rank"},
         [COLUMN_PEAK] = {"_value", "_rank", "_host"},
     };
@@ -156,8 +158,12 @@ void write_csv(struct buffer *out, const struct profile *profile, const struct s
     end_line(out);
 
     for (uint32_t row = 0; row < sheet->count && !out->failed; row++) {
-        for (uint32_t key = 0; key < schema->key_count; key++)
-            write_text(out, profile_key(profile, sheet, row, key));
+        for (uint32_t key = 0; key < schema->key_count; key++) {
+            if (key_is_number(schema, key))
+                tbk_buffer_printf(out, "%s,", profile_key(profile, sheet, row, key));
+            else
+                write_text(out, profile_key(profile, sheet, row, key));
+        }
         if (schema->is_tree)
             write_place_in_tree(out, profile, sheet, row);
         write_number(out, sheet_count(sheet, row));

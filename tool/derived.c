@@ -5,6 +5,7 @@
 #include "command.h"
 #include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
+#include "profile/series_sheets.h"
 #include "report/verdict.h"
 
 static const struct schema efficiency_schema = {
@@ -101,8 +102,51 @@ static void flatten_meters(struct profile *profile, const struct sheet *meters)
     }
 }
 
+/* A column of a sheet, alone in one that diff compares. Rows without a figure are left out. */
+static void flatten_speed(struct profile *profile, const struct schema *schema, int column,
+                          const char *name)
+{
+    const struct sheet *from = profile_sheet_of(profile, schema);
+    struct schema flat = {"", "ranks",           {"account", "part"},
+                          2,  .column_count = 1, .columns = {{"speed", "/s", COLUMN_SUM, false}}};
+    snprintf(flat.name, sizeof flat.name, "%s", name);
+    struct sheet *sheet = NULL;
+    for (uint32_t row = 0; from && row < from->count; row++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(profile, from, row, keys);
+        char bin[32];
+        snprintf(bin, sizeof bin, "2^%.20s items", keys[1]);
+        keys[1] = schema == &tbk_bins_schema ? bin : keys[1];
+        if (sheet_number(from, row, column) > 0) {
+            sheet = sheet ? sheet : new_sheet(profile, &flat);
+            add_row(profile, sheet, keys, sheet_cell(from, row, column));
+        }
+    }
+}
+
+static void flatten_values(struct profile *profile, const struct sheet *values)
+{
+    static const struct schema flat = {
+        "own values",        "ranks",
+        {"account", "name"}, 2,
+        .column_count = 1,   .columns = {{"amount", "amount", COLUMN_SUM, false}}};
+    struct sheet *sheet = new_sheet(profile, &flat);
+    for (uint32_t row = 0; row < values->count; row++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(profile, values, row, keys);
+        add_row(profile, sheet, keys, (double[]){series_value(values, row)});
+    }
+}
+
 void add_comparable_sheets(struct profile *profile)
 {
+    flatten_speed(profile, &tbk_series_schema, SAMPLES_AVG_SPEED, "throughput");
+    flatten_speed(profile, &tbk_series_schema, SERIES_JOB_SPEED, "whole job");
+    flatten_speed(profile, &tbk_series_schema, SAMPLES_DEVICE_SPEED, "device");
+    flatten_speed(profile, &tbk_bins_schema, SAMPLES_AVG_SPEED, "by batch size");
+    flatten_speed(profile, &tbk_bins_schema, SAMPLES_DEVICE_SPEED, "device, by batch size");
+    if (profile_sheet_of(profile, &tbk_values_schema))
+        flatten_values(profile, profile_sheet_of(profile, &tbk_values_schema));
     if (profile_sheet_of(profile, &tbk_phases_schema))
         flatten_phases(profile, profile_sheet_of(profile, &tbk_phases_schema));
     if (profile_sheet_of(profile, &tbk_meters_schema))

@@ -100,7 +100,15 @@ static struct changes changes_of(const struct diff *diff, const char *sheet,
 
 enum { BEFORE, BEFORE_NOISE, AFTER, AFTER_NOISE, AMOUNT, RELATIVE, P_VALUE, NOTE, COLUMNS };
 
-static const char *note_on(const struct diff *diff, const struct change *change, bool of_time)
+/* Above 0 if the change is a slow-down, and 0 for a figure that is neither a time nor a speed. */
+static double slowing_of(const struct change *change, enum format format)
+{
+    return format == FORMAT_SECONDS ? amount_of(change)
+           : format == FORMAT_RATE  ? -amount_of(change)
+                                    : 0;
+}
+
+static const char *note_on(const struct diff *diff, const struct change *change, double slowing)
 {
     if (change->regression)
         return change->before.present ? "regression" : "regression, only after";
@@ -108,15 +116,18 @@ static const char *note_on(const struct diff *diff, const struct change *change,
         return change->before.present ? "only before" : "only after";
     if (!diff->tested || !change->beyond_noise)
         return NULL;
-    return amount_of(change) > 0 ? of_time ? "slower" : "more" : of_time ? "faster" : "less";
+    return slowing > 0             ? "slower"
+           : slowing < 0           ? "faster"
+           : amount_of(change) > 0 ? "more"
+                                   : "less";
 }
 
-static enum tone tone_of(const struct diff *diff, const struct change *change, bool of_time)
+static enum tone tone_of(const struct diff *diff, const struct change *change, double slowing)
 {
     if (is_whole(change))
         return TONE_TITLE;
-    if (change->regression || (diff->tested && change->beyond_noise && of_time))
-        return amount_of(change) > 0 ? TONE_BAD : TONE_GOOD;
+    if (change->regression || (diff->tested && change->beyond_noise && slowing != 0))
+        return slowing > 0 ? TONE_BAD : TONE_GOOD;
     return change->matters ? TONE_PLAIN : TONE_QUIET;
 }
 
@@ -137,10 +148,10 @@ static void add_row(const struct diff *diff, struct block *table, const struct c
         row_put_text(row, P_VALUE,
                      change->p < 1e-4 ? "<0.0001"
                                       : tbk_document_text(diff->document, "%.4f", change->p));
-    bool of_time = table->columns[AMOUNT].format == FORMAT_SECONDS;
-    if (note_on(diff, change, of_time))
-        row_put_text(row, NOTE, note_on(diff, change, of_time));
-    row->tone = tone_of(diff, change, of_time);
+    double slowing = slowing_of(change, table->columns[AMOUNT].format);
+    if (note_on(diff, change, slowing))
+        row_put_text(row, NOTE, note_on(diff, change, slowing));
+    row->tone = tone_of(diff, change, slowing);
 }
 
 static void add_table(const struct diff *diff, struct block head, enum format format,

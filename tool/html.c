@@ -2,6 +2,7 @@
 
 #include "profile/core_sheets.h"
 #include "profile/json.h"
+#include "series_plots.h"
 
 #define DATA_MARKER "@DATA@"
 
@@ -12,7 +13,7 @@ static const unsigned char page[] = {
 static const char *const format_names[FORMATS] = {
     [FORMAT_TEXT] = "text",   [FORMAT_COUNT] = "count",     [FORMAT_SECONDS] = "seconds",
     [FORMAT_BYTES] = "bytes", [FORMAT_PERCENT] = "percent", [FORMAT_RATIO] = "ratio",
-    [FORMAT_RANK] = "rank"};
+    [FORMAT_RANK] = "rank",   [FORMAT_AMOUNT] = "amount",   [FORMAT_RATE] = "rate"};
 static const char *const tone_names[] = {[TONE_PLAIN] = "plain",
                                          [TONE_TITLE] = "title",
                                          [TONE_QUIET] = "quiet",
@@ -80,7 +81,44 @@ static void write_row(struct buffer *out, const struct block *table, const struc
     buffer_text(out, "]}");
 }
 
-static void write_block(struct buffer *out, const struct block *block)
+static void write_plot(struct buffer *out, const struct plot *plot)
+{
+    separate(out);
+    text(out, "\n{\"title\":", plot->title);
+    text(out, ",\"x_label\":", plot->x_label);
+    text(out, ",\"y_label\":", plot->y_label);
+    text(out, ",\"format\":", format_names[plot->format]);
+    flag(out, ",\"x_log\":", !plot->linear_x);
+    flag(out, ",\"log\":", plot->logarithmic);
+    buffer_text(out, ",\"series\":[");
+    for (const struct line *line = plot->lines; line < plot->lines + plot->line_count; line++) {
+        separate(out);
+        text(out, "{\"label\":", line->label);
+        flag(out, ",\"reference\":", line->reference);
+        buffer_text(out, ",\"points\":[");
+        for (size_t point = 0; point < line->count; point++) {
+            separate(out);
+            number(out, "[", line->x[point]);
+            number(out, ",", line->y[point]);
+            buffer_text(out, "]");
+        }
+        buffer_text(out, "]}");
+    }
+    buffer_text(out, "]}");
+}
+
+static void write_series_plots(struct buffer *out, const struct profile *profile,
+                               const char *account)
+{
+    static struct plot plots[SERIES_PLOTS];
+    fill_series_plots(plots, profile, account);
+    buffer_text(out, "],\"plots\":[");
+    for (size_t i = 0; i < SERIES_PLOTS; i++)
+        write_plot(out, &plots[i]);
+}
+
+static void write_block(struct buffer *out, const struct block *block,
+                        const struct profile *profile)
 {
     if (block->name && block->row_count == 0)
         return;
@@ -103,32 +141,8 @@ static void write_block(struct buffer *out, const struct block *block)
     buffer_text(out, "],\"rows\":[");
     for (uint32_t row = 0; row < block->row_count; row++)
         write_row(out, block, table_row_at(block, row));
-    buffer_text(out, "]}");
-}
-
-static void write_plot(struct buffer *out, const struct plot *plot)
-{
-    separate(out);
-    text(out, "\n{\"title\":", plot->title);
-    text(out, ",\"x_label\":", plot->x_label);
-    text(out, ",\"y_label\":", plot->y_label);
-    text(out, ",\"format\":", format_names[plot->format]);
-    flag(out, ",\"x_log\":true,\"log\":", plot->logarithmic);
-    buffer_text(out, ",\"series\":[");
-    for (const struct series *series = plot->series; series < plot->series + plot->series_count;
-         series++) {
-        separate(out);
-        text(out, "{\"label\":", series->label);
-        flag(out, ",\"reference\":", series->reference);
-        buffer_text(out, ",\"points\":[");
-        for (size_t point = 0; point < series->count; point++) {
-            separate(out);
-            number(out, "[", series->x[point]);
-            number(out, ",", series->y[point]);
-            buffer_text(out, "]");
-        }
-        buffer_text(out, "]}");
-    }
+    if (profile && block->subject)
+        write_series_plots(out, profile, block->subject);
     buffer_text(out, "]}");
 }
 
@@ -192,7 +206,7 @@ static void write_data(struct buffer *out, const struct document *document,
     }
     buffer_text(out, "],\"blocks\":[");
     for (const struct block *block = document->first; block; block = block->next)
-        write_block(out, block);
+        write_block(out, block, profile);
     buffer_text(out, "],\"plots\":[");
     for (size_t i = 0; i < plot_count; i++)
         write_plot(out, &plots[i]);

@@ -8,6 +8,7 @@
 #include "profile/core_sheets.h"
 #include "profile/detail_sheets.h"
 #include "profile/json.h"
+#include "profile/series_sheets.h"
 #include "read_schema.h"
 
 #define MAX_FILE_MIB 512
@@ -15,7 +16,7 @@
 #define MAX_KEY_BYTES 4096
 #define MAX_TREE_DEPTH 1000
 
-/* Only meters, and sheets that are new to this release, may hold figures below zero. */
+/* Only meters, values, and sheets that are new to this release, may hold figures below zero. */
 static void read_spread(const struct place_in_file *row, const char *name, enum need need,
                         bool any_sign, struct spread *spread)
 {
@@ -86,7 +87,8 @@ static void read_values(const struct place_in_file *at, struct row row)
 {
     const struct schema *schema = &row.sheet->schema;
     const struct schema *known = tbk_known_schema(schema->name);
-    bool has_spread = false, any_sign = !known || known == &tbk_meters_schema;
+    bool has_spread = false,
+         any_sign = !known || known == &tbk_meters_schema || known == &tbk_values_schema;
     for (uint32_t index = 0; index < schema->column_count; index++) {
         const struct column *column = &schema->columns[index];
         void *cell = row.values + row.sheet->offsets[index];
@@ -127,15 +129,29 @@ static uint32_t read_parent(const struct place_in_file *at, uint16_t *depths)
     return (uint32_t)parent;
 }
 
+static void read_key(const struct place_in_file *at, const struct schema *schema, uint32_t key,
+                     char text[MAX_KEY_BYTES + 1])
+{
+    const char *field = schema->keys[key];
+    if (!key_is_number(schema, key)) {
+        field_name(at, field, strcmp(field, "unit") == 0 ? OPTIONAL : REQUIRED, text,
+                   MAX_KEY_BYTES + 1);
+        return;
+    }
+    double number = field_number(at, field, REQUIRED);
+    bool is_whole = number >= 0 && number < 0x1p64 && number == trunc(number);
+    if (!is_whole)
+        complain(at, field, "must be a whole number from 0");
+    snprintf(text, MAX_KEY_BYTES, "%s", number_key(is_whole ? (uint64_t)number : 0).text);
+}
+
 static void read_row(const struct place_in_file *at, struct profile *profile, struct sheet *sheet,
                      uint16_t *depths)
 {
     char texts[MAX_KEYS][MAX_KEY_BYTES + 1];
     const char *keys[MAX_KEYS] = {"", "", ""};
     for (uint32_t key = 0; key < sheet->schema.key_count; key++) {
-        bool is_unit = strcmp(sheet->schema.keys[key], "unit") == 0;
-        field_name(at, sheet->schema.keys[key], is_unit ? OPTIONAL : REQUIRED, texts[key],
-                   sizeof texts[key]);
+        read_key(at, &sheet->schema, key, texts[key]);
         keys[key] = texts[key];
     }
     uint32_t parent = sheet->schema.is_tree ? read_parent(at, depths) : NO_ROW;

@@ -15,12 +15,29 @@ static void copy_word(const struct place_in_file *at, const char *field, const c
         complain(at, field, "must not hold a backslash");
 }
 
+/* The number of columns, if there is none of this name. */
+static uint32_t column_named(const struct schema *schema, const char *name)
+{
+    uint32_t column = 0;
+    while (column < schema->column_count && strcmp(schema->columns[column].name, name) != 0)
+        column++;
+    return column;
+}
+
 static bool has_column(const struct schema *schema, const char *name)
 {
-    for (uint32_t column = 0; column < schema->column_count; column++)
-        if (strcmp(schema->columns[column].name, name) == 0)
-            return true;
-    return false;
+    return column_named(schema, name) < schema->column_count;
+}
+
+/* The fields of the kind "calls" are those of "phases" alone. */
+static bool understands(const struct place_in_file *at, const struct schema *schema,
+                        struct column *column)
+{
+    if (column->kind != COLUMN_QUOTIENT)
+        return column->kind != COLUMN_KINDS && column->kind != COLUMN_CALLS;
+    column->dividend = column_named(schema, field_text(at, "of", REQUIRED));
+    column->divisor = column_named(schema, field_text(at, "over", REQUIRED));
+    return column->dividend < schema->column_count && column->divisor < schema->column_count;
 }
 
 static void read_column(const struct place_in_file *at, struct schema *schema,
@@ -34,8 +51,7 @@ static void read_column(const struct place_in_file *at, struct schema *schema,
         column.kind++;
     if (has_column(schema, column.name))
         return;
-    if (column.kind == COLUMN_KINDS ||
-        column.kind == COLUMN_CALLS) /* its fields are those of "phases" */
+    if (!understands(at, schema, &column))
         profile->partly_read = true;
     else if (schema->column_count == MAX_COLUMNS)
         complain(at, NULL, "is past the limit of %d columns", MAX_COLUMNS);
@@ -54,6 +70,7 @@ static void read_keys(const struct place_in_file *at, struct schema *schema)
         else
             complain(at, "keys", "must be up to %d strings", MAX_KEYS);
     }
+    schema->last_key_is_number = field_flag(at, "numbered");
     schema->is_tree = field_flag(at, "tree");
     const char *count = field_text(at, "count", OPTIONAL);
     copy_word(at, "count", count[0] != '\0' ? count : "ranks", schema->count_name);

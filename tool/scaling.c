@@ -9,17 +9,19 @@
 /* Below this efficiency an account is said not to scale. */
 #define GOOD_EFFICIENCY 0.95
 
+enum { MAX_SIZES = 48 };
+
 struct account {
     const char *name;
-    double seconds[MAX_POINTS]; /* by size: on the slowest rank, averaged over repeated runs */
-    double last;                /* at the largest size */
+    double seconds[MAX_SIZES]; /* by size: on the slowest rank, averaged over repeated runs */
+    double last;               /* at the largest size */
 };
 
 struct study {
     struct document *document;
     const struct scaling_options *options;
     size_t sizes;
-    double ranks[MAX_POINTS];
+    double ranks[MAX_SIZES];
     struct account *accounts; /* longest first, and WHOLE after them */
     size_t count;             /* without WHOLE */
 };
@@ -43,8 +45,8 @@ static void gather(struct study *study, const struct inputs *inputs)
         int ranks = inputs->all[first].profile->run.world_size;
         for (end = first; end < inputs->count && inputs->all[end].profile->run.world_size == ranks;)
             end++;
-        if (study->sizes == MAX_POINTS)
-            fail("scaling takes runs of up to %d sizes", MAX_POINTS);
+        if (study->sizes == MAX_SIZES)
+            fail("scaling takes runs of up to %d sizes", MAX_SIZES);
         study->ranks[study->sizes] = ranks;
         for (size_t row = 0; row < matrix.rows; row++) {
             struct account *account = &study->accounts[row];
@@ -137,7 +139,7 @@ static void add_verdict(const struct study *study)
 
 static void add_table(const struct study *study, const struct plot *plot, int which)
 {
-    struct table_column columns[MAX_POINTS];
+    struct table_column columns[MAX_SIZES];
     const char *group = tbk_document_text(study->document, "%s, by ranks", plot->y_label);
     for (size_t size = 0; size < study->sizes; size++)
         columns[size] = (struct table_column){
@@ -157,17 +159,17 @@ static void add_table(const struct study *study, const struct plot *plot, int wh
     }
 }
 
-static void add_series(const struct study *study, struct plot *plot, int which,
-                       const struct account *account)
+static void add_line(const struct study *study, struct plot *plot, int which,
+                     const struct account *account)
 {
-    struct series *series = &plot->series[plot->series_count];
-    series->label = account->name;
+    struct line *line = &plot->lines[plot->line_count];
+    line->label = account->name;
     for (size_t size = 0; size < study->sizes; size++) {
-        series->x[series->count] = study->ranks[size];
-        series->y[series->count] = figure_of(study, account, size, which);
-        series->count += series->y[series->count] > 0;
+        line->x[line->count] = study->ranks[size];
+        line->y[line->count] = figure_of(study, account, size, which);
+        line->count += line->y[line->count] > 0;
     }
-    plot->series_count++;
+    plot->line_count++;
 }
 
 static void fill_plot(const struct study *study, struct plot *plot, int which)
@@ -176,13 +178,13 @@ static void fill_plot(const struct study *study, struct plot *plot, int which)
     struct account ideal = {.name = "ideal"};
     for (size_t size = 0; size < study->sizes; size++)
         ideal.seconds[size] = ideal_seconds(study, whole, size);
-    plot->series[0].reference = true;
-    add_series(study, plot, which, &ideal);
-    add_series(study, plot, which, whole);
+    plot->lines[0].reference = true;
+    add_line(study, plot, which, &ideal);
+    add_line(study, plot, which, whole);
     for (const struct account *account = study->accounts;
-         account < whole && plot->series_count < MAX_SERIES; account++)
+         account < whole && plot->line_count < MAX_LINES; account++)
         if (account->last >= study->options->least_share * whole->last)
-            add_series(study, plot, which, account);
+            add_line(study, plot, which, account);
 }
 
 void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],

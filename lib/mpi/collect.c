@@ -80,6 +80,7 @@ int tbk_collect(MPI_Comm comm)
         learn_accounts(profile, &tbk_accounts_schema);
         learn_accounts(profile, &tbk_threads_schema);
         learn_accounts(profile, &tbk_phases_schema);
+        learn_accounts(profile, &tbk_series_schema);
     }
     tbk_results_keep(status, profile);
     leave(&guard);

@@ -4,6 +4,7 @@
 
 #include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
+#include "profile/series_sheets.h"
 
 #define FIGURES                                                    \
     [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},          \
@@ -73,10 +74,19 @@ const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
                                                  &tbk_labels_schema,
                                                  NULL};
 
-static const struct schema *const optional_schemas[] = {
-    &tbk_mpi_schema,         &tbk_work_schema,           &tbk_mpi_sizes_schema,
-    &tbk_mpi_span_schema,    &tbk_phases_schema,         &tbk_meters_schema,
-    &tbk_peak_memory_schema, &tbk_unknown_meters_schema, NULL};
+static const struct schema *const optional_schemas[] = {&tbk_mpi_schema,
+                                                        &tbk_work_schema,
+                                                        &tbk_mpi_sizes_schema,
+                                                        &tbk_mpi_span_schema,
+                                                        &tbk_phases_schema,
+                                                        &tbk_meters_schema,
+                                                        &tbk_peak_memory_schema,
+                                                        &tbk_unknown_meters_schema,
+                                                        &tbk_series_schema,
+                                                        &tbk_bins_schema,
+                                                        &tbk_course_schema,
+                                                        &tbk_values_schema,
+                                                        NULL};
 
 static const struct schema *schema_among(const struct schema *const *schemas, const char *name)
 {

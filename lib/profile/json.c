@@ -7,8 +7,9 @@
 #include "profile/mpi_sheets.h"
 
 const char *const tbk_column_kind_names[COLUMN_KINDS] = {
-    [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",         [COLUMN_SPREAD] = "spread",
-    [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank", [COLUMN_CALLS] = "calls"};
+    [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",          [COLUMN_SPREAD] = "spread",
+    [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank",  [COLUMN_CALLS] = "calls",
+    [COLUMN_MAX] = "max",   [COLUMN_QUOTIENT] = "quotient"};
 
 void tbk_json_number(struct buffer *out, double value)
 {
@@ -180,8 +181,13 @@ static void write_rows(struct buffer *out, const struct profile *profile, const 
     for (uint32_t row = 0; row < sheet->count; row++) {
         separate(out, "\n  ");
         buffer_text(out, "{");
-        for (uint32_t key = 0; key < schema->key_count; key++)
-            text_field(out, schema->keys[key], profile_key(profile, sheet, row, key));
+        for (uint32_t key = 0; key < schema->key_count; key++) {
+            field(out, schema->keys[key]);
+            if (key_is_number(schema, key))
+                buffer_text(out, profile_key(profile, sheet, row, key));
+            else
+                tbk_json_string(out, profile_key(profile, sheet, row, key), SPELL_FOR_FILE);
+        }
         if (sheet->keys[row].parent != NO_ROW) {
             number_field(out, "parent", sheet->keys[row].parent);
         } else if (schema->is_tree) {
@@ -205,6 +211,8 @@ static void write_schema(struct buffer *out, const struct schema *schema)
         tbk_json_string(out, schema->keys[key], SPELL_FOR_FILE);
     }
     buffer_text(out, "]");
+    if (schema->last_key_is_number)
+        flag_field(out, "numbered", true);
     flag_field(out, "tree", schema->is_tree);
     text_field(out, "count", schema->count_name);
     buffer_text(out, ", \"columns\": [");
@@ -217,6 +225,10 @@ static void write_schema(struct buffer *out, const struct schema *schema)
         text_field(out, "unit", column->unit);
         if (column->sparse)
             flag_field(out, "sparse", true);
+        if (column->kind == COLUMN_QUOTIENT) {
+            text_field(out, "of", schema->columns[column->dividend].name);
+            text_field(out, "over", schema->columns[column->divisor].name);
+        }
         buffer_text(out, "}");
     }
     buffer_text(out, "]}");

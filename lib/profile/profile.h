@@ -3,13 +3,16 @@
 #ifndef TBK_PROFILE_PROFILE_H
 #define TBK_PROFILE_PROFILE_H
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "profile/hosts.h"
 #include "profile/names.h"
 #include "profile/schema.h"
 
 #define NO_ROW NO_ITEM
 #define MAX_ROWS 262144U /* in a sheet */
-#define MAX_SHEETS 32U
+#define MAX_SHEETS 64U
 
 struct row_key {
     uint32_t parent; /* an earlier row, or NO_ROW */
@@ -98,6 +101,23 @@ bool tbk_sheets_match(const struct sheet *a, const struct sheet *b);
 void tbk_profile_merge(struct profile *into, const struct profile *from);
 void tbk_profile_merge_sheet(struct profile *into, const struct profile *from,
                              const struct sheet *source);
+
+/* The key for a number: a struct, so that it can be used in place. */
+struct number_key {
+    char text[24];
+};
+
+static inline struct number_key number_key(uint64_t number)
+{
+    struct number_key key;
+    snprintf(key.text, sizeof key.text, "%" PRIu64, number);
+    return key;
+}
+
+static inline bool key_is_number(const struct schema *schema, uint32_t key)
+{
+    return schema->last_key_is_number && key + 1 == schema->key_count;
+}
 
 /* Adds to a cell that is a sum. */
 static inline void row_add(struct row row, int column, double amount)

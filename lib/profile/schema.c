@@ -58,6 +58,18 @@ static void merge_peak(struct peak *into, const struct peak *from)
         *into = *from;
 }
 
+void tbk_values_divide(const struct schema *schema, double *values)
+{
+    double *cells[MAX_COLUMNS], *next = values + 1;
+    for (uint32_t index = 0; index < schema->column_count; index++) {
+        const struct column *column = &schema->columns[index];
+        cells[index] = next;
+        next += tbk_column_words(schema, column->kind);
+        if (column->kind == COLUMN_QUOTIENT && column->dividend < index && column->divisor < index)
+            *cells[index] = quotient_of(*cells[column->dividend], *cells[column->divisor]);
+    }
+}
+
 void tbk_values_merge(const struct schema *schema, double *into, const double *from)
 {
     double into_count = into[0], from_count = from[0];
@@ -67,6 +79,8 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
         memcpy(into, from, tbk_row_words(schema) * sizeof *into);
         return;
     }
+    double *row = into;
+    bool has_quotient = false;
     *into++ += *from++;
     for (uint32_t column = 0; column < schema->column_count; column++) {
         enum column_kind kind = schema->columns[column].kind;
@@ -83,10 +97,14 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
             *into = schema->columns[column].sparse && (*into == 0 || *from == 0)
                         ? *into + *from
                         : fmin(*into, *from);
+        else if (kind == COLUMN_QUOTIENT)
+            has_quotient = true;
         else
             for (size_t group = 0; group < words; group++)
                 into[group] = into[group] > from[group] ? into[group] : from[group];
         into += words;
         from += words;
     }
+    if (has_quotient)
+        tbk_values_divide(schema, row);
 }

@@ -6,6 +6,7 @@
 #ifndef TBK_PROFILE_SCHEMA_H
 #define TBK_PROFILE_SCHEMA_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,6 +23,8 @@ enum column_kind {
     COLUMN_PEAK,    /* the largest value, with its rank and host */
     COLUMN_BY_RANK, /* the largest value in each of up to RANK_GROUPS groups of consecutive ranks */
     COLUMN_CALLS,   /* a struct call_moments. In a file it is several fields, so a sheet has one */
+    COLUMN_MAX,
+    COLUMN_QUOTIENT, /* of two earlier columns, worked out again after each merge */
     COLUMN_KINDS
 };
 
@@ -42,7 +45,8 @@ struct column {
     char name[FIELD_SIZE];
     char unit[FIELD_SIZE]; /* "s", "B", "rank", another, or "" for a count */
     uint32_t kind;
-    uint32_t sparse; /* a file leaves it out where it is zero */
+    uint32_t sparse;            /* a file leaves it out where it is zero */
+    uint32_t dividend, divisor; /* a quotient's */
 };
 
 struct schema {
@@ -52,7 +56,8 @@ struct schema {
     uint32_t key_count;
     uint32_t is_tree; /* a row's key also has its parent row */
     uint32_t column_count;
-    uint32_t rank_groups; /* set for each profile */
+    uint32_t rank_groups;        /* set for each profile */
+    uint32_t last_key_is_number; /* a whole one; see number_key */
     struct column columns[MAX_COLUMNS];
 };
 
@@ -71,6 +76,15 @@ static inline double spread_average(const struct spread *spread, double count)
     return average < spread->min ? spread->min : average > spread->max ? spread->max : average;
 }
 
+/* 0 where there is none. */
+static inline double quotient_of(double dividend, double divisor)
+{
+    return divisor > 1e-150 && fabs(dividend) < 1e150 ? dividend / divisor : 0;
+}
+
 void tbk_values_merge(const struct schema *schema, double *into, const double *from);
+
+/* Works out a row's quotients. */
+void tbk_values_divide(const struct schema *schema, double *values);
 
 #endif

@@ -77,6 +77,7 @@ static void reset(struct tbk_book *book)
     book->orders.resets++;
     give_orders(book, ticks);
     tbk_misuse_clear(book);
+    tbk_series_clear(&book->series);
     tbk_lanes_forget_past(book);
     book->incomplete = false;
 }

@@ -8,6 +8,7 @@
 
 #include "private.h"
 #include "profile/profile.h"
+#include "record/series.h"
 #include "record/stack.h"
 
 /* A thread's share of a book: its own stack, and those of the coroutines that ran on it last. */
@@ -17,7 +18,8 @@ struct lane {
     struct thread *thread; /* NULL once that has ended */
     struct stack *stacks;
     struct stack *own, *running, *scheduler, *poller;
-    bool has_switched; /* to a stack other than its own */
+    bool has_switched;   /* to a stack other than its own */
+    struct inbox *inbox; /* for its samples; or NULL */
     struct parcel *parcels;
     struct settled *departed; /* what coroutines that ended or moved on did here; or NULL */
 };
@@ -51,6 +53,7 @@ struct tbk_book {
     struct lane *timing_lane;
     struct profile *ended_threads; /* their totals, in ticks and counts */
 
+    struct book_series series;
     struct tree misuse; /* under LOCK_MISUSE */
     bool misuse_lost;
     struct outcome latest;
@@ -64,11 +67,12 @@ struct tbk_book {
 /* It heads the list of books. */
 extern struct tbk_book tbk_default_book;
 
-/* What all books share. Under LOCK_BOOK, but the first three may be read atomically without it. */
+/* What all books share. Under LOCK_BOOK, but the first four may be read atomically without it. */
 extern struct process {
     bool any_begun;
     bool strict;
     enum mpi_watch mpi_watch;
+    void (*await_devices)(void); /* or NULL */
     const char *const *mpi_functions;
 } tbk_process;
 
@@ -85,6 +89,14 @@ static inline bool book_has_begun(const struct tbk_book *book)
 static inline bool book_is_timing(const struct tbk_book *book)
 {
     return __atomic_load_n(&book->timing, __ATOMIC_ACQUIRE);
+}
+
+/* Brings the series' device time up to date. No lock is held. */
+static inline void await_devices(void)
+{
+    void (*await)(void) = __atomic_load_n(&tbk_process.await_devices, __ATOMIC_ACQUIRE);
+    if (await)
+        await();
 }
 
 /* Whether the clock may still be replaced, though it is settled. If so, this halts the books. */

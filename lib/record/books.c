@@ -68,6 +68,7 @@ int tbk_book_destroy(tbk_book *book)
         tbk_lane_destroy(book->spare_lane.next_in_book);
     tbk_lanes_forget_past(book);
     tbk_unlock(LOCK_BOOK);
+    tbk_series_release(&book->series);
     tbk_tree_release(&book->misuse);
     tbk_profile_release(book->latest.profile);
     free(book);

@@ -2,6 +2,7 @@
 #ifndef TBK_RECORD_CLOCK_H
 #define TBK_RECORD_CLOCK_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,6 +12,12 @@
 extern uint64_t (*tbk_clock_ticks)(void);
 
 uint64_t tbk_monotonic_nanoseconds(void);
+
+/* Whether a time from outside is one that sums can take. A NaN does not trap. */
+static inline bool is_duration(double seconds)
+{
+    return isgreaterequal(seconds, 0) && islessequal(seconds, 1e15);
+}
 
 /* Chooses the clock for good. Later calls do nothing. */
 void tbk_clock_settle(void);

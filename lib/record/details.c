@@ -3,25 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/shared.h"
-
-/* Grows an array to hold this index, with zeros. */
-static bool grow(void *array, uint32_t *capacity, uint64_t index, size_t size)
-{
-    uint32_t larger = (uint32_t)(index + index / 2 + 1);
-    char *items;
-    memcpy((void *)&items, array, sizeof items);
-    items = realloc(items, larger * size);
-    if (!items)
-        return false;
-    memset(items + *capacity * size, 0, (larger - *capacity) * size);
-    memcpy(array, (const void *)&items, sizeof items);
-    *capacity = larger;
-    return true;
-}
-
-#define HOLDS(array, capacity, index) \
-    (LIKELY((index) < (capacity)) || grow((void *)&(array), &(capacity), index, sizeof *(array)))
+#include "record/growth.h"
 
 /* Frames that started before the details did are all zeros, as the counts were then. */
 static struct frame_details *frame_at(struct details *details, uint64_t depth)
@@ -54,7 +36,7 @@ bool tbk_details_open(struct details *details, uint64_t depth)
         return false;
     frame->serial = ++details->serial;
     frame->meters = details->meters;
-    frame->earlier_ticks = frame->earlier_memory = 0;
+    frame->earlier_memory = 0;
     for (uint32_t meter = 0, meters = details->meters; meter < meters; meter++) {
         frame->start[meter] = details->now[meter];
         frame->nested[meter] = 0;
@@ -129,7 +111,7 @@ static bool sample_call(struct details *details, const struct frame_details *fra
     struct phase_moments *phases = tbk_details_phases(details, slot);
     if (!phases)
         return false;
-    double time = (double)(ticks + frame->earlier_ticks);
+    double time = (double)ticks;
     moments_add(&phases->frames[details->phase].time, time);
     if (has_memory(details, frame))
         call_moments_pair(&phases->frames[details->phase], time,
@@ -190,13 +172,11 @@ bool tbk_details_add_run(struct details *details, const struct details *other)
     return run != NULL;
 }
 
-bool tbk_details_carry(struct details *details, uint64_t depth, uint64_t ticks)
+bool tbk_details_carry(struct details *details, uint64_t depth)
 {
     struct frame_details *frame = frame_at(details, depth);
-    if (frame) {
-        frame->earlier_ticks += ticks;
+    if (frame)
         frame->earlier_memory = has_memory(details, frame) ? memory_so_far(details, frame) : 0;
-    }
     return frame != NULL;
 }
 
@@ -223,7 +203,7 @@ void tbk_details_clear(struct details *details, bool keep_carried)
         memset(frame->start, 0, sizeof frame->start);
         memset(frame->nested, 0, sizeof frame->nested);
         if (!keep_carried)
-            frame->earlier_ticks = frame->earlier_memory = 0;
+            frame->earlier_memory = 0;
     }
 }
 

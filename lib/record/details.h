@@ -16,10 +16,9 @@
 typedef uint64_t meter_counts[TBK_MAX_METERS];
 
 struct frame_details {
-    uint64_t serial;        /* rises with each start */
-    uint32_t meters;        /* that were on at its start */
-    uint64_t earlier_ticks; /* from before it moved to another thread; part of its one call */
-    uint64_t earlier_memory;
+    uint64_t serial;         /* rises with each start */
+    uint32_t meters;         /* that were on at its start */
+    uint64_t earlier_memory; /* from before it moved to another thread; part of its one call */
     meter_counts start, nested;
 };
 
@@ -71,8 +70,8 @@ bool tbk_details_add_run(struct details *details, const struct details *other);
 uint64_t tbk_details_whole(const struct details *details, uint32_t meter);
 uint64_t tbk_details_outside(const struct details *details, uint32_t meter);
 
-/* Keeps an open frame's ticks and memory so far for its one call, across the next clearing. */
-bool tbk_details_carry(struct details *details, uint64_t depth, uint64_t ticks);
+/* Keeps an open frame's memory so far for its one call, across the next clearing. */
+bool tbk_details_carry(struct details *details, uint64_t depth);
 
 /* Forgets all figures, and restarts the open frames. */
 void tbk_details_clear(struct details *details, bool keep_carried);

@@ -6,6 +6,7 @@
 #include "record/clock.h"
 #include "record/counter.h"
 #include "record/frames.h"
+#include "record/samples.h"
 
 #define CALL_SITE __builtin_return_address(0)
 
@@ -246,6 +247,28 @@ int tbk_stop(tbk_account account)
     if (LIKELY(stack && depth > SHARED_GET(stack->counter_floor)))
         return stop_at(stack, account, counter_read(), depth);
     return LIKELY(!is_recording(stack)) ? 0 : stop_otherwise(account, stack);
+}
+
+NEVER_INLINE int stop_items_otherwise(tbk_account account, uint64_t items)
+{
+    return tbk_samples_stop(account, items, clock_read(), NULL);
+}
+
+int tbk_stop_items(tbk_account account, uint64_t items)
+{
+    struct stack *stack = tbk_current_stack;
+    uint64_t depth = stack ? stack->ledger.journal.depth : 0;
+    if (UNLIKELY(!stack || depth <= SHARED_GET(stack->counter_floor)))
+        return LIKELY(!is_recording(stack)) ? 0 : stop_items_otherwise(account, items);
+    uint64_t ticks = counter_read(), now = ticks - stack->offset;
+    uint64_t length = now - ledger_frame(&stack->ledger, depth)->start;
+    if (UNLIKELY(!try_close(stack, account, now, depth)))
+        return tbk_samples_stop(account, items, ticks, NULL);
+    SHARED_SET(stack->ledger.journal.depth, depth - 1);
+    stack_end_write(stack);
+    return LIKELY(inbox_try_add(stack->lane->inbox, account, items, length))
+               ? 0
+               : tbk_samples_add_frame(account, items, length);
 }
 
 int tbk_lap(tbk_account account)

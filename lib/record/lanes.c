@@ -122,6 +122,8 @@ static void leave_thread(struct lane *lane)
 {
     if (!lane->thread)
         return;
+    if (lane->inbox)
+        tbk_series_leave_inbox(lane->inbox);
     struct lane **link = &lane->thread->lanes;
     while (*link != lane)
         link = &(*link)->next_of_thread;

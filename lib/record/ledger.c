@@ -194,9 +194,13 @@ void tbk_ledger_close(struct ledger *ledger, uint32_t slot)
 {
     uint64_t depth = ledger->journal.depth--;
     struct frame *frame = ledger_frame(ledger, depth);
+    uint64_t ticks = ledger->journal.now - frame->start;
+    if (depth <= ledger->moved)
+        ticks += ledger->ticks_before_move[ledger->moved--];
+    ledger->last_closed.slot = slot;
+    ledger->last_closed.ticks = ticks;
     if (ledger->details.is_on)
-        ledger->incomplete |=
-            !tbk_details_close(&ledger->details, depth, slot, ledger->journal.now - frame->start);
+        ledger->incomplete |= !tbk_details_close(&ledger->details, depth, slot, ticks);
     if (frame->tag & TAG_CHARGED)
         settle_charges(ledger, depth, slot);
     if (slot != NO_SLOT)
@@ -233,15 +237,20 @@ static void clear_times(struct ledger *ledger)
 void tbk_ledger_clear(struct ledger *ledger)
 {
     clear_times(ledger);
+    ledger->moved = 0;
     tbk_details_clear(&ledger->details, false);
 }
 
 void tbk_ledger_move_on(struct ledger *ledger)
 {
     bool carried = true;
-    for (uint64_t depth = 1; ledger->details.is_on && depth <= ledger->journal.depth; depth++)
-        carried &= tbk_details_carry(&ledger->details, depth,
-                                     ledger->journal.now - ledger_frame(ledger, depth)->start);
+    for (uint64_t depth = 1; depth <= ledger->journal.depth; depth++) {
+        uint64_t *before = &ledger->ticks_before_move[depth];
+        *before = (depth <= ledger->moved ? *before : 0) + ledger->journal.now -
+                  ledger_frame(ledger, depth)->start;
+        carried &= !ledger->details.is_on || tbk_details_carry(&ledger->details, depth);
+    }
+    ledger->moved = (uint32_t)ledger->journal.depth;
     clear_times(ledger);
     tbk_details_clear(&ledger->details, true);
     ledger->incomplete = !carried;

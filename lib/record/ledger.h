@@ -73,7 +73,13 @@ struct ledger {
     uint64_t posted_until; /* the journal holds nothing from before this value of `started` */
     bool cut;              /* some path found no room */
     bool incomplete;       /* some figure was lost for want of memory */
-    struct pin pins[TBK_MAX_DEPTH + 1]; /* by depth */
+    uint32_t moved;        /* the frames that have been open since a move to another thread */
+    struct {
+        uint32_t slot;
+        uint64_t ticks;
+    } last_closed;                                 /* on the careful path */
+    struct pin pins[TBK_MAX_DEPTH + 1];            /* by depth */
+    uint64_t ticks_before_move[TBK_MAX_DEPTH + 1]; /* by depth */
 };
 
 static inline uint32_t frame_slot(const struct frame *frame)

@@ -6,6 +6,8 @@
 /* In the order in which they may be taken. Each stack's own lock comes after LOCK_BOOK. */
 enum lock {
     LOCK_BOOK,
+    LOCK_SERIES,
+    LOCK_DEVICE,
     LOCK_ACCOUNTS,
     LOCK_MISUSE,
     LOCK_LABELS,

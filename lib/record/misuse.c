@@ -21,6 +21,8 @@ static const struct {
     [MISUSE_LONG_NAME] = {"name too long", TBK_ERR_LIMIT},
     [MISUSE_TOO_MANY] = {"too many accounts", TBK_ERR_LIMIT},
     [MISUSE_BAD_SWITCH] = {"coroutine in use", TBK_ERR_STATE},
+    [MISUSE_TOO_MANY_VALUES] = {"too many values", TBK_ERR_LIMIT},
+    [MISUSE_UNDECLARED_VALUE] = {"undeclared value", TBK_ERR_ARGUMENT},
 };
 
 /* A book's misuse is a tree of two levels, kinds and then accounts, whose calls are the counts. All

@@ -18,7 +18,9 @@ enum misuse {
     MISUSE_CLASH,
     MISUSE_LONG_NAME,
     MISUSE_TOO_MANY,
-    MISUSE_BAD_SWITCH
+    MISUSE_BAD_SWITCH,
+    MISUSE_TOO_MANY_VALUES,
+    MISUSE_UNDECLARED_VALUE
 };
 
 /* Gives the kind's error code. While timing is on it counts the mistake, or aborts if strict. */

@@ -1,6 +1,5 @@
 #include "record/mpi_snapshot.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -69,10 +68,9 @@ static void add_sizes(struct profile *profile, const struct settled *timing,
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_mpi_sizes_schema);
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_at(&timing->ledger->charges, at)); at++) {
-        char size[24];
-        snprintf(size, sizeof size, "%" PRIu64, charge_least_size(charge));
-        struct row row =
-            tbk_profile_row(profile, sheet, NO_ROW, (const char *[]){function_of(charge), size});
+        struct number_key size = number_key(charge_least_size(charge));
+        struct row row = tbk_profile_row(profile, sheet, NO_ROW,
+                                         (const char *[]){function_of(charge), size.text});
         const double values[] = {1, [1 + SIZE_LONG_CALLS] = (double)charge->long_calls,
                                  [1 + SIZE_LONG_SECONDS] =
                                      (double)charge->long_ticks / ticks_per_second,

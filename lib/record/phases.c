@@ -1,4 +1,3 @@
-#include <math.h>
 #include <timebook/phases.h>
 
 #include "profile/environment.h"
@@ -6,8 +5,6 @@
 #include "record/frames.h"
 #include "record/lanes.h"
 #include "record/misuse.h"
-
-#define MOST_SECONDS 1e15
 
 static void begin_statistics(struct tbk_book *book)
 {
@@ -47,7 +44,7 @@ int tbk_add_call(tbk_account account, double seconds, int64_t bytes)
 {
     if (account == TBK_WHOLE || !tbk_accounts_claim(account))
         return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
-    if (!isgreaterequal(seconds, 0) || !islessequal(seconds, MOST_SECONDS))
+    if (!is_duration(seconds))
         return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
     struct callers_environment callers = tbk_environment_enter();
     begin_statistics(current_book());

@@ -12,6 +12,7 @@
 #include "record/meters.h"
 #include "record/misuse.h"
 #include "record/mpi_snapshot.h"
+#include "record/series_snapshot.h"
 #include "record/settled.h"
 
 /* A start and a stop, in clock reads; see docs/performance.md. */
@@ -214,6 +215,7 @@ static void add_book(struct profile *profile, struct tbk_book *book)
     add_lane(profile, totals, book->timing_lane, ticks, ticks_per_second);
     add_threads(profile, totals, ticks_per_second);
     tbk_details_snapshot(profile, totals, ticks_per_second);
+    tbk_series_snapshot(profile, &book->series, ticks_per_second);
     profile->incomplete |= book->incomplete || totals->incomplete;
     profile->failed |= totals->failed;
     tbk_profile_destroy(totals);
@@ -238,6 +240,7 @@ struct profile *tbk_snapshot(struct place place)
     size_t length = strlen(run->program);
     if (book->name[0] != '\0')
         snprintf(run->program + length, sizeof run->program - length, " (%s)", book->name);
+    await_devices();
     tbk_catch_up_meters();
     tbk_lock(LOCK_BOOK);
     time_t date = book->begun ? book->date : time(NULL);

@@ -115,7 +115,7 @@ void tbk_stack_leave(struct stack *stack)
         floor = stack->notes[stack->note_count - 1].depth;
     if (stack->parcels && stack->parcels->still_open > floor)
         floor = (uint32_t)stack->parcels->still_open;
-    stack->floor = floor;
+    stack->floor = stack->ledger.moved > floor ? stack->ledger.moved : floor;
     stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
     set_gate(stack, widest_gate(stack));
     pthread_mutex_unlock(&stack->lock);

@@ -44,8 +44,9 @@ struct block {
     struct block *next;
     const char *text;
     enum tone tone;
-    const char *name;  /* a table's, for renderers that treat some in their own way; else NULL */
-    const char *title; /* a table's, for renderers that have headings */
+    const char *name;    /* a table's, for renderers that treat some in their own way; else NULL */
+    const char *title;   /* a table's, for renderers that have headings */
+    const char *subject; /* the account of a table of bins, for renderers that plot it; else NULL */
     const char *label_heading;
     double total;
     uint32_t column_count, row_count;
@@ -75,8 +76,8 @@ void tbk_document_fact(struct document *document, const char *name, const char *
 
 void tbk_document_paragraph(struct document *document, enum tone tone, const char *text);
 
-/* Takes name, title, text, label_heading, total and column_count from `head`. NULL without memory,
- * which the calls that follow accept. */
+/* Takes name, title, subject, text, label_heading, total and column_count from `head`. NULL without
+ * memory, which the calls that follow accept. */
 struct block *tbk_document_table(struct document *document, const struct block *head,
                                  const struct table_column *columns);
 

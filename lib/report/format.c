@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define LARGEST_WITH_PREFIX 999e18
 #define LARGEST_WRITTEN_OUT 1e15
 
 /* Each of these writes at `out` and gives the end. printf would take most of a report's time. */
@@ -80,13 +81,33 @@ static char *add_bytes(char *out, double bytes)
     return ADD(out, "B");
 }
 
+/* With an SI prefix, from micro to exa. */
+static char *add_amount(char *out, double amount, bool per_second)
+{
+    const char *prefix = strchr("um kMGTPE", ' ');
+    bool is_whole = !per_second && amount < 999.5 && amount == trunc(amount);
+    for (; amount >= 999.5; prefix++)
+        amount /= 1000;
+    for (; amount > 0 && amount < 0.09995 && *prefix != 'u'; prefix--)
+        amount *= 1000;
+    out = is_whole ? add_fixed(out, amount, 0) : add_three_digits(out, amount);
+    if (*prefix != ' ') {
+        *out++ = ' ';
+        *out++ = *prefix;
+    }
+    return per_second ? ADD(out, "/s") : out;
+}
+
 char *tbk_format_at(char *out, enum format format, double value)
 {
     if (format == FORMAT_PERCENT)
         value *= 100;
-    if (!(fabs(value) < LARGEST_WRITTEN_OUT)) {
-        static const char *const units[FORMATS] = {
-            [FORMAT_SECONDS] = " s", [FORMAT_BYTES] = " B", [FORMAT_PERCENT] = "%"};
+    bool has_prefix = format == FORMAT_AMOUNT || format == FORMAT_RATE;
+    if (!(fabs(value) < (has_prefix ? LARGEST_WITH_PREFIX : LARGEST_WRITTEN_OUT))) {
+        static const char *const units[FORMATS] = {[FORMAT_SECONDS] = " s",
+                                                   [FORMAT_BYTES] = " B",
+                                                   [FORMAT_PERCENT] = "%",
+                                                   [FORMAT_RATE] = "/s"};
         return out +
                snprintf(out, FORMAT_SIZE - 1, "%.2e%s", value, units[format] ? units[format] : "");
     }
@@ -100,6 +121,9 @@ char *tbk_format_at(char *out, enum format format, double value)
         return add_bytes(out, value);
     case FORMAT_PERCENT:
         return ADD(add_fixed(out, value, 1), "%");
+    case FORMAT_AMOUNT:
+    case FORMAT_RATE:
+        return add_amount(out, value, format == FORMAT_RATE);
     case FORMAT_RATIO:
         return add_fixed(out, value, 2);
     case FORMAT_RANK:
@@ -120,6 +144,8 @@ enum format tbk_format_of_unit(const char *unit)
 {
     return strcmp(unit, "s") == 0 || strcmp(unit, "s per call") == 0 ? FORMAT_SECONDS
            : strcmp(unit, "B") == 0                                  ? FORMAT_BYTES
+           : strcmp(unit, "/s") == 0                                 ? FORMAT_RATE
+           : strcmp(unit, "amount") == 0                             ? FORMAT_AMOUNT
            : strcmp(unit, "fraction") == 0                           ? FORMAT_PERCENT
            : strcmp(unit, "rank") == 0                               ? FORMAT_RANK
                                                                      : FORMAT_COUNT;

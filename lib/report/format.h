@@ -12,6 +12,8 @@ enum format {
     FORMAT_PERCENT, /* of a fraction */
     FORMAT_RATIO,   /* 1.98 */
     FORMAT_RANK,    /* rank 3 */
+    FORMAT_AMOUNT,  /* 1.25 M */
+    FORMAT_RATE,    /* 1.25 M/s */
     FORMATS
 };
 

@@ -74,6 +74,7 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     tbk_report_paths(&report);
     tbk_report_mpi(&report);
     tbk_report_threads(&report);
+    tbk_report_series(&report);
     tbk_report_phases(&report);
     tbk_report_meters(&report);
     for (uint32_t i = 0; i < profile->sheet_count; i++)

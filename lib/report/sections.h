@@ -15,6 +15,7 @@ struct report {
 void tbk_report_verdict(const struct report *report);
 void tbk_report_phases(const struct report *report);
 void tbk_report_meters(const struct report *report);
+void tbk_report_series(const struct report *report);
 void tbk_report_mpi(const struct report *report);
 void tbk_report_accounts(const struct report *report);
 void tbk_report_paths(const struct report *report);

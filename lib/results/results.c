@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "profile/detail_sheets.h"
 #include "profile/environment.h"
 #include "profile/files.h"
 #include "profile/json.h"
@@ -39,6 +38,11 @@ static int acquire(enum source source, struct profile **profile)
     if (*profile)
         return 0;
     return !collected ? TBK_ERR_MEMORY : outcome.status != 0 ? outcome.status : TBK_ERR_NOT_ROOT;
+}
+
+int tbk_results_latest(struct profile **profile)
+{
+    return acquire(LATEST_COLLECT, profile);
 }
 
 int tbk_results_local_text(struct buffer *out, int rank, int size)
@@ -142,38 +146,6 @@ int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out)
         tbk_results_query(profile, account, figure, &spread, &ranks);
         *out = tbk_results_spread(&spread, ranks);
     }
-    tbk_profile_release(profile);
-    tbk_environment_leave(&callers);
-    return status;
-}
-
-static double statistic_of(const struct call_moments *calls, tbk_statistic statistic)
-{
-    if (statistic == TBK_STAT_CORRELATION)
-        return tbk_call_moments_correlation(calls);
-    const struct moments *moments =
-        statistic < TBK_STAT_MEMORY_CALLS ? &calls->time : &calls->memory;
-    const double figures[TBK_STAT_MEMORY_CALLS] = {moments->count, moments->sum,
-                                                   moments->mean,  tbk_moments_stddev(moments),
-                                                   moments->min,   moments->max};
-    return figures[statistic % TBK_STAT_MEMORY_CALLS];
-}
-
-int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_statistic statistic, double *out)
-{
-    if (!out || (unsigned)phase > TBK_PHASE_TOTAL || (unsigned)statistic > TBK_STAT_CORRELATION)
-        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
-    *out = 0;
-    const char *keys[] = {tbk_account_name(account), tbk_phase_names[phase]};
-    if (!keys[0])
-        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
-    struct callers_environment callers = tbk_environment_enter();
-    struct profile *profile;
-    int status = acquire(LATEST_COLLECT, &profile);
-    const struct sheet *sheet = status == 0 ? profile_sheet_of(profile, &tbk_phases_schema) : NULL;
-    uint32_t row = sheet ? tbk_profile_find_row(profile, sheet, NO_ROW, keys) : NO_ROW;
-    if (row != NO_ROW)
-        *out = statistic_of(sheet_cell(sheet, row, PHASE_CALLS), statistic);
     tbk_profile_release(profile);
     tbk_environment_leave(&callers);
     return status;

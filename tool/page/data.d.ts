@@ -1,6 +1,6 @@
 // What the command pastes into the page. Numbers are raw, and names are ready to show.
 
-type Format = "text" | "count" | "seconds" | "bytes" | "percent" | "ratio" | "rank";
+type Format = "text" | "count" | "seconds" | "bytes" | "percent" | "ratio" | "rank" | "amount" | "rate";
 type Tone = "plain" | "title" | "quiet" | "good" | "bad";
 type Cell = number | string | null;
 
@@ -28,6 +28,7 @@ interface Table {
     columns: Column[];
     /** A tree in depth-first order, if any has a depth. */
     rows: Row[];
+    plots?: Plot[];
 }
 
 /** The flags are the traits of lib/report/document.h. */

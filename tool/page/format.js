@@ -1,6 +1,7 @@
 // Numbers, spelled as lib/report/format.c spells them.
 
 const LARGEST_WRITTEN_OUT = 1e15;
+const LARGEST_WITH_PREFIX = 999e18;
 
 /** @type {(value: number, decimals: number) => string} */
 function fixed(value, decimals) {
@@ -39,12 +40,22 @@ function spellBytes(bytes) {
     return `${threeDigits(bytes)} ${"kMGTP"[prefix]}B`;
 }
 
+/** @type {(amount: number, perSecond: boolean) => string} */
+function spellAmount(amount, perSecond) {
+    const prefixes = ["u", "m", "", "k", "M", "G", "T", "P", "E"];
+    const isWhole = !perSecond && amount < 999.5 && Number.isInteger(amount);
+    let prefix = prefixes.indexOf("");
+    for (; amount >= 999.5; prefix++) amount /= 1000;
+    for (; amount > 0 && amount < 0.09995 && prefix > 0; prefix--) amount *= 1000;
+    return `${isWhole ? fixed(amount, 0) : threeDigits(amount)} ${prefixes[prefix]}`.trim() + (perSecond ? "/s" : "");
+}
+
 /** @type {(format: Format, value: number) => string} */
 export function spell(format, value) {
     if (format === "percent") value *= 100;
     const size = Math.abs(value);
-    if (!(size < LARGEST_WRITTEN_OUT)) {
-        const units = new Map([["seconds", " s"], ["bytes", " B"], ["percent", "%"]]);
+    if (!(size < (format === "amount" || format === "rate" ? LARGEST_WITH_PREFIX : LARGEST_WRITTEN_OUT))) {
+        const units = new Map([["seconds", " s"], ["bytes", " B"], ["percent", "%"], ["rate", "/s"]]);
         return value.toExponential(2) + (units.get(format) ?? "");
     }
     const sign = value < 0 ? "-" : "";
@@ -55,6 +66,9 @@ export function spell(format, value) {
         return sign + spellBytes(size);
     case "percent":
         return `${sign}${fixed(size, 1)}%`;
+    case "amount":
+    case "rate":
+        return sign + spellAmount(size, format === "rate");
     case "ratio":
         return sign + fixed(size, 2);
     case "rank":

@@ -8,7 +8,7 @@ import { addTooltip } from "./tooltip.js";
 /** @import { Axis } from "./axes.js" */
 
 const PLOT_HEIGHT = 300;
-const PLOT_MARGIN = { left: 70, right: 16, top: 12, bottom: 44 };
+const PLOT_MARGIN = { left: 76, right: 22, top: 12, bottom: 44 };
 const DOT_RADIUS = 3.5;
 const LEAST_RATIO = 1 / 32;
 
@@ -60,7 +60,7 @@ function drawPlot(plot, width, colours, descriptions) {
         shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, plot.y_label));
     for (const x of xAxis.ticks) {
         picture.append(shape("line", { x1: across(x), x2: across(x), y1: top, y2: bottom }),
-            shape("text", { class: "x-tick", x: across(x), y: bottom + 18 }, spellTick("count", x)));
+            shape("text", { class: "x-tick", x: across(x), y: bottom + 18 }, spellTick(x < 1e5 ? "count" : "amount", x)));
     }
     for (const y of yAxis.ticks) {
         picture.append(shape("line", { x1: left, x2: right, y1: up(y), y2: up(y) }),
@@ -115,13 +115,17 @@ function plotFigure(plot, colours) {
 
 /**
  * A series has the same colour in all of them.
- * @type {(plots: Plot[]) => HTMLElement | null}
+ * @type {(plots: Plot[]) => HTMLElement[]}
  */
-export function plotGrid(plots) {
-    if (plots.length === 0) return null;
+export function plotFigures(plots) {
     const colours = new Map([[WHOLE, "var(--ink)"]]);
     for (const { label, reference } of plots.flatMap((plot) => plot.series))
         if (!reference && !colours.has(label)) colours.set(label, `var(--series-${(colours.size - 1) % PALETTE_SIZE})`);
-    return withAttributes(el("section", "plots", ...plots.map((plot) => plotFigure(plot, colours))),
-        { "data-name": "plots", "aria-label": "Plots" });
+    return plots.map((plot) => plotFigure(plot, colours));
+}
+
+/** @type {(plots: Plot[]) => HTMLElement | null} */
+export function plotGrid(plots) {
+    if (plots.length === 0) return null;
+    return withAttributes(el("section", "plots", ...plotFigures(plots)), { "data-name": "plots", "aria-label": "Plots" });
 }

@@ -4,6 +4,7 @@ import { shownColumns } from "./columns.js";
 import { button, checkbox, el, fill, searchBox, section, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
 import { Outline } from "./outline.js";
+import { plotFigures } from "./plot.js";
 
 /** @import { Accounts } from "./accounts.js" */
 /** @import { Child } from "./dom.js" */
@@ -174,5 +175,6 @@ export function tableSection(table, accounts) {
     if (table.rows.length === 0) return null;
     const view = new TableView(table, accounts);
     return section(table.name, table.title, view.controls(), table.text && el("p", "caption", table.text),
-        el("div", "scroller", el("table", "figures", view.head, view.body, view.foot)));
+        el("div", "scroller", el("table", "figures", view.head, view.body, view.foot)),
+        table.plots ? el("div", "plots", ...plotFigures(table.plots)) : null);
 }

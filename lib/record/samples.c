@@ -1,0 +1,108 @@
+#include "record/samples.h"
+
+#include <errno.h>
+
+#include "profile/environment.h"
+#include "record/clock.h"
+#include "record/frames.h"
+#include "record/lanes.h"
+#include "record/locks.h"
+#include "record/misuse.h"
+
+/* Less would make a speed overflow. */
+#define LEAST_SECONDS 1e-15
+
+struct sample {
+    tbk_account account;
+    uint64_t items;
+    struct span time;
+    double device_seconds;
+};
+
+/* The inbox is emptied first, so that a thread's samples keep their order. */
+static bool add_to_book(struct lane *lane, const struct sample *sample,
+                        struct sample_receipt *receipt)
+{
+    struct book_series *all = &lane->book->series;
+    if (!lane->inbox)
+        lane->inbox = tbk_series_take_inbox(all);
+    if (!lane->inbox)
+        return false;
+    tbk_series_empty_inbox(all, lane->inbox);
+    struct series *series = tbk_series_of(all, sample->account);
+    if (!series || !tbk_series_add(all, series, lane->inbox->seat, sample->items, sample->time))
+        return false;
+    uint64_t number = series->samples - 1;
+    tbk_series_add_device_time(series, number, sample->items, sample->device_seconds);
+    if (receipt) {
+        *receipt = (struct sample_receipt){all->epoch, number, sample->items, sample->account};
+        series->device_missed++;
+    }
+    return true;
+}
+
+static int add(const struct sample *sample, struct sample_receipt *receipt)
+{
+    int callers_errno = errno;
+    struct callers_environment callers = tbk_environment_enter();
+    struct stack *stack = tbk_own_stack();
+    tbk_lock(LOCK_SERIES);
+    bool added = stack && add_to_book(stack->lane, sample, receipt);
+    tbk_unlock(LOCK_SERIES);
+    tbk_environment_leave(&callers);
+    errno = callers_errno;
+    return added ? 0 : TBK_ERR_MEMORY;
+}
+
+int tbk_samples_add_frame(tbk_account account, uint64_t items, uint64_t ticks)
+{
+    return add(&(struct sample){account, items, {ticks, 0}, 0}, NULL);
+}
+
+int tbk_samples_stop(tbk_account account, uint64_t items, uint64_t ticks,
+                     struct sample_receipt *receipt)
+{
+    struct stack *stack = tbk_current_stack;
+    if (stack)
+        stack->ledger.last_closed.slot = NO_SLOT;
+    int status = tbk_frames_stop(account, ticks);
+    if (!stack || account == TBK_NONE || !book_is_timing(stack->book) ||
+        stack->ledger.accounts[stack->ledger.last_closed.slot] != account)
+        return status;
+    uint64_t length = stack->ledger.last_closed.ticks;
+    if (!receipt && inbox_try_add(stack->lane->inbox, account, items, length))
+        return status;
+    int added = add(&(struct sample){account, items, {length, 0}, 0}, receipt);
+    return status != 0 ? status : added;
+}
+
+int tbk_add_sample(tbk_account account, uint64_t items, double seconds, double device_seconds)
+{
+    if (account == TBK_WHOLE || !tbk_accounts_claim(account))
+        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
+    if (!is_duration(seconds) || !is_duration(device_seconds))
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+    struct sample sample = {account,
+                            items,
+                            {0, seconds < LEAST_SECONDS ? 0 : seconds},
+                            device_seconds < LEAST_SECONDS ? 0 : device_seconds};
+    return book_is_timing(current_book()) ? add(&sample, NULL) : 0;
+}
+
+void tbk_samples_give_device_time(const struct sample_receipt *receipt, double seconds)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    tbk_lock(LOCK_BOOK);
+    tbk_lock(LOCK_SERIES);
+    for (struct tbk_book *book = &tbk_default_book; book; book = book->next) {
+        if (book->series.epoch == receipt->epoch && is_duration(seconds)) {
+            struct series *series = book->series.by_account[receipt->account];
+            tbk_series_add_device_time(series, receipt->number, receipt->items,
+                                       seconds < LEAST_SECONDS ? 0 : seconds);
+            series->device_missed--;
+        }
+    }
+    tbk_unlock(LOCK_SERIES);
+    tbk_unlock(LOCK_BOOK);
+    tbk_environment_leave(&callers);
+}

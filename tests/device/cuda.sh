@@ -1,0 +1,39 @@
+#!/bin/sh
+# The CUDA back end, as far as the toolkit alone can show it.
+# shellcheck source=tests/support/tap.sh disable=SC2086 # flags are lists
+. "$(dirname "$0")/../support/tap.sh"
+command -v nvcc >/dev/null || skip_all 'no nvcc'
+toolkit=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
+here=$source_dir/tests/device
+flags="$CFLAGS -isystem $toolkit/include -I$source_dir/include -iquote $source_dir/lib -iquote $source_dir/tests/support"
+export LD_LIBRARY_PATH="$PWD/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+
+works_on_stand_in() {
+    $CC $flags "$here/client.c" "$source_dir/tests/support/tap.c" "$scratch/libcuda.so.1" -L.libs -ltimebook \
+        -lm $LDFLAGS -o "$scratch/client" &&
+        LD_LIBRARY_PATH=$scratch:$LD_LIBRARY_PATH LSAN_OPTIONS=detect_leaks=0 "$scratch/client"
+}
+
+symbols_exist() {
+    nm -D --defined-only "$toolkit/lib64/stubs/libcuda.so" >"$scratch/symbols" || return 1
+    for name in $(sed -n 's/^ *X(\([A-Za-z_0-9]*\),.*/\1/p' "$source_dir/lib/device/cuda_driver.h" | grep . || echo none); do
+        grep " $name\$" "$scratch/symbols" || return 1
+    done
+}
+
+example_runs() {
+    nvcc -O1 -I"$source_dir/include" "$source_dir/mpi-examples/kernels.cu" -L.libs -ltimebook -o "$scratch/kernels" &&
+        "$scratch/kernels" | grep -E '^spin 1 ms +items +200 '
+}
+
+check "the driver's calls are declared as in cuda.h" \
+    $CC $flags -shared -fPIC -Wl,-soname,libcuda.so.1 "$here/driver.c" $LDFLAGS -o "$scratch/libcuda.so.1"
+check 'the back end keeps the rules of contexts and capture' works_on_stand_in
+if [ -e "$toolkit/lib64/stubs/libcuda.so" ]; then
+    check 'the driver exports them' symbols_exist
+fi
+case $CFLAGS in
+*-fsanitize*) skip 'the example runs, with or without a GPU' 'the library is sanitized' ;;
+*) check 'the example runs, with or without a GPU' example_runs ;;
+esac
+done_testing
