@@ -19,6 +19,21 @@ bench_command_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_command_bench_LDADD = lib/libprofile.la -lm
 endif
 
+bench_sampling = bench/sampling.c bench/sampler.h $(bench_measure)
+if WITH_PROBE
+bench_programs += bench/probe.bench
+bench_probe_bench_SOURCES = bench/sampler_timebook.c $(bench_sampling)
+bench_probe_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_probe_bench_LDADD = libtimebook-probe.la libtimebook.la -lm
+endif
+
+if HAVE_GPERFTOOLS
+bench_programs += bench/gperftools.bench
+bench_gperftools_bench_SOURCES = bench/sampler_gperftools.c $(bench_sampling)
+bench_gperftools_bench_CFLAGS = $(AM_CFLAGS) $(GPERFTOOLS_CFLAGS)
+bench_gperftools_bench_LDADD = $(GPERFTOOLS_LIBS) -lm
+endif
+
 bench_subjects =
 if WITH_MPI
 bench_programs += bench/wrapped.bench

@@ -206,14 +206,15 @@ TBK_API tbk_account tbk_scope_open(tbk_account account);
 #define TBK_SCOPE_OF_(account, id) (void)(account)
 #define TBK_SCOPE_NAMED_(name, id) (void)(name)
 #else
-static inline __attribute__((unused)) void tbk_scope_close_(const tbk_account *opened)
+static inline __attribute__((unused, no_instrument_function)) void
+tbk_scope_close_(const tbk_account *opened)
 {
     if (*opened != TBK_NONE)
         (void)tbk_stop(*opened);
 }
 
-static inline __attribute__((unused)) tbk_account tbk_scope_account_(tbk_account *cache,
-                                                                     const char *name)
+static inline __attribute__((unused, no_instrument_function)) tbk_account
+tbk_scope_account_(tbk_account *cache, const char *name)
 {
     tbk_account account = __atomic_load_n(cache, __ATOMIC_ACQUIRE);
     if (account == TBK_NONE) {

@@ -4,7 +4,12 @@
 #define TBK_PRIVATE_H
 
 #include <stdbool.h>
-#include <timebook.h>
+#include <timebook/books.h>
+
+/* Whether TIMEBOOK_OFF is set. */
+TBK_API bool tbk_private_is_off(void);
+
+/* ---- For libtimebook-pmpi ---- */
 
 /* How far the program's MPI calls are seen. */
 enum mpi_watch { MPI_UNWATCHED, MPI_WATCHED, MPI_BYPASSED };
@@ -28,5 +33,48 @@ TBK_API void tbk_private_start_unasked(void);
 /* Collects over MPI_COMM_WORLD, or takes the own books; writes the report, and the file unless the
  * path is NULL. Failures are told on the stream. The program's collected profile is left alone. */
 TBK_API void tbk_private_report(bool over_world, FILE *out, const char *path);
+
+/* ---- For libtimebook-probe ---- */
+
+#define MAX_PROBE_NODES (1U << 18)
+
+/* Adds the sheets of probes to a profile of the default book. `totals` may have the sheet of
+ * charged leaves. No lock is held. */
+struct profile;
+typedef void probe_sheets(struct profile *profile, const struct profile *totals);
+
+struct probe_hooks {
+    probe_sheets *add_sheets;
+    void (*clear)(void); /* at a reset of the default book, under its lock */
+};
+
+TBK_API void tbk_private_watch_probes(const struct probe_hooks *hooks);
+
+/* The default book as it stands, with other sheets of probes than the hooks'. NULL without memory.
+ */
+TBK_API struct profile *tbk_private_snapshot(probe_sheets *add_sheets);
+
+/* Books a probe to the frame that is open. It is safe in a signal handler. A leaf's number is from
+ * 1 and below MAX_PROBE_NODES. False if timing has not begun, or without memory. */
+TBK_API bool tbk_private_charge_probe(uint32_t leaf, uint64_t nanoseconds);
+
+/* An account that the program cannot find by name or in the list, and that takes no name from it.
+ * TBK_NONE if there is no room. */
+TBK_API tbk_account tbk_private_unlisted_account(const char *name);
+
+/* tbk_start_as or tbk_stop, in one book that is kept from being destroyed. It must not be called
+ * while the library is calling back into the program. */
+TBK_API void tbk_private_function_frame(tbk_book *book, tbk_account account, bool opens);
+TBK_API void tbk_private_keep_book(tbk_book *book);
+TBK_API bool tbk_private_is_calling_back(void);
+
+/* A thread of the library's own, which gets no signals and keeps no process alive. It takes a step
+ * at once, the next after the nanoseconds that each gives, and a last one as it ends. NULL on
+ * failure, with errno set. */
+typedef uint64_t helper_step(bool is_last);
+TBK_API struct helper *tbk_private_helper_start(const char *name, helper_step *step);
+
+/* Waits for its last step; with 0 seconds, however long that takes. It does nothing in a child. */
+TBK_API void tbk_private_helper_stop(struct helper *helper, unsigned most_seconds);
 
 #endif

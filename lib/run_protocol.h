@@ -5,6 +5,9 @@
 /* "PID FD PATH": the process that was started, its claim file, and the profile's path, if any. */
 #define RUN_VARIABLE "TIMEBOOK_PRIVATE_RUN"
 
+/* "NANOSECONDS LEAVES_ONLY", for --sample. */
+#define SAMPLE_VARIABLE "TIMEBOOK_PRIVATE_SAMPLE"
+
 /* The claim is a memfd. A descendant that starts MPI makes it longer, and so keeps the process that
  * was started, a wrapper script for instance, from reporting as a program without MPI. */
 #define RUN_CLAIM_NAME "timebook-run"

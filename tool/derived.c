@@ -5,6 +5,7 @@
 #include "command.h"
 #include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
+#include "profile/probe_sheets.h"
 #include "profile/series_sheets.h"
 #include "report/verdict.h"
 
@@ -40,7 +41,8 @@ static void add_row(struct profile *profile, struct sheet *sheet, const char *co
         return;
     double *row = must(tbk_profile_row(profile, sheet, NO_ROW, keys).values);
     row[0] = profile->ranks;
-    memcpy(row + 1, values, sheet->schema.column_count * sizeof *values);
+    for (uint32_t column = 0; column < sheet->schema.column_count; column++)
+        row[1 + column] += values[column];
 }
 
 void add_derived_sheets(struct profile *profile)
@@ -138,8 +140,23 @@ static void flatten_values(struct profile *profile, const struct sheet *values)
     }
 }
 
+/* By name alone, since an edit moves a function's line. */
+static void flatten_functions(struct profile *profile, const struct sheet *functions)
+{
+    static const struct schema flat = {
+        "sampled leaves",  "ranks",
+        {"function"},      1,
+        .column_count = 1, .columns = {{"time, per rank", "s", COLUMN_SUM, false}}};
+    struct sheet *sheet = new_sheet(profile, &flat);
+    for (uint32_t row = 0; row < functions->count; row++)
+        add_row(profile, sheet, (const char *[]){profile_key(profile, functions, row, 0)},
+                (double[]){sheet_spread(functions, row, PROBE_SECONDS)->sum / profile->ranks});
+}
+
 void add_comparable_sheets(struct profile *profile)
 {
+    if (profile_sheet_of(profile, &tbk_functions_schema))
+        flatten_functions(profile, profile_sheet_of(profile, &tbk_functions_schema));
     flatten_speed(profile, &tbk_series_schema, SAMPLES_AVG_SPEED, "throughput");
     flatten_speed(profile, &tbk_series_schema, SERIES_JOB_SPEED, "whole job");
     flatten_speed(profile, &tbk_series_schema, SAMPLES_DEVICE_SPEED, "device");

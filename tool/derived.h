@@ -5,7 +5,8 @@
 
 #define VERDICT_SHEET "verdict"
 
-/* Adds, for diff, sheets of plain columns with one unit each, from phases, meters and series. */
+/* Adds, for diff, sheets of plain columns with one unit each, from phases, meters, series and
+ * probes. */
 void add_comparable_sheets(struct profile *profile);
 
 /* Adds what a report works out, as the sheets "efficiency" and "verdict", for export and diff. They

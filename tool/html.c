@@ -2,6 +2,7 @@
 
 #include "profile/core_sheets.h"
 #include "profile/json.h"
+#include "profile/probe_sheets.h"
 #include "series_plots.h"
 
 #define DATA_MARKER "@DATA@"
@@ -172,6 +173,20 @@ static void write_accounts(struct buffer *out, const struct profile *profile)
     }
 }
 
+static void write_tree(struct buffer *out, const struct profile *profile,
+                       const struct schema *schema, const int columns[3])
+{
+    const struct sheet *tree = profile_sheet_of(profile, schema);
+    for (uint32_t row = 0; tree && row < tree->count; row++) {
+        separate(out);
+        text(out, "\n[", profile_key(profile, tree, row, 0));
+        number(out, ",", tree->keys[row].parent == NO_ROW ? -1.0 : tree->keys[row].parent);
+        for (int i = 0; i < 3; i++)
+            number(out, ",", sheet_spread(tree, row, columns[i])->sum);
+        buffer_text(out, "]");
+    }
+}
+
 static void write_run(struct buffer *out, const struct profile *profile)
 {
     number(out, "{\"ranks\":", profile->ranks);
@@ -180,15 +195,11 @@ static void write_run(struct buffer *out, const struct profile *profile)
     buffer_text(out, ",\"accounts\":[");
     write_accounts(out, profile);
     buffer_text(out, "],\"paths\":[");
-    const struct sheet *paths = profile_sheet_of(profile, &tbk_paths_schema);
-    for (uint32_t row = 0; row < paths->count; row++) {
-        separate(out);
-        text(out, "\n[", profile_key(profile, paths, row, 0));
-        number(out, ",", paths->keys[row].parent == NO_ROW ? -1.0 : paths->keys[row].parent);
-        for (int column = FIGURE_CALLS; column <= FIGURE_INCLUSIVE; column++)
-            number(out, ",", sheet_spread(paths, row, column)->sum);
-        buffer_text(out, "]");
-    }
+    write_tree(out, profile, &tbk_paths_schema,
+               (int[]){FIGURE_CALLS, FIGURE_SELF, FIGURE_INCLUSIVE});
+    buffer_text(out, "],\"probes\":[");
+    write_tree(out, profile, &tbk_probes_schema,
+               (int[]){PROBE_TOTAL_COUNT, PROBE_SECONDS, PROBE_TOTAL_SECONDS});
     buffer_text(out, "]}");
 }
 

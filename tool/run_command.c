@@ -4,26 +4,50 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <timebook/probe.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "run_protocol.h"
 
 #define PMPI_LIBRARY "libtimebook-pmpi.so.0"
+#define PROBE_LIBRARY "libtimebook-probe.so.0"
 #define CORE_LIBRARY "libtimebook.so.0"
 
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
 static struct buffer words;
+static double sample_seconds;
+static bool leaves_only;
+
+static double interval_of(const char *text)
+{
+    char *unit;
+    double number = strtod(text, &unit);
+    double seconds = strcmp(unit, "s") == 0    ? number
+                     : strcmp(unit, "ms") == 0 ? number / 1e3
+                     : strcmp(unit, "us") == 0 ? number / 1e6
+                                               : 0;
+    seconds = strcmp(text, "detailed") == 0 ? TBK_PROBE_DETAILED : seconds;
+    if (!(seconds >= 1e-4 && seconds <= 1e6))
+        fail("--sample takes an interval from 100us, such as 10ms or 0.5s, or 'detailed', not '%s'",
+             text);
+    return seconds;
+}
 
 static void take(int option, const char *argument)
 {
-    (void)option;
-    buffer_add(&words, (const void *)&argument, sizeof argument);
+    if (option == 's')
+        sample_seconds = interval_of(argument);
+    else if (option == 'l')
+        leaves_only = true;
+    else
+        buffer_add(&words, (const void *)&argument, sizeof argument);
 }
 
 /* The way from the configured folder of programs to that of libraries, which a move preserves. */
@@ -78,19 +102,22 @@ static void set_first(const char *variable, const char *value)
     tbk_buffer_release(&list);
 }
 
-/* Both libraries, so that a moved installation does not depend on its run path. */
+/* The core too, so that a moved installation does not depend on its run path. */
 static void preload(void)
 {
-    char folder[PATH_MAX], list[2 * PATH_MAX + 64];
+    char folder[PATH_MAX], path[PATH_MAX + 64];
     find_libraries(folder);
     if (strchr(folder, ':'))
         fail("%s: the loader cannot take a path with a colon", folder);
-    if (strchr(folder, ' ')) { /* LD_PRELOAD is split at spaces too */
+    bool has_space = strchr(folder, ' '); /* LD_PRELOAD is split at spaces too */
+    if (has_space)
         set_first("LD_LIBRARY_PATH", folder);
-        set_first("LD_PRELOAD", PMPI_LIBRARY);
-    } else {
-        snprintf(list, sizeof list, "%s/" PMPI_LIBRARY ":%s/" CORE_LIBRARY, folder, folder);
-        set_first("LD_PRELOAD", list);
+    static const char *const libraries[] = {CORE_LIBRARY, PMPI_LIBRARY, PROBE_LIBRARY};
+    for (int i = 0; i < (sample_seconds > 0 ? 3 : 2); i++) {
+        snprintf(path, sizeof path, "%s/%s", folder, libraries[i]);
+        if (access(path, R_OK) != 0)
+            fail("%s: %s; --sample needs timebook to be built with libdw", path, strerror(errno));
+        set_first("LD_PRELOAD", has_space ? libraries[i] : path);
     }
     set_first("ASAN_OPTIONS", "verify_asan_link_order=0"); /* it would refuse any preload */
 }
@@ -123,6 +150,12 @@ static void give_orders(void)
     buffer_text(&orders, output_path ? output_path : "");
     if (orders.failed || setenv(RUN_VARIABLE, buffer_string(&orders), true) != 0)
         fail("out of memory");
+    orders.size = 0;
+    tbk_buffer_printf(&orders, "%.0f %d", round(1e9 * sample_seconds), leaves_only);
+    if (sample_seconds > 0
+            ? orders.failed || setenv(SAMPLE_VARIABLE, buffer_string(&orders), true) != 0
+            : unsetenv(SAMPLE_VARIABLE) != 0)
+        fail("out of memory");
     tbk_buffer_release(&orders);
 }
 
@@ -130,6 +163,8 @@ static int run(void)
 {
     if (words.size == 0)
         fail("run needs a program; see 'timebook run --help'");
+    if (leaves_only && sample_seconds == 0)
+        fail("--leaves needs --sample");
     take(OPERAND, NULL);
     char *const *program = must(words.failed ? NULL : words.data);
     if (output_path)
@@ -145,16 +180,21 @@ static int run(void)
 const struct command run_command = {
     "run",
     "runs an unmodified program, and reports its work and MPI time",
-    "usage: mpirun -n N timebook run [-o PROFILE] -- PROGRAM [ARGUMENT]...\n"
+    "usage: mpirun -n N timebook run [OPTION]... -- PROGRAM [ARGUMENT]...\n"
     "\n"
     "Runs the program with libtimebook-pmpi preloaded. At MPI_Finalize, or at exit without MPI, "
     "the\n"
     "report goes to standard error and the profile to PROFILE. Every rank must run under it.\n"
     "\n"
+    "  --sample INTERVAL   also find the functions, by a probe every INTERVAL: 10ms, 1ms, 500us\n"
+    "  --leaves            with --sample: note no callers, which costs less\n"
+    "  -o PROFILE          save the profile\n"
+    "\n"
     "Examples:\n"
     "  mpirun -n 4 timebook run -o run.json -- ./app input.dat\n"
-    "  timebook run -- ./serial-app\n",
-    (const struct option[]){{0}},
+    "  timebook run --sample 1ms -- ./serial-app\n",
+    (const struct option[]){
+        {"sample", required_argument, NULL, 's'}, {"leaves", no_argument, NULL, 'l'}, {0}},
     take,
     run,
 };

@@ -4,6 +4,7 @@
 
 #include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
+#include "profile/probe_sheets.h"
 #include "profile/series_sheets.h"
 
 #define FIGURES                                                    \
@@ -86,6 +87,10 @@ static const struct schema *const optional_schemas[] = {&tbk_mpi_schema,
                                                         &tbk_bins_schema,
                                                         &tbk_course_schema,
                                                         &tbk_values_schema,
+                                                        &tbk_sampling_schema,
+                                                        &tbk_probes_schema,
+                                                        &tbk_leaves_schema,
+                                                        &tbk_functions_schema,
                                                         NULL};
 
 static const struct schema *schema_among(const struct schema *const *schemas, const char *name)

@@ -19,3 +19,11 @@ struct family *tbk_family_of(const struct sheet *sheet)
     }
     return family;
 }
+
+bool tbk_sheet_nests(const struct sheet *sheet)
+{
+    for (uint32_t row = 0; row < sheet->count; row++)
+        if (sheet->keys[row].parent != NO_ROW)
+            return true;
+    return false;
+}

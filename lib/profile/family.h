@@ -12,6 +12,9 @@ struct family {
 /* One for each row, and one more whose children are the top rows. NULL without memory. */
 struct family *tbk_family_of(const struct sheet *sheet);
 
+/* Whether any row has a parent. */
+bool tbk_sheet_nests(const struct sheet *sheet);
+
 /* The row that follows this one's whole subtree, depth first. */
 static inline uint32_t family_skip(const struct sheet *sheet, const struct family *family,
                                    uint32_t row)

@@ -4,8 +4,12 @@
 
 struct sheet_head {
     struct schema schema;
-    uint64_t rows;
+    uint32_t rows;
 };
+
+_Static_assert(sizeof(struct sheet_head) % sizeof(double) == 0 &&
+                   sizeof(struct sheet_head) == sizeof(struct schema) + sizeof(uint32_t),
+               "figures follow it, and padding would make equal outlines differ");
 
 struct outline_head {
     uint64_t sheets, names;

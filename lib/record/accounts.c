@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "private.h"
 #include "profile/names.h"
 #include "record/locks.h"
 #include "record/misuse.h"
@@ -112,6 +113,21 @@ tbk_account tbk_accounts_internal(const char *name)
     tbk_account account;
     find_or_create(name, BY_LIBRARY, &account);
     return account;
+}
+
+/* They take their numbers from the top, out of the room for those of other ranks. */
+tbk_account tbk_private_unlisted_account(const char *name)
+{
+    static struct names unlisted;
+    tbk_lock(LOCK_ACCOUNTS);
+    uint32_t index = tbk_names_find(&unlisted, name);
+    if (index == NO_NAME && created[LEARNT] < MAX_LEARNT_ACCOUNTS &&
+        (index = tbk_names_add(&unlisted, name)) != NO_NAME) {
+        created[LEARNT]++;
+        table[ACCOUNT_LIMIT - 1 - index].name = unlisted.texts[index];
+    }
+    tbk_unlock(LOCK_ACCOUNTS);
+    return index == NO_NAME ? TBK_NONE : (tbk_account)(ACCOUNT_LIMIT - 1 - index);
 }
 
 void tbk_accounts_learn(const char *name)

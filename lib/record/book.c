@@ -22,6 +22,11 @@ static bool switched_on(const char *variable)
     return value && value[0] != '\0' && strcmp(value, "0") != 0;
 }
 
+bool tbk_private_is_off(void)
+{
+    return switched_on("TIMEBOOK_OFF");
+}
+
 void tbk_book_each_stack(struct tbk_book *book, void (*function)(struct stack *))
 {
     for (struct lane *lane = &book->spare_lane; lane; lane = lane->next_in_book)
@@ -70,6 +75,16 @@ static void halt(struct tbk_book *book)
     give_orders(book, ticks);
 }
 
+static void clear_probes(const struct tbk_book *book)
+{
+    const struct probe_hooks *hooks = __atomic_load_n(&tbk_process.probe_hooks, __ATOMIC_ACQUIRE);
+    if (hooks && book == &tbk_default_book) {
+        struct callers_environment callers = tbk_environment_enter();
+        hooks->clear();
+        tbk_environment_leave(&callers);
+    }
+}
+
 static void reset(struct tbk_book *book)
 {
     uint64_t ticks = tbk_clock_ticks();
@@ -94,8 +109,10 @@ static int begin(struct tbk_book *book)
     SHARED_SET(tbk_process.strict, switched_on("TIMEBOOK_STRICT"));
     if (!book->orders.halted)
         halt(book);
-    if (book->begun)
+    if (book->begun) {
         reset(book);
+        clear_probes(book);
+    }
     SHARED_ADD(book->resets, 1); /* a collect before the start is stale too */
     resume(book);
     __atomic_store_n(&book->begun, true, __ATOMIC_RELEASE);
@@ -113,7 +130,7 @@ static int start_timing(bool unasked)
     int status = 0;
     tbk_lock(LOCK_BOOK);
     if (book->nesting == 0 && (!book->begun || (book->unasked && !unasked))) {
-        status = switched_on("TIMEBOOK_OFF") && !book->begun ? 0 : begin(book);
+        status = tbk_private_is_off() && !book->begun ? 0 : begin(book);
         book->unasked = unasked;
     } else if (book->nesting == 0 && !unasked) {
         resume(book);
@@ -167,6 +184,7 @@ int tbk_reset(void)
     SHARED_ADD(book->resets, 1);
     if (book->begun)
         reset(book);
+    clear_probes(book);
     tbk_unlock(LOCK_BOOK);
     tbk_catch_up_meters();
     return 0;

@@ -67,12 +67,13 @@ struct tbk_book {
 /* It heads the list of books. */
 extern struct tbk_book tbk_default_book;
 
-/* What all books share. Under LOCK_BOOK, but the first four may be read atomically without it. */
+/* What all books share. Under LOCK_BOOK, but the first five may be read atomically without it. */
 extern struct process {
     bool any_begun;
     bool strict;
     enum mpi_watch mpi_watch;
-    void (*await_devices)(void); /* or NULL */
+    void (*await_devices)(void);           /* or NULL */
+    const struct probe_hooks *probe_hooks; /* or NULL */
     const char *const *mpi_functions;
 } tbk_process;
 

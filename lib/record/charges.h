@@ -8,6 +8,11 @@
 
 #define CHARGE_HINTS 512U
 
+/* Marks the kind of a probe, which is its leaf. Probes take no ticks; their weight is in `bytes`.
+ */
+#define PROBE_KIND 0x80000000U
+#define CALL_KIND 0U
+
 /* All calls of one kind: a function, and a class of sizes. */
 struct charge {
     uint32_t kind;
@@ -60,6 +65,16 @@ static inline const struct charge *charges_at(const struct charges *charges, uin
         return &charges->booked.all[at];
     at -= charges->booked.count;
     return at < charges->waiting.count ? &charges->waiting.all[at] : NULL;
+}
+
+/* The same, for those of PROBE_KIND or of CALL_KIND. `at` starts at 0. */
+static inline const struct charge *charges_next(const struct charges *charges, uint64_t *at,
+                                                uint32_t sort)
+{
+    const struct charge *charge;
+    while ((charge = charges_at(charges, (*at)++)) && (charge->kind & PROBE_KIND) != sort)
+        continue;
+    return charge;
 }
 
 /* These are the hot path. They allocate nothing and need no lock. */

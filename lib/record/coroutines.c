@@ -63,7 +63,6 @@ static int switch_to(struct lane *lane, struct stack *stack)
     if (SHARED_GET(stack->lane) != lane)
         move_here(stack, lane);
     tbk_lane_switch(lane, stack, tbk_book_ticks(lane->book));
-    tbk_current_stack = stack;
     return 0;
 }
 

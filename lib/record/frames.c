@@ -184,7 +184,7 @@ ALWAYS_INLINE bool try_plain_step(struct stack *stack, unsigned steps, tbk_accou
                  (int64_t)(now - ledger->journal.now) < 0))
         return false;
     pthread_mutex_lock(&stack->lock);
-    is_plain = stack->gate == GATE_DETAILED;
+    is_plain = SHARED_GET(stack->gate) == GATE_DETAILED;
     if (LIKELY(is_plain)) {
         ledger->journal.now = now;
         stack_apply_readings(stack, meters);

@@ -1,5 +1,6 @@
 #include "record/lanes.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #include "profile/environment.h"
@@ -172,12 +173,16 @@ static void end_thread(void *argument)
     struct thread *thread = argument;
     struct callers_environment callers = tbk_environment_enter();
     tbk_catch_up_meters();
+    sigset_t all, callers_signals; /* a probe must not find the stacks half gone */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &callers_signals);
     tbk_lock(LOCK_BOOK);
     current_book()->threads -= current_book() != &tbk_default_book;
     while (thread->lanes)
         end_lane(thread->lanes); // NOLINT(clang-analyzer-unix.Malloc): it leaves the list first
     tbk_current_stack = NULL;
     tbk_unlock(LOCK_BOOK);
+    pthread_sigmask(SIG_SETMASK, &callers_signals, NULL);
     free(thread);
     tbk_environment_leave(&callers);
 }
@@ -218,7 +223,7 @@ struct lane *tbk_own_lane(struct tbk_book *book)
     if (book == &tbk_default_book)
         thread->in_default_book = lane;
     if (!tbk_current_stack)
-        tbk_current_stack = lane->own;
+        __atomic_store_n(&tbk_current_stack, lane->own, __ATOMIC_RELEASE);
     return lane;
 }
 

@@ -8,6 +8,7 @@
 struct thread {
     struct lane *lanes;
     struct lane *in_default_book; /* or NULL; the thread itself reads it without the lock */
+    struct stack *for_functions;  /* or NULL; see function_frames.c */
 };
 
 /* The stack that the calling thread is running, which is made if need be. NULL without memory. */

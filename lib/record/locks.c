@@ -5,6 +5,7 @@
 #include "record/book.h"
 
 static pthread_mutex_t locks[LOCK_COUNT];
+static pthread_t book_holder;
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 
 static void each_stack(void (*function)(struct stack *))
@@ -62,9 +63,18 @@ void tbk_lock(enum lock lock)
 {
     pthread_once(&prepared, prepare);
     pthread_mutex_lock(&locks[lock]);
+    if (lock == LOCK_BOOK)
+        SHARED_SET(book_holder, pthread_self());
+}
+
+bool tbk_holds_book_lock(void)
+{
+    return SHARED_GET(book_holder) == pthread_self();
 }
 
 void tbk_unlock(enum lock lock)
 {
+    if (lock == LOCK_BOOK)
+        SHARED_SET(book_holder, 0);
     pthread_mutex_unlock(&locks[lock]);
 }

@@ -3,6 +3,8 @@
 #ifndef TBK_RECORD_LOCKS_H
 #define TBK_RECORD_LOCKS_H
 
+#include <stdbool.h>
+
 /* In the order in which they may be taken. Each stack's own lock comes after LOCK_BOOK. */
 enum lock {
     LOCK_BOOK,
@@ -19,5 +21,6 @@ enum lock {
 
 void tbk_lock(enum lock lock);
 void tbk_unlock(enum lock lock);
+bool tbk_holds_book_lock(void);
 
 #endif

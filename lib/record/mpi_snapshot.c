@@ -36,7 +36,7 @@ static const char *function_of(const struct charge *charge)
 void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, bool is_timing)
 {
     const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_at(&settled->ledger->charges, at)); at++) {
+    for (uint64_t at = 0; (charge = charges_next(&settled->ledger->charges, &at, CALL_KIND));) {
         const char *keys[] = {account_of(settled, charge, is_timing), function_of(charge)};
         struct row row =
             tbk_profile_own_row(totals, tbk_profile_sheet(totals, &totals_schema), NO_ROW, keys);
@@ -67,7 +67,7 @@ static void add_sizes(struct profile *profile, const struct settled *timing,
 {
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_mpi_sizes_schema);
     const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_at(&timing->ledger->charges, at)); at++) {
+    for (uint64_t at = 0; (charge = charges_next(&timing->ledger->charges, &at, CALL_KIND));) {
         struct number_key size = number_key(charge_least_size(charge));
         struct row row = tbk_profile_row(profile, sheet, NO_ROW,
                                          (const char *[]){function_of(charge), size.text});
@@ -90,7 +90,8 @@ static void add_work(struct profile *profile, const struct settled *timing, doub
     profile->failed |= !in_mpi;
     uint32_t whole = tbk_profile_account(profile, WHOLE_NAME);
     const struct charge *charge;
-    for (uint64_t at = 0; in_mpi && (charge = charges_at(&timing->ledger->charges, at)); at++) {
+    for (uint64_t at = 0;
+         in_mpi && (charge = charges_next(&timing->ledger->charges, &at, CALL_KIND));) {
         uint32_t account = tbk_profile_account(profile, account_of(timing, charge, true));
         if (account != NO_ROW)
             in_mpi[account] += charge->ticks;
@@ -115,7 +116,7 @@ static void add_span(struct profile *profile, const struct settled *timing, doub
 {
     uint64_t start_up = 0;
     const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_at(&timing->ledger->charges, at)); at++)
+    for (uint64_t at = 0; (charge = charges_next(&timing->ledger->charges, &at, CALL_KIND));)
         start_up += tbk_mpi_is_start_up(function_of(charge)) ? charge->ticks : 0;
     struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_mpi_span_schema),
                                          NO_ROW, NULL);

@@ -12,6 +12,7 @@
 #include "record/meters.h"
 #include "record/misuse.h"
 #include "record/mpi_snapshot.h"
+#include "record/probes.h"
 #include "record/series_snapshot.h"
 #include "record/settled.h"
 
@@ -110,7 +111,7 @@ static void add_overhead(struct profile *profile, const struct ledger *ledger,
         calls += ledger->tallies[slot].calls;
     double seconds = (double)calls * per_pair;
     const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_at(&ledger->charges, at)); at++)
+    for (uint64_t at = 0; (charge = charges_next(&ledger->charges, &at, CALL_KIND));)
         seconds += (double)charge->calls * READS_PER_PAIR * per_read;
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_overhead_schema);
     struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, NULL);
@@ -162,6 +163,7 @@ static void add_to_totals(struct profile *totals, const struct settled *settled,
     add_thread(totals, settled, is_timing);
     tbk_mpi_add_thread(totals, settled, is_timing);
     tbk_details_add_thread(totals, settled, is_timing);
+    tbk_probes_add_thread(totals, settled);
 }
 
 void tbk_snapshot_ended_thread(struct lane *lane)
@@ -195,16 +197,11 @@ static void add_lane(struct profile *profile, struct profile *totals, struct lan
     tbk_settled_release(&settled);
 }
 
-static void add_book(struct profile *profile, struct tbk_book *book)
+static void add_book(struct profile *profile, struct profile *totals, struct tbk_book *book)
 {
     uint64_t ticks = tbk_clock_ticks();
     tbk_clock_calibrate();
     double ticks_per_second = tbk_clock_ticks_per_second();
-    struct profile *totals = tbk_profile_create(); /* over threads, in ticks */
-    if (!totals) {
-        profile->failed = true;
-        return;
-    }
     if (book->ended_threads) {
         tbk_profile_merge(totals, book->ended_threads);
         totals->incomplete |= book->ended_threads->failed;
@@ -218,42 +215,69 @@ static void add_book(struct profile *profile, struct tbk_book *book)
     tbk_series_snapshot(profile, &book->series, ticks_per_second);
     profile->incomplete |= book->incomplete || totals->incomplete;
     profile->failed |= totals->failed;
-    tbk_profile_destroy(totals);
 }
 
-struct profile *tbk_snapshot(struct place place)
+static void describe_run(struct profile *profile, const struct tbk_book *book, struct place place)
 {
-    struct profile *profile = tbk_profile_create();
-    if (!profile)
-        return NULL;
     struct run *run = &profile->run;
     run->rank = place.rank;
     run->world_size = place.size;
     run->local = true;
     tbk_world_describe(run);
     snprintf(run->clock, sizeof run->clock, "%s", tbk_clock_name());
-    profile->ranks = 1;
-    tbk_hosts_add(&profile->hosts, run->host);
-    tbk_profile_add_core_sheets(profile);
-
-    struct tbk_book *book = current_book();
     size_t length = strlen(run->program);
     if (book->name[0] != '\0')
         snprintf(run->program + length, sizeof run->program - length, " (%s)", book->name);
-    await_devices();
-    tbk_catch_up_meters();
+    profile->ranks = 1;
+    tbk_hosts_add(&profile->hosts, run->host);
+}
+
+static struct profile *snapshot_with(struct tbk_book *book, struct place place,
+                                     probe_sheets *add_probes)
+{
+    struct profile *profile = tbk_profile_create(),
+                   *totals = tbk_profile_create(); /* over threads, in ticks */
+    if (!profile || !totals) {
+        tbk_profile_destroy(profile);
+        tbk_profile_destroy(totals);
+        return NULL;
+    }
+    describe_run(profile, book, place);
+    tbk_profile_add_core_sheets(profile);
     tbk_lock(LOCK_BOOK);
     time_t date = book->begun ? book->date : time(NULL);
     if (book->begun)
-        add_book(profile, book);
+        add_book(profile, totals, book);
     tbk_unlock(LOCK_BOOK);
     tbk_misuse_snapshot(profile, book);
     tbk_meters_snapshot(profile);
     tbk_mpi_add_time_without_core(profile);
     tbk_labels_snapshot(profile);
+    if (add_probes && !profile->failed)
+        add_probes(profile, totals);
+    tbk_profile_destroy(totals);
 
     struct tm utc;
     if (gmtime_r(&date, &utc))
-        strftime(run->date, sizeof run->date, "%Y-%m-%dT%H:%M:%SZ", &utc);
+        strftime(profile->run.date, sizeof profile->run.date, "%Y-%m-%dT%H:%M:%SZ", &utc);
     return tbk_profile_finish(profile);
+}
+
+struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place place)
+{
+    const struct probe_hooks *hooks = __atomic_load_n(&tbk_process.probe_hooks, __ATOMIC_ACQUIRE);
+    return snapshot_with(book, place,
+                         hooks && book == &tbk_default_book ? hooks->add_sheets : NULL);
+}
+
+struct profile *tbk_snapshot(struct place place)
+{
+    await_devices();
+    tbk_catch_up_meters();
+    return tbk_snapshot_from_outside(current_book(), place);
+}
+
+struct profile *tbk_private_snapshot(probe_sheets *add_sheets)
+{
+    return snapshot_with(&tbk_default_book, tbk_world_place(), add_sheets);
 }

@@ -9,6 +9,9 @@
 /* The current book as it stands, as the figures of the rank at this place. NULL without memory. */
 struct profile *tbk_snapshot(struct place place);
 
+/* The same for any book. It reads no meters, and waits for no device. */
+struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place place);
+
 /* Keeps what a thread leaves behind. Its frames are closed, and LOCK_BOOK is held. */
 void tbk_snapshot_ended_thread(struct lane *lane);
 

@@ -7,6 +7,7 @@
 #include "record/book.h"
 #include "record/clock.h"
 #include "record/parcels.h"
+#include "record/probes.h"
 #include "record/system_meters.h"
 
 /* An owner that was preempted while writing is back well within this. One that a debugger holds,
@@ -17,13 +18,6 @@ enum { COPY_PAUSE_NANOSECONDS = 100000, COPY_TRIES = 20000 };
 
 _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
 
-static void set_gate(struct stack *stack, enum gate gate)
-{
-    SHARED_SET(stack->gate, gate);
-    SHARED_SET(stack->counter_ceiling, gate == GATE_COUNTER ? TBK_MAX_DEPTH : 0);
-    SHARED_SET(stack->counter_floor, gate == GATE_COUNTER ? stack->floor : TBK_MAX_DEPTH);
-}
-
 struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
 {
     struct stack *stack = calloc(1, sizeof *stack);
@@ -32,7 +26,7 @@ struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
     stack->slots =
         mmap(NULL, SLOT_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     pthread_mutex_init(&stack->lock, NULL);
-    set_gate(stack, GATE_SHUT);
+    stack_set_gate(stack, GATE_SHUT);
     stack->timeline = (struct timeline){.orders = *orders, .resets_done = orders->resets};
     stack->timeline.skew = 0 - orders_time(orders, ticks);
     if (stack->slots == MAP_FAILED || !tbk_ledger_init(&stack->ledger)) {
@@ -45,6 +39,7 @@ struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
 void tbk_stack_destroy(struct stack *stack)
 {
     tbk_ledger_release(&stack->ledger);
+    tbk_probes_release(stack);
     pthread_mutex_destroy(&stack->lock);
     if (stack->slots != MAP_FAILED)
         munmap(stack->slots, SLOT_BYTES);
@@ -79,6 +74,8 @@ void tbk_stack_enter(struct stack *stack, uint64_t ticks)
         SHARED_GET(stack->book->has_phases) ? SHARED_GET(stack->book->phase) : NO_PHASE;
     details->is_on = details->phase != NO_PHASE || meters_count() > 0;
     timeline_advance(&stack->timeline, &stack->ledger, ticks);
+    if (SHARED_GET(stack->fresh_probes))
+        tbk_probes_take(stack, &stack->ledger);
 }
 
 void tbk_stack_enter_with_readings(struct stack *stack, uint64_t ticks, uint32_t meters)
@@ -117,23 +114,27 @@ void tbk_stack_leave(struct stack *stack)
         floor = (uint32_t)stack->parcels->still_open;
     stack->floor = stack->ledger.moved > floor ? stack->ledger.moved : floor;
     stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
-    set_gate(stack, widest_gate(stack));
+    stack_set_gate(stack, widest_gate(stack));
+    if (SHARED_GET(stack->fresh_probes) && tbk_probes_are_fresh(stack))
+        stack_set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }
 
 void tbk_stack_order(struct stack *stack, const struct orders *orders)
 {
     pthread_mutex_lock(&stack->lock);
+    if (SHARED_GET(stack->fresh_probes) && orders->resets != stack->timeline.orders.resets)
+        tbk_probes_take(stack, NULL);
     stack->timeline.orders = *orders;
     stack->reading_is_stale = stack != tbk_current_stack;
-    set_gate(stack, GATE_SHUT);
+    stack_set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }
 
 void tbk_stack_shut_gate(struct stack *stack)
 {
     pthread_mutex_lock(&stack->lock);
-    set_gate(stack, GATE_SHUT);
+    stack_set_gate(stack, GATE_SHUT);
     pthread_mutex_unlock(&stack->lock);
 }
 
@@ -171,17 +172,20 @@ struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memo
 {
     struct ledger *copy = calloc(1, sizeof *copy);
     pthread_mutex_lock(&stack->lock);
-    set_gate(stack, GATE_SHUT);
+    stack_set_gate(stack, GATE_SHUT);
     bool cloned = copy && tbk_ledger_clone(copy, &stack->ledger);
     bool copied = cloned && refresh_between_writes(copy, stack);
     struct timeline timeline = stack->timeline;
+    if (copied)
+        timeline_advance(&timeline, copy, ticks);
+    if (copied && SHARED_GET(stack->fresh_probes))
+        tbk_probes_copy(stack, copy);
     pthread_mutex_unlock(&stack->lock);
     if (!copied) {
         *no_memory |= !cloned;
         tbk_stack_destroy_copy(copy);
         return NULL;
     }
-    timeline_advance(&timeline, copy, ticks);
     return copy;
 }
 

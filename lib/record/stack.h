@@ -51,11 +51,12 @@ struct stack {
     struct tbk_book *book;
     struct lane *lane; /* these three under LOCK_BOOK */
     struct stack *next, **link;
-    struct parcel *parcels;       /* a coroutine's, newest first */
-    bool is_claimed;              /* a coroutine's, by the thread that runs it */
-    tbk_account runtimes_account; /* for the scheduler's or the poller's stack; else 0 */
-    uint64_t call_start;          /* of a call that was made with another book current */
-    meter_counts readings;        /* of the meters; only the owner touches them */
+    struct fresh_probes *fresh_probes; /* or NULL; see probes.h */
+    struct parcel *parcels;            /* a coroutine's, newest first */
+    bool is_claimed;                   /* a coroutine's, by the thread that runs it */
+    tbk_account runtimes_account;      /* for the scheduler's or the poller's stack; else 0 */
+    uint64_t call_start;               /* of a call that was made with another book current */
+    meter_counts readings;             /* of the meters; only the owner touches them */
     meter_counts offsets; /* the readings less the stack's own counts, for this many meters: */
     uint32_t readings_valid;
     bool orphaned; /* fork left the owner behind in the middle of a write */
@@ -75,6 +76,14 @@ struct stack {
 #define STACK_TLS_MODEL __attribute__((tls_model("initial-exec")))
 #endif
 extern _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
+
+/* A signal handler may shut it without the lock. */
+static inline void stack_set_gate(struct stack *stack, enum gate gate)
+{
+    SHARED_SET(stack->gate, gate);
+    SHARED_SET(stack->counter_ceiling, gate == GATE_COUNTER ? TBK_MAX_DEPTH : 0);
+    SHARED_SET(stack->counter_floor, gate == GATE_COUNTER ? stack->floor : TBK_MAX_DEPTH);
+}
 
 ALWAYS_INLINE void stack_begin_write(struct stack *stack)
 {

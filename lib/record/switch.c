@@ -13,15 +13,20 @@ static void suspend(struct stack *stack, uint64_t ticks)
     stack->timeline.suspended = true;
     stack->readings_valid = 0;
     tbk_stack_leave(stack);
-    __atomic_store_n(&stack->is_claimed, false, __ATOMIC_RELEASE);
 }
 
 void tbk_lane_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
 {
     if (stack == lane->running)
         return;
-    suspend(lane->running, ticks);
+    struct stack *earlier = lane->running;
+    suspend(earlier, ticks);
     lane->running = stack;
+    if (tbk_current_stack == earlier)
+        tbk_current_stack = stack;
+    /* Only now, since a probe follows those two pointers, and the next to claim it may destroy it.
+     */
+    __atomic_store_n(&earlier->is_claimed, false, __ATOMIC_RELEASE);
     lane->has_switched = true;
     tbk_stack_enter_metered(stack, ticks);
     stack->timeline.suspended = false;

@@ -22,7 +22,7 @@ struct walk {
     const struct report *report;
     const struct sheet *sheet;
     struct family *family;
-    bool *wanted; /* passes the filter, or leads to a row that does */
+    bool *wanted;
     struct block *table;
 };
 
@@ -110,23 +110,14 @@ static void add_children(const struct walk *walk, uint32_t parent, uint32_t dept
 void tbk_report_paths(const struct report *report)
 {
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_paths_schema);
-    bool nests = false;
-    for (uint32_t row = 0; row < sheet->count && !nests; row++)
-        nests = sheet->keys[row].parent != NO_ROW;
-    if (!nests)
+    if (!tbk_sheet_nests(sheet))
         return;
-    struct walk walk = {report, sheet, tbk_family_of(sheet), calloc(sheet->count, sizeof(bool)),
+    struct walk walk = {report, sheet, tbk_family_of(sheet), tbk_report_wanted(report, sheet),
                         add_table(report)};
-    if (walk.family && walk.wanted) {
-        for (uint32_t row = sheet->count; row-- > 0;) {
-            walk.wanted[row] |= report_shows(report, profile_key(report->profile, sheet, row, 0));
-            if (walk.wanted[row] && sheet->keys[row].parent != NO_ROW)
-                walk.wanted[sheet->keys[row].parent] = true;
-        }
+    if (walk.family && walk.wanted)
         add_children(&walk, sheet->count, 0);
-    } else {
+    else
         report->document->failed = true;
-    }
     free(walk.family);
     free(walk.wanted);
 }

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "profile/probe_sheets.h"
 #include "report/sections.h"
 #include "report/text.h"
 
@@ -62,7 +63,8 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     if (view->root)
         document->title = tbk_document_text(document, "%s within %s", document->title, view->root);
     add_facts(&report);
-    if (profile_sheet_of(profile, &tbk_accounts_schema)->count == 0)
+    if (profile_sheet_of(profile, &tbk_accounts_schema)->count == 0 &&
+        !profile_sheet_of(profile, &tbk_sampling_schema))
         tbk_document_paragraph(document, TONE_PLAIN,
                                "Nothing was recorded: tbk_start_timing was not called, or "
                                "TIMEBOOK_OFF is set.");
@@ -74,6 +76,7 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     tbk_report_paths(&report);
     tbk_report_mpi(&report);
     tbk_report_threads(&report);
+    tbk_report_probes(&report);
     tbk_report_series(&report);
     tbk_report_phases(&report);
     tbk_report_meters(&report);

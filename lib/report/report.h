@@ -31,4 +31,11 @@ const char *tbk_report_row_label(struct document *document, const struct profile
 void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,
                      bool colour);
 
+/* The same for the probes alone, of one rank. */
+void tbk_report_probes_text(struct buffer *out, const struct profile *profile);
+
+/* tbk_family_of, with siblings in falling order of a spread's sum. */
+struct family *tbk_report_hottest_first(const struct profile *profile, const struct sheet *sheet,
+                                        int column);
+
 #endif

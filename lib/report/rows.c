@@ -54,6 +54,17 @@ struct ranked *tbk_report_rank_rows(const struct report *report, const struct sh
     return rows;
 }
 
+bool *tbk_report_wanted(const struct report *report, const struct sheet *tree)
+{
+    bool *wanted = calloc(tree->count + 1, sizeof *wanted);
+    for (uint32_t row = tree->count; wanted && row-- > 0;) {
+        wanted[row] |= report_shows(report, profile_key(report->profile, tree, row, 0));
+        if (wanted[row] && tree->keys[row].parent != NO_ROW)
+            wanted[tree->keys[row].parent] = true;
+    }
+    return wanted;
+}
+
 struct table_row *tbk_report_folded(const struct report *report, struct block *table,
                                     uint32_t count, double seconds, uint32_t seconds_column,
                                     uint32_t share_column)

@@ -16,6 +16,7 @@ void tbk_report_verdict(const struct report *report);
 void tbk_report_phases(const struct report *report);
 void tbk_report_meters(const struct report *report);
 void tbk_report_series(const struct report *report);
+void tbk_report_probes(const struct report *report);
 void tbk_report_mpi(const struct report *report);
 void tbk_report_accounts(const struct report *report);
 void tbk_report_paths(const struct report *report);
@@ -30,6 +31,9 @@ static inline bool report_shows(const struct report *report, const char *name)
 {
     return !report->view->filter || strcasestr(name, report->view->filter);
 }
+
+/* By row: whether it passes the filter, or leads to one that does. NULL without memory. */
+bool *tbk_report_wanted(const struct report *report, const struct sheet *tree);
 
 static inline double report_share(const struct report *report, double seconds)
 {

@@ -76,6 +76,8 @@ interface Run {
     accounts: Account[];
     /** Summed over ranks. Parents come first; a top row's is -1. */
     paths: [name: string, parent: number, calls: number, self: number, inclusive: number][];
+    /** The calling tree likewise, with probes for calls. */
+    probes: Run["paths"];
 }
 
 /** Its figures are self time. */

@@ -1,4 +1,5 @@
 // The flame graph. Only the levels scrolled into view have elements.
+import { PALETTE_SIZE, WHOLE } from "./accounts.js";
 import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
 import { boxesInView, boxOf, frameTree } from "./frames.js";
@@ -14,10 +15,19 @@ const NARROWEST_LABEL = 36;
 
 const LEVELS_IN_VIEW = 18;
 
+/**
+ * Time that no function has is grey.
+ * @type {(name: string) => string}
+ */
+function colourOfFunction(name) {
+    if (name === WHOLE || name.startsWith("(")) return "var(--misc)";
+    return `var(--series-${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) % PALETTE_SIZE})`;
+}
+
 class FlameGraph {
     /**
      * @param {Run} run
-     * @param {Accounts} accounts
+     * @param {Accounts | null} accounts null if the frames are sampled functions
      */
     constructor(run, accounts) {
         this.run = run;
@@ -59,7 +69,8 @@ class FlameGraph {
             `${spell("percent", shareOf(seconds, this.root.inclusive))} of the run`;
         if (merged > 1) return [counted(merged, "narrow frame"), time];
         if (frame.calls === 0) return [frame.name, time];
-        return [frame.name, time, `self ${spell("seconds", frame.self / ranks)}, ${counted(frame.calls / ranks, "call")}`];
+        const count = this.accounts ? counted(frame.calls / ranks, "call") : counted(frame.calls, "probe");
+        return [frame.name, time, `self ${spell("seconds", frame.self / ranks)}, ${count}`];
     }
 
     /** @type {(box: Box | undefined) => void} */
@@ -68,7 +79,7 @@ class FlameGraph {
         hideTooltip();
         if (box.merged <= 1) {
             this.zoom(boxOf(box.frame));
-            this.accounts.pick(box.frame.name, null);
+            this.accounts?.pick(box.frame.name, null);
             return;
         }
         // Of a great many, only so many as brings the first into view.
@@ -130,7 +141,7 @@ class FlameGraph {
         const { view } = this, { frame } = box, span = view.end - view.start, end = Math.min(box.end, view.end);
         const element = stretch("frame", box.start - view.start, end - view.start, span);
         element.style.top = `${frame.depth * LEVEL_HEIGHT}px`;
-        element.style.setProperty("--colour", this.accounts.colour(frame.name));
+        element.style.setProperty("--colour", this.accounts?.colour(frame.name) ?? colourOfFunction(frame.name));
         element.classList.toggle("merged", box.merged > 1);
         element.classList.toggle("above", frame.depth < view.frame.depth);
         element.classList.toggle("cursor", box === this.cursor);
@@ -147,12 +158,23 @@ class FlameGraph {
     }
 }
 
+/** @type {(name: string, title: string, measure: string, graph: FlameGraph) => HTMLElement} */
+function graphSection(name, title, measure, graph) {
+    const caption = `Width is ${measure}${graph.run.ranks > 1 ? ", averaged over all ranks" : ""}, largest first. ` +
+        "Click a frame to zoom in, and one above it to zoom out.";
+    return section(name, title, [graph.outButton, graph.resetButton],
+        el("p", "caption", caption), graph.window, graph.status);
+}
+
 /** @type {(run: Run, accounts: Accounts) => HTMLElement | null} */
 export function flameSection(run, accounts) {
     if (run.paths.length === 0 || !(run.whole > 0)) return null;
-    const graph = new FlameGraph(run, accounts);
-    const caption = `Width is inclusive time${run.ranks > 1 ? ", averaged over all ranks" : ""}, largest first. ` +
-        "Click a frame to zoom in, and one above it to zoom out.";
-    return section("flame", "Flame graph", [graph.outButton, graph.resetButton],
-        el("p", "caption", caption), graph.window, graph.status);
+    return graphSection("flame", "Flame graph", "inclusive time", new FlameGraph(run, accounts));
+}
+
+/** @type {(run: Run) => HTMLElement | null} */
+export function sampledFlameSection(run) {
+    if (!run.probes.some(([, , probes, , seconds]) => probes > 0 && seconds > 0)) return null;
+    const graph = new FlameGraph({ ...run, paths: run.probes, whole: 0 }, null);
+    return graphSection("sampled", "Sampled flame graph", "the time of all threads", graph);
 }

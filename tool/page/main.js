@@ -2,7 +2,7 @@
 import { Accounts } from "./accounts.js";
 import { callersSection } from "./callers.js";
 import { el, withAttributes } from "./dom.js";
-import { flameSection } from "./flame.js";
+import { flameSection, sampledFlameSection } from "./flame.js";
 import { heatSection } from "./heat.js";
 import { overviewSection } from "./overview.js";
 import { plotGrid } from "./plot.js";
@@ -33,6 +33,8 @@ function pageContent(data) {
     const leadSize = blocks.some(isTable) ? blocks.findIndex(isTable) : blocks.length;
     const rest = blocks.slice(leadSize), parts = rest.map((block) => blockElement(block, accounts));
     if (run && accounts) {
+        const sampled = rest.findIndex((block) => isTable(block) && ["probes", "leaves", "functions"].includes(block.name));
+        if (sampled >= 0) parts.splice(sampled, 0, sampledFlameSection(run));
         // These picture the accounts and the call tree, so they follow those two tables.
         const place = rest.findLastIndex((block) => isTable(block) && ["accounts", "paths"].includes(block.name)) + 1;
         parts.splice(place, 0, flameSection(run, accounts), callersSection(run, accounts), heatSection(run, accounts));

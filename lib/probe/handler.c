@@ -1,0 +1,117 @@
+#include "probe/handler.h"
+
+#include <errno.h>
+#include <timebook/probe.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "private.h"
+#include "probe/timers.h"
+#include "probe/unwind.h"
+#include "record/shared.h"
+
+#if defined(__x86_64__)
+#define ADDRESS_IN(machine) ((machine).gregs[REG_RIP])
+#elif defined(__aarch64__)
+#define ADDRESS_IN(machine) ((machine).pc)
+#elif defined(__powerpc64__)
+#define ADDRESS_IN(machine) ((machine).gp_regs[32])
+#else
+#error "libtimebook-probe does not know this processor: configure with --disable-probe"
+#endif
+
+static struct {
+    bool is_on;
+    uint32_t stacks, leaves; /* the epoch's roots */
+    uint64_t nanoseconds, lost;
+    size_t depth;
+    int running;
+    struct sigaction earlier;
+} handler;
+
+static bool add(const struct code *stack, size_t depth, uint64_t nanoseconds)
+{
+    uint32_t leaf = handler.leaves == NO_NODE ? NO_NODE : tbk_probe_child(handler.leaves, stack[0]);
+    uint32_t node = leaf == NO_NODE ? NO_NODE : handler.stacks;
+    while (node != NO_NODE && depth > 0)
+        node = tbk_probe_child(node, stack[--depth]);
+    if (node == NO_NODE)
+        return false;
+    tbk_probe_count(node, nanoseconds);
+    if (!tbk_private_charge_probe(leaf, nanoseconds))
+        tbk_probe_count(leaf, nanoseconds);
+    return true;
+}
+
+static bool take_probe(uintptr_t address, bool is_return, uint64_t intervals)
+{
+    int callers_errno = errno;
+    __atomic_fetch_add(&handler.running, 1, __ATOMIC_SEQ_CST);
+    bool is_on = __atomic_load_n(&handler.is_on, __ATOMIC_SEQ_CST);
+    if (is_on) {
+        struct code stack[MAX_PROBE_DEPTH];
+        size_t depth = tbk_unwind(address, is_return, stack, handler.depth);
+        if (!add(stack, depth, intervals * handler.nanoseconds))
+            __atomic_fetch_add(&handler.lost, 1, __ATOMIC_RELAXED);
+    }
+    __atomic_fetch_sub(&handler.running, 1, __ATOMIC_SEQ_CST);
+    errno = callers_errno;
+    return is_on;
+}
+
+static void handle(int number, siginfo_t *signal, void *context)
+{
+    uint64_t intervals = tbk_timers_intervals(signal);
+    const struct sigaction *earlier = &handler.earlier;
+    if (intervals > 0)
+        take_probe((uintptr_t)ADDRESS_IN(((ucontext_t *)context)->uc_mcontext), false, intervals);
+    else if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN)
+        return;
+    else if (earlier->sa_flags & SA_SIGINFO)
+        earlier->sa_sigaction(number, signal, context);
+    else
+        earlier->sa_handler(number);
+}
+
+int tbk_probe_now(void)
+{
+    bool is_taken = take_probe((uintptr_t)__builtin_return_address(0), true, 1);
+    return is_taken || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
+}
+
+void tbk_handler_install(uint64_t epoch, uint64_t nanoseconds, size_t depth)
+{
+    handler.stacks = tbk_probe_child(NO_NODE, (struct code){epoch, MODULE_STACKS});
+    handler.leaves = tbk_probe_child(NO_NODE, (struct code){epoch, MODULE_LEAVES});
+    handler.nanoseconds = nanoseconds;
+    handler.depth = depth;
+    __atomic_store_n(&handler.is_on, true, __ATOMIC_SEQ_CST);
+    /* The program's own handlers wait, so that none can jump out of this one. */
+    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigdelset(&action.sa_mask, SIGSEGV);
+    sigdelset(&action.sa_mask, SIGBUS);
+    sigaction(PROBE_SIGNAL, &action, &handler.earlier);
+}
+
+void tbk_handler_remove(bool waits)
+{
+    enum { PAUSES = 10000, PAUSE_MICROSECONDS = 100 };
+    __atomic_store_n(&handler.is_on, false, __ATOMIC_SEQ_CST);
+    /* Ignoring the signal drops those that are pending, which the earlier handler never asked for.
+     */
+    struct sigaction present;
+    sigaction(PROBE_SIGNAL, &(struct sigaction){.sa_handler = SIG_IGN}, &present);
+    sigaction(PROBE_SIGNAL, present.sa_sigaction == handle ? &handler.earlier : &present, NULL);
+    for (int pause = 0;
+         waits && pause < PAUSES && __atomic_load_n(&handler.running, __ATOMIC_SEQ_CST) > 0;
+         pause++)
+        usleep(PAUSE_MICROSECONDS);
+    if (!waits)
+        handler.running = 0;
+}
+
+uint64_t tbk_handler_lost(void)
+{
+    return SHARED_GET(handler.lost);
+}

@@ -1,0 +1,18 @@
+/* Taking a probe. */
+#ifndef TBK_PROBE_HANDLER_H
+#define TBK_PROBE_HANDLER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A depth of 1 takes only leaves. */
+void tbk_handler_install(uint64_t epoch, uint64_t nanoseconds, size_t depth);
+
+/* Restores the earlier handler. If it waits, no probe is added afterwards. */
+void tbk_handler_remove(bool waits);
+
+/* Ever. */
+uint64_t tbk_handler_lost(void);
+
+#endif

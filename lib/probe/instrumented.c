@@ -1,0 +1,107 @@
+/* What -finstrument-functions calls. */
+#include <errno.h>
+#include <pthread.h>
+#include <timebook/probe.h>
+
+#include "private.h"
+#include "probe/naming.h"
+#include "record/shared.h"
+
+enum { TABLE_BITS = 16, MAX_FUNCTIONS = 3 << (TABLE_BITS - 2) };
+
+/* Only ever added to, under the naming's lock, so it is read without. */
+static struct entry {
+    const void *function;
+    tbk_account account;
+} table[1 << TABLE_BITS];
+static uint32_t function_count;
+
+static tbk_book *book;
+static tbk_account others;
+
+/* Meters, an allocator or a signal handler may be instrumented too. */
+static _Thread_local bool is_inside __attribute__((tls_model("initial-exec")));
+
+static void open_book(void)
+{
+    tbk_book *programs, *made = tbk_book_create("functions");
+    others = tbk_private_unlisted_account("(other functions)");
+    if (!made || others == TBK_NONE || tbk_use_book(made, &programs) != 0)
+        return;
+    tbk_private_keep_book(made);
+    tbk_start_timing();
+    tbk_use_book(programs, NULL);
+    __atomic_store_n(&book, made, __ATOMIC_RELEASE);
+}
+
+tbk_book *tbk_function_book(void)
+{
+    static pthread_once_t opened = PTHREAD_ONCE_INIT;
+    bool was_inside = is_inside;
+    is_inside = true;
+    pthread_once(&opened, open_book);
+    is_inside = was_inside;
+    return book;
+}
+
+/* The function's own entry, or else a free one. */
+static struct entry *entry_for(const void *function, bool *is_own)
+{
+    size_t at = (size_t)((uintptr_t)function * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TABLE_BITS));
+    const void *holder;
+    while ((holder = __atomic_load_n(&table[at].function, __ATOMIC_ACQUIRE)) && holder != function)
+        at = (at + 1) % (1 << TABLE_BITS);
+    *is_own = holder != NULL;
+    return &table[at];
+}
+
+NEVER_INLINE tbk_account add_function(const void *function)
+{
+    if (!tbk_function_book() || SHARED_GET(function_count) == MAX_FUNCTIONS)
+        return others;
+    tbk_naming_begin();
+    bool is_own;
+    struct entry *entry = entry_for(function, &is_own);
+    if (!is_own && function_count < MAX_FUNCTIONS) {
+        const char *name = tbk_naming_function((struct code){(uintptr_t)function, MODULE_ANY});
+        tbk_account account = name ? tbk_private_unlisted_account(name) : TBK_NONE;
+        entry->account = account != TBK_NONE ? account : others;
+        __atomic_store_n(&entry->function, function, __ATOMIC_RELEASE);
+        SHARED_SET(function_count, function_count + 1);
+        is_own = true;
+    }
+    tbk_naming_end(false);
+    return is_own ? entry->account : others;
+}
+
+static void step(const void *function, bool opens)
+{
+    if (is_inside || tbk_private_is_calling_back())
+        return;
+    is_inside = true;
+    int callers_errno = errno;
+    bool is_own;
+    const struct entry *entry = entry_for(function, &is_own);
+    tbk_account account = LIKELY(is_own) ? entry->account : add_function(function);
+    if (LIKELY(book))
+        tbk_private_function_frame(book, account, opens);
+    errno = callers_errno;
+    is_inside = false;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the compiler's names
+TBK_API void __cyg_profile_func_enter(void *function, void *caller);
+TBK_API void __cyg_profile_func_exit(void *function, void *caller);
+
+void __cyg_profile_func_enter(void *function, void *caller)
+{
+    (void)caller;
+    step(function, true);
+}
+
+void __cyg_profile_func_exit(void *function, void *caller)
+{
+    (void)caller;
+    step(function, false);
+}
+// NOLINTEND(bugprone-reserved-identifier)

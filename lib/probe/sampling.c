@@ -1,0 +1,188 @@
+#include "probe/sampling.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#include "private.h"
+#include "probe/handler.h"
+#include "probe/sheets.h"
+#include "probe/timers.h"
+#include "probe/unwind.h"
+#include "profile/environment.h"
+#include "profile/probe_sheets.h"
+
+#define DEFAULT_INTERVAL 0.01
+#define SHORTEST_INTERVAL 1e-4
+#define LONGEST_INTERVAL 1e6
+
+/* A frame takes well under a microsecond, and a probe must leave the program most of its time. */
+#define SECONDS_PER_FRAME 2e-6
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    bool is_on;
+    uint64_t epoch;
+    clockid_t starters_clock;
+    struct spending at_start; /* the readings when this stretch began, or was last booked */
+    struct sampling of[2];    /* by coverage */
+} state;
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec : NAN;
+}
+
+static double seconds_in(struct timeval time)
+{
+    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
+static struct spending readings(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    double now = seconds_on(CLOCK_MONOTONIC);
+    return (struct spending){now, seconds_in(usage.ru_utime), seconds_in(usage.ru_stime),
+                             now - seconds_on(state.starters_clock), (double)tbk_handler_lost()};
+}
+
+/* The time off the CPU is no number once the starter has ended, and fmax then passes it over. */
+static void book_spending(void)
+{
+    struct spending now = readings(), *then = &state.at_start;
+    for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
+        sampling->spent.elapsed += now.elapsed - then->elapsed;
+        sampling->spent.user += now.user - then->user;
+        sampling->spent.system += now.system - then->system;
+        sampling->spent.off_cpu += fmax(0, now.off_cpu - then->off_cpu);
+        sampling->spent.lost_probes += now.lost_probes - then->lost_probes;
+    }
+    *then = now;
+}
+
+static void clear(void)
+{
+    double now = tbk_now();
+    pthread_mutex_lock(&lock);
+    tbk_probe_clear_counts();
+    for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
+        sampling->has_begun = state.is_on;
+        sampling->start_time = sampling->end_time = state.is_on ? now : 0;
+        sampling->spent = (struct spending){0};
+    }
+    if (state.is_on)
+        state.at_start = readings();
+    pthread_mutex_unlock(&lock);
+}
+
+/* A child has no timers, and none of the threads that may have held the locks. */
+static void forget_in_child(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    tbk_timers_forget();
+    if (state.is_on)
+        tbk_handler_remove(false);
+    state.is_on = false;
+}
+
+static void prepare(void)
+{
+    static const struct probe_hooks hooks = {tbk_probe_add_all, clear};
+    tbk_private_watch_probes(&hooks);
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+__attribute__((noinline)) void *tbk_sampling_call(void *(*function)(void *), void *argument)
+{
+    void *volatile result = function(argument); /* not a jump, which would leave no frame */
+    return result;
+}
+
+static int start(tbk_probe_options options, bool is_fresh, double now)
+{
+    if (state.is_on)
+        return TBK_ERR_STATE;
+    bool is_safe = tbk_unwind_prepare((uintptr_t)tbk_sampling_call);
+    size_t depth = (size_t)fmin(MAX_PROBE_DEPTH, options.interval / SECONDS_PER_FRAME);
+    uint64_t nanoseconds = (uint64_t)round(1e9 * options.interval);
+    if (is_fresh)
+        state.of[RECENT_PROBES] = (struct sampling){.first_epoch = ++state.epoch};
+    tbk_handler_install(state.epoch, nanoseconds, options.leaves_only ? 1 : depth);
+    pthread_getcpuclockid(pthread_self(), &state.starters_clock);
+    if (!tbk_timers_start(nanoseconds)) {
+        tbk_handler_remove(true);
+        return TBK_ERR_LIMIT;
+    }
+    state.at_start = readings();
+    state.is_on = true;
+    for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
+        sampling->start_time = sampling->has_begun ? sampling->start_time : now;
+        sampling->has_begun = true;
+        sampling->interval = options.interval;
+        sampling->stacks = options.leaves_only ? STACKS_LEAVES
+                           : is_safe           ? STACKS_FULL
+                                               : STACKS_UNSAFE;
+    }
+    return 0;
+}
+
+int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh)
+{
+    if (given && given->size < sizeof *given)
+        return TBK_ERR_ARGUMENT;
+    tbk_probe_options options = given ? *given : (tbk_probe_options){0};
+    options.interval = options.interval == 0 ? DEFAULT_INTERVAL : options.interval;
+    if (!isgreaterequal(options.interval, SHORTEST_INTERVAL) ||
+        !islessequal(options.interval, LONGEST_INTERVAL))
+        return TBK_ERR_ARGUMENT;
+    if (tbk_private_is_off())
+        return 0;
+    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+    pthread_once(&prepared, prepare);
+    struct callers_environment callers = tbk_environment_enter();
+    double now = tbk_now();
+    pthread_mutex_lock(&lock);
+    int status = start(options, is_fresh, now);
+    pthread_mutex_unlock(&lock);
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+int tbk_probe_start(const tbk_probe_options *options)
+{
+    return tbk_sampling_start(options, false);
+}
+
+int tbk_probe_stop(void)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    double now = tbk_now();
+    pthread_mutex_lock(&lock);
+    bool was_on = state.is_on;
+    if (was_on) {
+        book_spending();
+        tbk_timers_stop();
+        tbk_handler_remove(true);
+        state.of[ALL_PROBES].end_time = state.of[RECENT_PROBES].end_time = now;
+        state.is_on = false;
+    }
+    pthread_mutex_unlock(&lock);
+    tbk_environment_leave(&callers);
+    return was_on || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
+}
+
+struct sampling tbk_sampling_so_far(enum coverage coverage)
+{
+    double now = tbk_now();
+    pthread_mutex_lock(&lock);
+    if (state.is_on) {
+        book_spending();
+        state.of[coverage].end_time = now;
+    }
+    struct sampling sampling = state.of[coverage];
+    pthread_mutex_unlock(&lock);
+    return sampling;
+}

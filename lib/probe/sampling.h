@@ -1,0 +1,32 @@
+/* Sampling on and off, and what the process spent meanwhile. */
+#ifndef TBK_PROBE_SAMPLING_H
+#define TBK_PROBE_SAMPLING_H
+
+#include <timebook/probe.h>
+
+#include "probe/tree.h"
+
+/* In seconds. Time off the CPU is that of the thread that started sampling. */
+struct spending {
+    double elapsed, user, system, off_cpu, lost_probes;
+};
+
+struct sampling {
+    bool has_begun;
+    uint64_t first_epoch;
+    double start_time, end_time, interval;
+    const char *stacks;
+    struct spending spent;
+};
+
+enum coverage { ALL_PROBES, RECENT_PROBES };
+
+/* `is_fresh` begins an epoch. */
+int tbk_sampling_start(const tbk_probe_options *options, bool is_fresh);
+
+struct sampling tbk_sampling_so_far(enum coverage coverage);
+
+/* Calls the function, as the point at which stacks end. */
+void *tbk_sampling_call(void *(*function)(void *), void *argument);
+
+#endif

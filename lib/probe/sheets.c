@@ -1,0 +1,248 @@
+#include "probe/sheets.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "probe/naming.h"
+#include "probe/sampling.h"
+#include "probe/timers.h"
+#include "profile/core_sheets.h"
+#include "profile/probe_sheets.h"
+#include "record/shared.h"
+
+/* Probes are stretched to the user time that was measured, but by no more than this. Any more was
+ * spent where no probe could come, and does not belong to the functions that were seen. */
+#define MOST_STRETCH 0.1
+#define MOST_STRETCH_OF_TICKS 1.0 /* which miss much of a thread that shares its core */
+
+#define ANY_ACCOUNT "(all accounts)"
+
+struct weighed {
+    double count, seconds;
+};
+
+struct building {
+    struct profile *sums; /* the same sheets, with plain sums for spreads */
+    struct sampling sampling;
+    uint32_t node_end;
+    struct seen_node {
+        struct weighed own;
+        bool is_needed; /* it or a descendant has probes */
+        uint32_t root, row;
+    } * nodes;
+    struct weighed all;
+    double stretch;
+};
+
+static struct row add_to(const struct building *building, const struct schema *schema,
+                         uint32_t parent, const char *const *keys, struct weighed amount)
+{
+    struct schema of_sums = *schema;
+    for (uint32_t column = 0; column < of_sums.column_count; column++)
+        of_sums.columns[column].kind = COLUMN_SUM;
+    struct profile *sums = building->sums;
+    sums->failed |= !keys[0] || (schema->key_count > 1 && !keys[1]);
+    struct row row = tbk_profile_own_row(
+        sums, sums->failed ? NULL : tbk_profile_sheet(sums, &of_sums), parent, keys);
+    row_add(row, PROBE_COUNT, amount.count);
+    row_add(row, PROBE_SECONDS, amount.seconds);
+    return row;
+}
+
+static struct weighed stretched(const struct building *building, struct weighed amount)
+{
+    return (struct weighed){amount.count, amount.seconds * building->stretch};
+}
+
+static bool is_under(const struct building *building, uint32_t node, uint32_t kind_of_root)
+{
+    struct code root = tbk_probe_nodes[building->nodes[node].root].code;
+    return root.module == kind_of_root && root.address >= building->sampling.first_epoch;
+}
+
+/* Handlers go on meanwhile, so each count is read once. Only a node with probes is surely whole. */
+static void read_nodes(struct building *building)
+{
+    struct seen_node *nodes = building->nodes;
+    for (uint32_t node = building->node_end; node-- > 1;) {
+        nodes[node].own.count =
+            (double)__atomic_load_n(&tbk_probe_nodes[node].count, __ATOMIC_ACQUIRE);
+        nodes[node].own.seconds = 1e-9 * (double)SHARED_GET(tbk_probe_nodes[node].nanoseconds);
+        nodes[node].is_needed |= nodes[node].own.count > 0;
+        if (nodes[node].is_needed)
+            nodes[tbk_probe_nodes[node].parent].is_needed = true;
+    }
+    for (uint32_t node = 1; node < building->node_end; node++) {
+        if (!nodes[node].is_needed)
+            continue;
+        uint32_t parent = tbk_probe_nodes[node].parent;
+        nodes[node].root = parent == NO_NODE ? node : nodes[parent].root;
+        if (is_under(building, node, MODULE_STACKS)) {
+            building->all.count += nodes[node].own.count;
+            building->all.seconds += nodes[node].own.seconds;
+        }
+    }
+}
+
+/* What starts the program is left out, and a stripped library is one frame. */
+static void add_stack_node(const struct building *building, uint32_t index)
+{
+    const struct probe_node *node = &tbk_probe_nodes[index];
+    struct seen_node *seen = &building->nodes[index];
+    const char *name = tbk_naming_function(node->code);
+    uint32_t parent = building->nodes[node->parent].row;
+    const struct sheet *sheet = profile_sheet_of(building->sums, &tbk_probes_schema);
+    if (name && strcmp(name, "main") == 0)
+        parent = NO_ROW;
+    else if (name && parent != NO_ROW &&
+             strcmp(name, profile_key(building->sums, sheet, parent, 0)) == 0)
+        parent = sheet->keys[parent].parent;
+    struct weighed own = stretched(building, seen->own);
+    seen->row = add_to(building, &tbk_probes_schema, parent, &name, own).index;
+    if (own.count > 0)
+        add_to(building, &tbk_functions_schema, NO_ROW,
+               (const char *[]){name, tbk_naming_source(node->code)}, own);
+}
+
+static void add_leaf(const struct building *building, const char *account, uint32_t node,
+                     struct weighed amount)
+{
+    add_to(building, &tbk_leaves_schema, NO_ROW,
+           (const char *[]){account, tbk_naming_function(tbk_probe_nodes[node].code)},
+           stretched(building, amount));
+}
+
+static void add_nodes(const struct building *building, const struct profile *totals)
+{
+    for (uint32_t node = 1; node < building->node_end; node++) {
+        struct seen_node *seen = &building->nodes[node];
+        seen->row = NO_ROW;
+        if (!seen->is_needed || seen->root == node)
+            continue;
+        if (is_under(building, node, MODULE_STACKS))
+            add_stack_node(building, node);
+        else if (is_under(building, node, MODULE_LEAVES))
+            add_leaf(building, MISC_NAME, node, seen->own);
+    }
+    const struct sheet *charged = profile_sheet_of(totals, &tbk_charged_leaves_schema);
+    for (uint32_t row = 0; charged && row < charged->count; row++) {
+        uint32_t leaf = (uint32_t)strtoul(profile_key(totals, charged, row, 1), NULL, 10);
+        if (tbk_probe_nodes[tbk_probe_nodes[leaf].parent].code.address >=
+            building->sampling.first_epoch)
+            add_leaf(building, profile_key(totals, charged, row, 0), leaf,
+                     (struct weighed){sheet_number(charged, row, PROBE_COUNT),
+                                      1e-9 * sheet_number(charged, row, PROBE_SECONDS)});
+    }
+}
+
+static void add_unseen(const struct building *building, const char *name, double seconds)
+{
+    if (seconds <= 0)
+        return;
+    struct weighed amount = {0, seconds};
+    add_to(building, &tbk_probes_schema, NO_ROW, &name, amount);
+    add_to(building, &tbk_functions_schema, NO_ROW, (const char *[]){name, ""}, amount);
+    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){ANY_ACCOUNT, name}, amount);
+}
+
+/* Linux knows the CPU time exactly, but divides it into user and system by its ticks. */
+static void share_out(struct building *building)
+{
+    const struct spending *spent = &building->sampling.spent;
+    double cpu = spent->user + spent->system, nominal = building->all.seconds;
+    double stretch = tbk_timers_fell_back() ? MOST_STRETCH_OF_TICKS : MOST_STRETCH;
+    double seen =
+        fmin(cpu, fmax((1 - MOST_STRETCH) * nominal, fmin((1 + stretch) * nominal, spent->user)));
+    building->stretch = quotient_of(seen, nominal);
+    add_unseen(building, "(kernel)", fmin(spent->system, cpu - seen));
+    add_unseen(building, "(not sampled)", spent->user > seen ? spent->user - seen : 0);
+    add_unseen(building, "(off CPU)", spent->off_cpu);
+}
+
+static void add_totals(const struct sheet *tree)
+{
+    for (uint32_t row = tree ? tree->count : 0; row-- > 0;) {
+        double *own = sheet_cell(tree, row, PROBE_COUNT);
+        for (int column = 0; column < LEAF_COLUMNS; column++) {
+            own[LEAF_COLUMNS + column] += own[column];
+            if (tree->keys[row].parent != NO_ROW)
+                ((double *)sheet_cell(tree, tree->keys[row].parent, PROBE_TOTAL_COUNT))[column] +=
+                    own[LEAF_COLUMNS + column];
+        }
+    }
+}
+
+static void copy_as_spreads(struct profile *profile, const struct profile *sums,
+                            const struct schema *schema)
+{
+    struct sheet *sheet = tbk_profile_sheet(profile, schema);
+    const struct sheet *from = profile_sheet_of(sums, schema);
+    uint32_t *targets = from ? malloc((from->count + 1) * sizeof *targets) : NULL;
+    profile->failed |= from && !targets;
+    int count = schema->is_tree ? PROBE_TOTAL_COUNT : PROBE_COUNT;
+    for (uint32_t index = 0; targets && index < from->count; index++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(sums, from, index, keys);
+        targets[index] = NO_ROW;
+        if (sheet_number(from, index, count) == 0 && sheet_number(from, index, count + 1) == 0)
+            continue;
+        struct row row =
+            tbk_profile_adopt_row(profile, sheet, from->keys[index].parent, targets, keys);
+        targets[index] = row.index;
+        if (row.values)
+            row.values[0] = 1;
+        for (int column = 0; column < (int)schema->column_count; column++)
+            tbk_row_set(row, column, sheet_number(from, index, column));
+    }
+    free(targets);
+}
+
+static void add_sampling(struct profile *profile, const struct building *building)
+{
+    const struct sampling *sampling = &building->sampling;
+    const char *keys[] = {tbk_timers_fell_back() ? TIMER_POSIX : TIMER_PERF, sampling->stacks};
+    struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_sampling_schema),
+                                         NO_ROW, keys);
+    tbk_row_set(row, SAMPLING_ELAPSED, sampling->spent.elapsed);
+    tbk_row_set(row, SAMPLING_PROBES, building->all.count);
+    tbk_row_set(row, SAMPLING_LOST, sampling->spent.lost_probes);
+    tbk_row_set(row, SAMPLING_INTERVAL, sampling->interval);
+    tbk_row_set(row, SAMPLING_USER, sampling->spent.user);
+}
+
+static void add_sheets(struct profile *profile, const struct profile *totals,
+                       enum coverage coverage)
+{
+    struct building building = {.sampling = tbk_sampling_so_far(coverage),
+                                .node_end = tbk_probe_node_end()};
+    if (!building.sampling.has_begun)
+        return;
+    building.sums = tbk_profile_create();
+    building.nodes = calloc(building.node_end, sizeof *building.nodes);
+    if (building.sums && building.nodes) {
+        read_nodes(&building);
+        share_out(&building);
+        tbk_naming_begin();
+        add_nodes(&building, totals);
+        tbk_naming_end(true);
+        add_totals(profile_sheet_of(building.sums, &tbk_probes_schema));
+        add_sampling(profile, &building);
+        copy_as_spreads(profile, building.sums, &tbk_probes_schema);
+        copy_as_spreads(profile, building.sums, &tbk_leaves_schema);
+        copy_as_spreads(profile, building.sums, &tbk_functions_schema);
+    }
+    profile->failed |= !building.sums || !building.nodes || building.sums->failed;
+    tbk_profile_destroy(building.sums);
+    free(building.nodes);
+}
+
+void tbk_probe_add_all(struct profile *profile, const struct profile *totals)
+{
+    add_sheets(profile, totals, ALL_PROBES);
+}
+
+void tbk_probe_add_recent(struct profile *profile, const struct profile *totals)
+{
+    add_sheets(profile, totals, RECENT_PROBES);
+}

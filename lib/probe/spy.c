@@ -1,0 +1,138 @@
+/* The calls that print and read the recent probes. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "private.h"
+#include "probe/sampling.h"
+#include "probe/sheets.h"
+#include "profile/environment.h"
+#include "profile/family.h"
+#include "profile/files.h"
+#include "profile/probe_sheets.h"
+#include "report/report.h"
+
+static int print(FILE *out, int why_not)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    struct buffer text = {0};
+    struct profile *profile = why_not == 0 ? tbk_private_snapshot(tbk_probe_add_recent) : NULL;
+    if (profile)
+        tbk_report_probes_text(&text, profile);
+    else if (why_not != 0)
+        tbk_buffer_printf(
+            &text, "timebook: tbk_spy took no probes: %s.\n",
+            why_not == TBK_ERR_STATE ? "sampling was on already"
+            : why_not == TBK_ERR_ARGUMENT
+                ? "its options lack their size, or the interval is not from 0.0001 to 1e6 s"
+                : "the system refused a timer or a thread");
+    int status = text.failed || text.size == 0  ? TBK_ERR_MEMORY
+                 : tbk_write_stream(out, &text) ? 0
+                                                : TBK_ERR_IO;
+    int cause = errno;
+    tbk_buffer_release(&text);
+    tbk_profile_destroy(profile);
+    tbk_environment_leave(&callers);
+    errno = cause;
+    return status;
+}
+
+int tbk_probe_print(FILE *out)
+{
+    return out ? print(out, 0) : TBK_ERR_ARGUMENT;
+}
+
+/* A cleanup, so that an exception stops sampling too. */
+static void stop_if_started(const int *status)
+{
+    int functions_errno = errno;
+    if (*status == 0)
+        tbk_probe_stop();
+    errno = functions_errno;
+}
+
+void *tbk_spy(void *(*function)(void *), void *argument, const tbk_probe_options *options,
+              FILE *out)
+{
+    if (!function)
+        return NULL;
+    int status = tbk_sampling_start(options, true);
+    void *result;
+    {
+        __attribute__((cleanup(stop_if_started), unused)) const int started = status;
+        result = tbk_sampling_call(function, argument);
+    }
+    int functions_errno = errno;
+    if (out && !tbk_private_is_off())
+        print(out, status);
+    errno = functions_errno;
+    return result;
+}
+
+static double count_since(uint64_t first_epoch)
+{
+    double count = 0;
+    for (uint32_t node = 1, end = tbk_probe_node_end(); node < end; node++) {
+        uint64_t own = __atomic_load_n(&tbk_probe_nodes[node].count, __ATOMIC_ACQUIRE);
+        const struct probe_node *root = &tbk_probe_nodes[node];
+        while (own > 0 && root->parent != NO_NODE)
+            root = &tbk_probe_nodes[root->parent];
+        if (own > 0 && root->code.module == MODULE_STACKS && root->code.address >= first_epoch)
+            count += (double)own;
+    }
+    return count;
+}
+
+int tbk_probe_statistic(tbk_probe_figure figure, double *out)
+{
+    if (!out || (unsigned)figure > TBK_PROBE_LOST)
+        return TBK_ERR_ARGUMENT;
+    struct callers_environment callers = tbk_environment_enter();
+    struct sampling sampling = tbk_sampling_so_far(RECENT_PROBES);
+    const double figures[] = {[TBK_PROBE_START_TIME] = sampling.start_time,
+                              [TBK_PROBE_END_TIME] = sampling.end_time,
+                              [TBK_PROBE_SECONDS] = sampling.spent.elapsed,
+                              [TBK_PROBE_LOST] = sampling.spent.lost_probes};
+    *out = figure == TBK_PROBE_COUNT ? count_since(sampling.first_epoch) : figures[figure];
+    tbk_environment_leave(&callers);
+    return 0;
+}
+
+static tbk_probe_row row_at(const struct profile *profile, const struct sheet *sheet, uint32_t row,
+                            uint32_t depth)
+{
+    int totals = sheet->schema.is_tree ? LEAF_COLUMNS : 0;
+    return (tbk_probe_row){profile_key(profile, sheet, row, 0),
+                           sheet->schema.is_tree ? "" : profile_key(profile, sheet, row, 1),
+                           (int)depth,
+                           sheet_spread(sheet, row, PROBE_COUNT)->sum,
+                           sheet_spread(sheet, row, PROBE_SECONDS)->sum,
+                           sheet_spread(sheet, row, totals + PROBE_COUNT)->sum,
+                           sheet_spread(sheet, row, totals + PROBE_SECONDS)->sum};
+}
+
+int tbk_probe_visit(tbk_probe_order order, void (*visit)(void *context, const tbk_probe_row *row),
+                    void *context)
+{
+    if (!visit || (unsigned)order > TBK_PROBE_TREE)
+        return TBK_ERR_ARGUMENT;
+    bool is_tree = order == TBK_PROBE_TREE;
+    struct callers_environment callers = tbk_environment_enter();
+    struct profile *profile = tbk_private_snapshot(tbk_probe_add_recent);
+    const struct sheet *sheet =
+        profile ? profile_sheet_of(profile, is_tree ? &tbk_probes_schema : &tbk_functions_schema)
+                : NULL;
+    struct family *family =
+        sheet ? tbk_report_hottest_first(profile, sheet,
+                                         is_tree ? PROBE_TOTAL_SECONDS : PROBE_SECONDS)
+              : NULL;
+    tbk_environment_leave(&callers);
+    int status = !profile || (sheet && !family) ? TBK_ERR_MEMORY : 0;
+    for (uint32_t index = family ? family[sheet->count].first_child : NO_ROW; index != NO_ROW;
+         index = family_next(sheet, family, index)) {
+        tbk_probe_row row = row_at(profile, sheet, index, family[index].depth);
+        visit(context, &row);
+    }
+    free(family);
+    tbk_profile_destroy(profile);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* Names and lines for addresses in files, through libdw. `timebook status` uses it too. */
+#ifndef TBK_PROBE_SYMBOLS_H
+#define TBK_PROBE_SYMBOLS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <timebook.h>
+
+/* The files that have been opened. All zeros is none. */
+struct symbols {
+    struct symbol_file *files;
+};
+
+struct symbol_text {
+    char text[TBK_MAX_NAME + 1];
+};
+
+/* As its source spells it. Empty if the file has no symbol for the address. */
+struct symbol_text tbk_symbols_function(struct symbols *symbols, const char *path,
+                                        uint64_t address);
+
+enum source_line { LINE_OF_FUNCTION, LINE_OF_ADDRESS };
+
+/* "file:line". Empty without debug information. */
+struct symbol_text tbk_symbols_source(struct symbols *symbols, const char *path, uint64_t address,
+                                      enum source_line which);
+
+void tbk_symbols_release(struct symbols *symbols);
+
+#endif

@@ -1,0 +1,26 @@
+/* A timer for each thread, which signals that thread when it has computed for an interval. Timers
+ * count only time in user mode, so no system call is ever interrupted. */
+#ifndef TBK_PROBE_TIMERS_H
+#define TBK_PROBE_TIMERS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* It is ignored by default, so one that comes late, or after an exec, ends no process. */
+#define PROBE_SIGNAL SIGURG
+
+/* For all threads, present and future. False if the system refuses. */
+bool tbk_timers_start(uint64_t nanoseconds);
+void tbk_timers_stop(void);
+
+/* In the child of a fork. */
+void tbk_timers_forget(void);
+
+/* Whether any thread has had to do with a POSIX timer. */
+bool tbk_timers_fell_back(void);
+
+/* How many intervals the signal stands for; 0 if it is not a timer's. */
+uint64_t tbk_timers_intervals(const siginfo_t *signal);
+
+#endif

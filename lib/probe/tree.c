@@ -1,0 +1,91 @@
+#include "probe/tree.h"
+
+#include <string.h>
+
+#include "private.h"
+#include "record/shared.h"
+
+enum { BUCKET_BITS = 15, MAX_MODULES = 1024, MODULE_PATH_SIZE = 1024 };
+
+struct probe_node tbk_probe_nodes[MAX_PROBE_NODES];
+static uint32_t buckets[1 << BUCKET_BITS], nodes_taken;
+
+static struct {
+    bool is_ready;
+    char path[MODULE_PATH_SIZE];
+} modules[MAX_MODULES];
+static uint32_t modules_taken;
+
+/* Gives the limit if all are taken. */
+static uint32_t take(uint32_t *taken, uint32_t limit)
+{
+    uint32_t next = SHARED_GET(*taken);
+    while (next < limit && !__atomic_compare_exchange_n(taken, &next, next + 1, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+    return next;
+}
+
+uint32_t tbk_probe_node_end(void)
+{
+    return SHARED_GET(nodes_taken) + 1;
+}
+
+uint32_t tbk_probe_child(uint32_t parent, struct code code)
+{
+    uint64_t mixed =
+        (code.address ^ (uint64_t)parent << 32 ^ (uint64_t)code.module << 52) * 0x9E3779B97F4A7C15U;
+    uint32_t *bucket = &buckets[mixed >> (64 - BUCKET_BITS)];
+    uint32_t first = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
+    for (uint32_t index = first; index != NO_NODE; index = tbk_probe_nodes[index].next_in_bucket) {
+        const struct probe_node *node = &tbk_probe_nodes[index];
+        if (node->parent == parent && node->code.address == code.address &&
+            node->code.module == code.module)
+            return index;
+    }
+    uint32_t index = take(&nodes_taken, MAX_PROBE_NODES - 1) + 1;
+    if (index == MAX_PROBE_NODES)
+        return NO_NODE;
+    struct probe_node *node = &tbk_probe_nodes[index];
+    node->code = code;
+    node->parent = parent;
+    do
+        node->next_in_bucket = first;
+    while (!__atomic_compare_exchange_n(bucket, &first, index, true, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE));
+    return index;
+}
+
+void tbk_probe_count(uint32_t node, uint64_t nanoseconds)
+{
+    __atomic_fetch_add(&tbk_probe_nodes[node].nanoseconds, nanoseconds, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&tbk_probe_nodes[node].count, 1, __ATOMIC_RELEASE);
+}
+
+void tbk_probe_clear_counts(void)
+{
+    for (uint32_t node = 1, end = tbk_probe_node_end(); node < end; node++) {
+        SHARED_SET(tbk_probe_nodes[node].count, 0);
+        SHARED_SET(tbk_probe_nodes[node].nanoseconds, 0);
+    }
+}
+
+uint32_t tbk_probe_module(const char *path)
+{
+    for (uint32_t module = 0, end = SHARED_GET(modules_taken); module < end; module++)
+        if (__atomic_load_n(&modules[module].is_ready, __ATOMIC_ACQUIRE) &&
+            strcmp(modules[module].path, path) == 0)
+            return FIRST_MODULE + module;
+    size_t size = strlen(path) + 1;
+    uint32_t module = size <= MODULE_PATH_SIZE ? take(&modules_taken, MAX_MODULES) : MAX_MODULES;
+    if (module == MAX_MODULES)
+        return MODULE_UNKNOWN;
+    memcpy(modules[module].path, path, size);
+    __atomic_store_n(&modules[module].is_ready, true, __ATOMIC_RELEASE);
+    return FIRST_MODULE + module;
+}
+
+const char *tbk_probe_module_path(uint32_t module)
+{
+    return modules[module - FIRST_MODULE].path;
+}

@@ -1,0 +1,44 @@
+/* All probes of the process, as a tree of functions in fixed memory. Signal handlers on any thread
+ * add to it without a lock. Nodes stay for good; two may stand for the same path. */
+#ifndef TBK_PROBE_TREE_H
+#define TBK_PROBE_TREE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NO_NODE 0U
+
+/* Modules that are none. The code of the last is at an address in the process. */
+enum { MODULE_STACKS, MODULE_LEAVES, MODULE_UNKNOWN, MODULE_DEEPER, MODULE_ANY, FIRST_MODULE };
+
+/* By an address in its file, which holds when the module is unloaded or moves. */
+struct code {
+    uint64_t address;
+    uint32_t module;
+};
+
+/* Each tbk_spy begins an epoch, which has two roots: their addresses are its number. Under the one
+ * are the stacks. Under the other are the leaves, whose numbers the core books to accounts. A leaf
+ * itself counts only the probes that the core did not take. */
+struct probe_node {
+    struct code code;
+    uint32_t parent, next_in_bucket;
+    uint64_t count, nanoseconds;
+};
+
+extern struct probe_node tbk_probe_nodes[];
+
+/* All nodes are below this, and each comes after its parent. */
+uint32_t tbk_probe_node_end(void);
+
+/* Finds or adds. NO_NODE if there is no room. */
+uint32_t tbk_probe_child(uint32_t parent, struct code code);
+
+void tbk_probe_count(uint32_t node, uint64_t nanoseconds);
+void tbk_probe_clear_counts(void);
+
+/* The number of the module of this path, which is empty for the program; or MODULE_UNKNOWN. */
+uint32_t tbk_probe_module(const char *path);
+const char *tbk_probe_module_path(uint32_t module);
+
+#endif

@@ -1,0 +1,54 @@
+#include "profile/probe_sheets.h"
+
+#define LEAF                                                                                 \
+    [PROBE_COUNT] = {"probes", "", COLUMN_SPREAD, false}, [PROBE_SECONDS] = {"seconds", "s", \
+                                                                             COLUMN_SPREAD, false}
+
+const struct schema tbk_sampling_schema = {
+    .name = "sampling",
+    .count_name = "ranks",
+    .keys = {"timer", "stacks"},
+    .key_count = 2,
+    .columns = {[SAMPLING_ELAPSED] = {"elapsed", "s", COLUMN_SPREAD, false},
+                [SAMPLING_PROBES] = {"probes", "", COLUMN_SUM, false},
+                [SAMPLING_LOST] = {"lost", "", COLUMN_SUM, false},
+                [SAMPLING_INTERVAL] = {"interval", "s", COLUMN_MAX, false},
+                [SAMPLING_USER] = {"user", "s", COLUMN_SUM, false}},
+    .column_count = SAMPLING_COLUMNS,
+};
+
+const struct schema tbk_probes_schema = {
+    .name = "probes",
+    .count_name = "ranks",
+    .keys = {"function"},
+    .key_count = 1,
+    .is_tree = true,
+    .columns = {LEAF, [PROBE_TOTAL_COUNT] = {"total_probes", "", COLUMN_SPREAD, false},
+                [PROBE_TOTAL_SECONDS] = {"total_seconds", "s", COLUMN_SPREAD, false}},
+    .column_count = PROBE_COLUMNS,
+};
+
+const struct schema tbk_leaves_schema = {
+    .name = "leaves",
+    .count_name = "ranks",
+    .keys = {"account", "function"},
+    .key_count = 2,
+    .columns = {LEAF},
+    .column_count = LEAF_COLUMNS,
+};
+
+const struct schema tbk_functions_schema = {
+    .name = "functions",
+    .count_name = "ranks",
+    .keys = {"function", "source"},
+    .key_count = 2,
+    .columns = {LEAF},
+    .column_count = LEAF_COLUMNS,
+};
+
+const struct schema tbk_charged_leaves_schema = {
+    .name = "charged leaves",
+    .key_count = 2,
+    .columns = {{.kind = COLUMN_SUM}, {.kind = COLUMN_SUM}},
+    .column_count = LEAF_COLUMNS,
+};

@@ -1,0 +1,17 @@
+if WITH_PROBE
+probe_programs = tests/probe/spy.t tests/probe/stress.t
+if WITH_COMMAND
+test_scripts += tests/probe/names.sh
+endif
+if WITH_MPI
+probe_programs += tests/mpi/probes.t
+endif
+test_programs += $(probe_programs)
+endif
+EXTRA_DIST += tests/probe/named.c tests/probe/plug_in.c tests/probe/throwing.cpp \
+  tests/probe/procedures.f90 tests/probe/instrumented.c tests/probe/busy.h
+
+probed_libraries = libtimebook-probe.la $(LDADD) -ldl
+tests_probe_spy_t_LDADD = $(probed_libraries)
+tests_probe_stress_t_LDADD = $(probed_libraries)
+tests_mpi_probes_t_LDADD = $(probed_libraries)

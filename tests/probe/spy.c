@@ -1,0 +1,208 @@
+/* Mostly with probes taken by hand, under an interval that never passes, so that counts are exact.
+ */
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <timebook/coroutines.h>
+#include <unistd.h>
+
+#include "books.h"
+#include "busy.h"
+
+static const tbk_probe_options by_hand = {sizeof by_hand, 1e6, 0},
+                               detailed = {sizeof detailed, TBK_PROBE_DETAILED, 0};
+
+FUNCTION(leaf, tbk_probe_now())
+FUNCTION(other, tbk_probe_now())
+FUNCTION(branch, leaf(); leaf(); other())
+FUNCTION(compute, SPIN(1000000))
+
+static void *job(void *argument)
+{
+    branch();
+    leaf();
+    busy_sink = busy_sink + 1;
+    return argument;
+}
+
+static char listing[4096];
+
+/* The rows in parentheses depend on the machine. */
+static void list_row(void *unused, const tbk_probe_row *row)
+{
+    (void)unused;
+    size_t used = strlen(listing);
+    if (row->function[0] != '(')
+        snprintf(listing + used, sizeof listing - used, "%d %s %g/%g, ", row->depth, row->function,
+                 row->probes, row->total_probes);
+}
+
+static bool lists(tbk_probe_order order, const char *expected)
+{
+    listing[0] = '\0';
+    tbk_probe_visit(order, list_row, NULL);
+    printf("# %s\n", listing);
+    return strcmp(listing, expected) == 0;
+}
+
+static double in_leaves(const char *account, const char *function)
+{
+    return figure(keyed_row("leaves", account, "function", function), "probes", "sum");
+}
+
+static void test_spy(void)
+{
+    ok(strstr(printed(tbk_probe_print), "No probes: call"),
+       "before sampling, the report says what to do");
+    ok(tbk_probe_now() == TBK_ERR_STATE && tbk_probe_stop() == TBK_ERR_STATE, "nothing is on");
+    double before = tbk_now(), start, end;
+    ok(tbk_spy(job, &before, &by_hand, NULL) == &before, "tbk_spy hands back the result");
+    tbk_probe_statistic(TBK_PROBE_START_TIME, &start);
+    tbk_probe_statistic(TBK_PROBE_END_TIME, &end);
+    ok(before <= start && start < end && end <= tbk_now() && probes_so_far() == 4,
+       "its times and count");
+    ok(lists(TBK_PROBE_TREE, "0 job 0/4, 1 branch 0/3, 2 leaf 2/2, 2 other 1/1, 1 leaf 1/1, "),
+       "the tree ends at the function, and is hottest first");
+    ok(lists(TBK_PROBE_FLAT, "0 leaf 3/3, 0 other 1/1, "), "the flat list");
+    char *first = strdup(printed(tbk_probe_print));
+    ok(strcmp(first, printed(tbk_probe_print)) == 0 && strstr(first, "4 probes") &&
+           strstr(first, "\u00b149.0 points"),
+       "printing twice gives the same text");
+    free(first);
+    tbk_spy(job, NULL, &(tbk_probe_options){sizeof by_hand, 1e6, 1}, NULL);
+    ok(lists(TBK_PROBE_TREE, "0 leaf 3/3, 0 other 1/1, "),
+       "the next spy starts afresh, here with leaves only");
+    ok(load_books() && in_leaves("MISC", "leaf") == 6, "the profile has both, with no timing on");
+    ok(tbk_probe_start(&(tbk_probe_options){sizeof by_hand, 1e-9, 0}) == TBK_ERR_ARGUMENT &&
+           tbk_probe_start(&(tbk_probe_options){0}) == TBK_ERR_ARGUMENT,
+       "bad options are refused");
+
+    tbk_reset();
+    tbk_probe_start(&by_hand);
+    is(tbk_probe_start(NULL), TBK_ERR_STATE, "sampling does not nest");
+    usleep(20000);
+    tbk_probe_stop();
+    ok(strstr(printed(tbk_probe_print), "no probes") &&
+           strstr(printed(tbk_probe_print), "(off CPU)"),
+       "with no probes it says so, and where the time went");
+}
+
+static void *work_for_timing_thread(void *unused)
+{
+    other();
+    tbk_start();
+    leaf();
+    tbk_stop(TBK_EXAMINE2);
+    other();
+    return unused;
+}
+
+static void test_accounts(void)
+{
+    tbk_start_timing();
+    tbk_probe_start(&by_hand);
+    leaf();
+    tbk_reset();
+    for (int i = 0; i < 1000; i++) {
+        tbk_start();
+        leaf();
+        tbk_start_as(TBK_OUTPUT);
+        other();
+        tbk_lap(TBK_OUTPUT);
+        other();
+        tbk_stop(TBK_NONE);
+        tbk_stop(TBK_ASSEMBLE);
+    }
+    tbk_start();
+    pthread_t thread;
+    pthread_create(&thread, NULL, work_for_timing_thread, NULL);
+    pthread_join(thread, NULL);
+    load_books();
+    ok(in_leaves("ASSEMBLE", "leaf") == 1000 && in_leaves("OUTPUT", "other") == 1000,
+       "probes go to the open frame, named or not");
+    is(in_leaves("ASSEMBLE", "other"), 1000, "a discarded frame's go to its parent");
+    ok(!keyed_row("leaves", "MISC", "function", "leaf"), "a reset drops earlier ones");
+    is(in_leaves("(open)", "other"), 2, "a frame that is still open has its own");
+    tbk_coroutine *task = tbk_coroutine_create();
+    tbk_switch_to(task);
+    tbk_start();
+    leaf();
+    tbk_switch_to(NULL);
+    tbk_stop(TBK_EXAMINE1);
+    tbk_switch_to(task);
+    tbk_stop(TBK_EXAMINE3);
+    tbk_switch_to(NULL);
+    tbk_coroutine_destroy(task);
+    tbk_probe_stop();
+    load_books();
+    ok(in_leaves("EXAMINE1", "other") == 2 && in_leaves("EXAMINE2", "leaf") == 1,
+       "a thread outside its own frames works for the timing thread's");
+    is(in_leaves("EXAMINE3", "leaf"), 1, "a coroutine's stay with it");
+    ok(books_balance() && !sheet("mpi"), "times are unchanged");
+}
+
+static _Atomic bool has_enough;
+
+static void *compute_until_enough(void *unused)
+{
+    while (!has_enough)
+        compute();
+    return unused;
+}
+
+static volatile sig_atomic_t own_signals;
+
+static void count_signal(int number)
+{
+    (void)number;
+    own_signals++;
+}
+
+/* Only a thread that begins later computes. */
+static void test_timer(const char *timer, const char *what)
+{
+    setenv("TIMEBOOK_PROBE_TIMER", timer, 1);
+    tbk_reset();
+    has_enough = false;
+    tbk_probe_start(&detailed);
+    pthread_t thread;
+    pthread_create(&thread, NULL, compute_until_enough, NULL);
+    while (probes_so_far() < 50)
+        usleep(10000);
+    raise(SIGURG);
+    has_enough = true;
+    pthread_join(thread, NULL);
+    tbk_probe_stop();
+    ok(load_books() && in_leaves("MISC", "compute") >= 25, what);
+}
+
+static bool ends_with_its_last_thread(void)
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        if (tbk_probe_start(&by_hand) != 0)
+            _exit(1);
+        pthread_exit(NULL);
+    }
+    int status;
+    return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) != 1;
+}
+
+int main(void)
+{
+    ok(ends_with_its_last_thread(), "the library's thread keeps no process alive");
+    test_spy();
+    test_accounts();
+    sigaction(SIGURG, &(struct sigaction){.sa_handler = count_signal}, NULL);
+    test_timer("", "a new thread is sampled");
+    test_timer("posix", "also by the POSIX timer");
+    ok(strstr(printed(tbk_print), "perf_event_open could not be used"), "which the report says");
+    struct sigaction after;
+    sigaction(SIGURG, NULL, &after);
+    ok(own_signals == 2 && after.sa_handler == count_signal,
+       "the program's handler gets only its own signals, and is restored");
+    return tap_done();
+}
