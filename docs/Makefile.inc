@@ -1,3 +1,3 @@
-nobase_dist_doc_DATA = README.md docs/architecture.md docs/command.md docs/details.md \
+nobase_dist_doc_DATA = README.md docs/architecture.md docs/checkpoints.md docs/command.md docs/details.md \
   docs/file-format.md docs/guide.md docs/installing.md docs/page.png docs/performance.md \
   docs/report.md docs/sampling.md docs/throughput.md docs/work-and-waiting.md

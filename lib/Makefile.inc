@@ -12,21 +12,22 @@ lib_libprofile_la_CFLAGS = $(LIBRARY_CFLAGS)
 lib_libprofile_la_LIBADD = -lm
 lib_libprofile_la_SOURCES = \
   lib/profile/arena.c lib/profile/arena.h lib/profile/buffer.c lib/profile/buffer.h \
-  lib/profile/core_sheets.c lib/profile/core_sheets.h lib/profile/detail_sheets.c \
-  lib/profile/detail_sheets.h lib/profile/environment.c lib/profile/environment.h \
-  lib/profile/family.c lib/profile/family.h lib/profile/files.c lib/profile/files.h \
-  lib/profile/hosts.c lib/profile/hosts.h lib/profile/index.c lib/profile/index.h \
-  lib/profile/json.c lib/profile/json.h lib/profile/moments.c lib/profile/moments.h \
-  lib/profile/mpi_sheets.c lib/profile/mpi_sheets.h lib/profile/names.c lib/profile/names.h \
-  lib/profile/probe_sheets.c lib/profile/probe_sheets.h lib/profile/profile.c \
-  lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h lib/profile/series_sheets.c \
-  lib/profile/series_sheets.h lib/profile/spelling.c lib/profile/spelling.h lib/profile/wire.c \
-  lib/profile/wire.h lib/report/accounts.c lib/report/any_sheet.c lib/report/document.c \
-  lib/report/document.h lib/report/footer.c lib/report/format.c lib/report/format.h \
-  lib/report/losses.c lib/report/losses.h lib/report/meters.c lib/report/mpi.c \
-  lib/report/paths.c lib/report/phases.c lib/report/probes.c lib/report/report.c \
-  lib/report/report.h lib/report/rows.c lib/report/sections.h lib/report/series.c \
-  lib/report/text.c lib/report/text.h lib/report/verdict.c lib/report/verdict.h
+  lib/profile/checkpoint_sheets.c lib/profile/checkpoint_sheets.h lib/profile/core_sheets.c \
+  lib/profile/core_sheets.h lib/profile/detail_sheets.c lib/profile/detail_sheets.h \
+  lib/profile/environment.c lib/profile/environment.h lib/profile/family.c lib/profile/family.h \
+  lib/profile/files.c lib/profile/files.h lib/profile/hosts.c lib/profile/hosts.h \
+  lib/profile/index.c lib/profile/index.h lib/profile/json.c lib/profile/json.h \
+  lib/profile/moments.c lib/profile/moments.h lib/profile/mpi_sheets.c lib/profile/mpi_sheets.h \
+  lib/profile/names.c lib/profile/names.h lib/profile/probe_sheets.c lib/profile/probe_sheets.h \
+  lib/profile/profile.c lib/profile/profile.h lib/profile/schema.c lib/profile/schema.h \
+  lib/profile/series_sheets.c lib/profile/series_sheets.h lib/profile/spelling.c \
+  lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h lib/report/accounts.c \
+  lib/report/any_sheet.c lib/report/document.c lib/report/document.h lib/report/footer.c \
+  lib/report/format.c lib/report/format.h lib/report/losses.c lib/report/losses.h \
+  lib/report/meters.c lib/report/mpi.c lib/report/paths.c lib/report/phases.c \
+  lib/report/probes.c lib/report/report.c lib/report/report.h lib/report/rows.c \
+  lib/report/sections.h lib/report/series.c lib/report/text.c lib/report/text.h \
+  lib/report/verdict.c lib/report/verdict.h
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
 lib_LTLIBRARIES = libtimebook.la
@@ -41,19 +42,20 @@ libtimebook_la_SOURCES = \
   lib/device/cuda.c lib/device/cuda.h lib/device/cuda_driver.h lib/device/device.c \
   lib/device/pool.c lib/device/pool.h lib/record/accounts.c lib/record/accounts.h \
   lib/record/book.c lib/record/book.h lib/record/books.c lib/record/calls.c lib/record/calls.h \
-  lib/record/charges.c lib/record/charges.h lib/record/clock.c lib/record/clock.h \
-  lib/record/coroutines.c lib/record/counter.h lib/record/details.c lib/record/details.h \
-  lib/record/details_snapshot.c lib/record/details_snapshot.h lib/record/frames.c \
-  lib/record/frames.h lib/record/function_frames.c lib/record/growth.c lib/record/growth.h \
-  lib/record/helper.c lib/record/history.c lib/record/history.h lib/record/hot.c \
-  lib/record/labels.c lib/record/labels.h lib/record/lanes.c lib/record/lanes.h \
-  lib/record/ledger.c lib/record/ledger.h lib/record/locks.c lib/record/locks.h \
-  lib/record/meters.c lib/record/meters.h lib/record/misuse.c lib/record/misuse.h \
-  lib/record/mpi_snapshot.c lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h \
-  lib/record/parcels.c lib/record/parcels.h lib/record/phases.c lib/record/probes.c \
-  lib/record/probes.h lib/record/read.c lib/record/read_lane.c lib/record/read_lane.h \
-  lib/record/run_queue.c lib/record/run_queue.h lib/record/samples.c lib/record/samples.h \
-  lib/record/series.c lib/record/series.h lib/record/series_settings.c \
+  lib/record/charges.c lib/record/charges.h lib/record/checkpoints.c lib/record/checkpoints.h \
+  lib/record/clock.c lib/record/clock.h lib/record/coroutines.c lib/record/counter.h \
+  lib/record/details.c lib/record/details.h lib/record/details_snapshot.c \
+  lib/record/details_snapshot.h lib/record/frames.c lib/record/frames.h \
+  lib/record/function_frames.c lib/record/growth.c lib/record/growth.h lib/record/helper.c \
+  lib/record/history.c lib/record/history.h lib/record/hot.c lib/record/labels.c \
+  lib/record/labels.h lib/record/lanes.c lib/record/lanes.h lib/record/ledger.c \
+  lib/record/ledger.h lib/record/locks.c lib/record/locks.h lib/record/meters.c \
+  lib/record/meters.h lib/record/misuse.c lib/record/misuse.h lib/record/mpi_snapshot.c \
+  lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h lib/record/open_frames.c \
+  lib/record/open_frames.h lib/record/parcels.c lib/record/parcels.h lib/record/phases.c \
+  lib/record/probes.c lib/record/probes.h lib/record/read.c lib/record/read_lane.c \
+  lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h lib/record/samples.c \
+  lib/record/samples.h lib/record/series.c lib/record/series.h lib/record/series_settings.c \
   lib/record/series_snapshot.c lib/record/series_snapshot.h lib/record/settled.c \
   lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
   lib/record/stack.c lib/record/stack.h lib/record/switch.c lib/record/switch.h \

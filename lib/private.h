@@ -21,7 +21,7 @@ TBK_API void tbk_private_watch_mpi(const char *const *function_names, enum mpi_w
 /* Begins a call on this thread, and gives the time for its end. Gives NO_CALL, and needs no end, if
  * nothing is being recorded, or the thread is inside such a call or a collective of timebook's. */
 #define NO_CALL UINT64_MAX
-TBK_API uint64_t tbk_private_call_begin(void);
+TBK_API uint64_t tbk_private_call_begin(uint32_t function);
 
 /* Charges the call to the open frame. `size` is what it may have had to move; for a wait, that is
  * more than its bytes. */
@@ -29,6 +29,9 @@ TBK_API void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t by
 
 /* Times a program that may never ask for it. If it does, its own start begins the books anew. */
 TBK_API void tbk_private_start_unasked(void);
+
+/* Follows TIMEBOOK_CHECKPOINT, once timing has begun. An unasked start does not. */
+TBK_API void tbk_private_begin_checkpoints(void);
 
 /* Collects over MPI_COMM_WORLD, or takes the own books; writes the report, and the file unless the
  * path is NULL. Failures are told on the stream. The program's collected profile is left alone. */

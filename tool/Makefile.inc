@@ -12,6 +12,11 @@ tool_timebook_CFLAGS = $(SOURCE_CFLAGS)
 tool_timebook_LDADD = lib/libprofile.la $(JANSSON_LIBS)
 $(tool_timebook_OBJECTS): tool/page/page.inc
 tool_timebook_SOURCES = tool/main.c $(timebook_sources)
+if WITH_PROBE
+tool_timebook_SOURCES += lib/probe/symbols.c
+tool_timebook_CPPFLAGS += -DWITH_LIBDW $(LIBDW_CFLAGS)
+tool_timebook_LDADD += $(LIBDW_LIBS) -ldl
+endif
 
 # `make fuzz` runs libFuzzer on the reader, and on all that works on what it read.
 FUZZ_CC = clang
@@ -21,7 +26,7 @@ CLEANFILES += tests/fuzz/reader
 fuzz: tool/page/page.inc
 	$(MKDIR_P) tests/fuzz/corpus
 	$(FUZZ_CC) -g -O1 -fsanitize=fuzzer,address,undefined,float-cast-overflow \
-	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -iquote $(srcdir)/tool \
+	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW -iquote $(srcdir)/tool \
 	  $(srcdir)/tests/fuzz/reader.c $(srcdir)/lib/profile/*.c $(srcdir)/lib/report/*.c \
 	  $$(ls $(srcdir)/tool/*.c | grep -v '_command.c$$\|/main.c$$') $(JANSSON_LIBS) -lm -o tests/fuzz/reader
 	cp $(srcdir)/tests/fuzz/seed.json tests/fuzz/corpus
@@ -32,7 +37,8 @@ timebook_sources = \
   tool/command.c tool/command.h tool/csv.c tool/csv.h tool/derived.c tool/derived.h tool/diff.c \
   tool/diff.h tool/diff_command.c tool/export_command.c tool/fields.c tool/fields.h tool/html.c \
   tool/html.h tool/html_command.c tool/matrix.c tool/matrix.h tool/merge_command.c tool/narrow.c \
-  tool/narrow.h tool/plot.h tool/read.c tool/read.h tool/read_schema.c tool/read_schema.h \
-  tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h tool/scaling_command.c \
-  tool/series_plots.c tool/series_plots.h tool/significance.c tool/significance.h tool/stacks.c \
-  tool/stacks.h
+  tool/narrow.h tool/parts.c tool/parts.h tool/plot.h tool/read.c tool/read.h tool/read_schema.c \
+  tool/read_schema.h tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h \
+  tool/scaling_command.c tool/series_plots.c tool/series_plots.h tool/significance.c \
+  tool/significance.h tool/stacks.c tool/stacks.h tool/status_command.c tool/whereabouts.c \
+  tool/whereabouts.h

@@ -84,7 +84,7 @@ void inputs_add(struct inputs *inputs, const char *path)
     inputs->all[inputs->count++] = (struct input){path, NULL};
 }
 
-static void read_input(struct input *input)
+void input_read(struct input *input)
 {
     static bool standard_input_is_read;
     bool is_standard = strcmp(input->name, "-") == 0;
@@ -112,7 +112,7 @@ void inputs_read(struct inputs *inputs)
     if (inputs->count == 0)
         fail("no profile given; see --help");
     for (size_t i = 0; i < inputs->count; i++)
-        read_input(&inputs->all[i]);
+        input_read(&inputs->all[i]);
 }
 
 struct input *inputs_read_one(struct inputs *inputs)

@@ -20,7 +20,7 @@ struct command {
 #define OPERAND 1
 
 extern const struct command report_command, html_command, export_command, diff_command,
-    scaling_command, merge_command, run_command;
+    scaling_command, merge_command, status_command, run_command;
 
 /* From -o; NULL for standard output. */
 extern const char *output_path;
@@ -53,6 +53,7 @@ struct inputs {
 void inputs_add(struct inputs *inputs, const char *path);
 
 /* Fails on a bad file. */
+void input_read(struct input *input);
 void inputs_read(struct inputs *inputs);
 struct input *inputs_read_one(struct inputs *inputs);
 

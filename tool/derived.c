@@ -117,7 +117,7 @@ static void flatten_speed(struct profile *profile, const struct schema *schema, 
         const char *keys[MAX_KEYS];
         profile_keys(profile, from, row, keys);
         char bin[32];
-        snprintf(bin, sizeof bin, "2^%.20s items", keys[1]);
+        snprintf(bin, sizeof bin, "from 2^%.20s", keys[1]);
         keys[1] = schema == &tbk_bins_schema ? bin : keys[1];
         if (sheet_number(from, row, column) > 0) {
             sheet = sheet ? sheet : new_sheet(profile, &flat);

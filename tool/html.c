@@ -118,15 +118,23 @@ static void write_series_plots(struct buffer *out, const struct profile *profile
         write_plot(out, &plots[i]);
 }
 
+/* Text has no headings, so its captions begin with one. Here that would say it twice. */
+static const char *caption_of(const struct block *table)
+{
+    size_t length = strlen(table->title);
+    if (!table->text || strncmp(table->text, table->title, length) != 0)
+        return table->text;
+    const char *rest = table->text + length + strspn(table->text + length, ",;: ");
+    return rest[0] != '\0' ? rest : NULL;
+}
+
 static void write_block(struct buffer *out, const struct block *block,
                         const struct profile *profile)
 {
     if (block->name && block->row_count == 0)
         return;
     separate(out);
-    /* A caption that only repeats the heading is for text, which has none. */
-    bool repeats = block->name && block->text && strcmp(block->text, block->title) == 0;
-    text(out, "\n{\"text\":", repeats ? NULL : block->text);
+    text(out, "\n{\"text\":", block->name ? caption_of(block) : block->text);
     if (!block->name) {
         text(out, ",\"tone\":", tone_names[block->tone]);
         buffer_text(out, "}");

@@ -1,18 +1,21 @@
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #include "command.h"
+#include "parts.h"
 #include "profile/json.h"
 
-enum { GAPS_LISTED = 50 };
-
 static struct inputs inputs;
+static const char *run_id;
 
 static void take(int option, const char *argument)
 {
-    (void)option;
-    inputs_add(&inputs, argument);
+    if (option == OPERAND)
+        inputs_add(&inputs, argument);
+    else
+        run_id = argument;
 }
 
 static int by_rank(const void *left, const void *right)
@@ -63,48 +66,74 @@ static void add_part(struct profile *merged, const struct input *part)
     tbk_hosts_add(&merged->hosts, part->profile->run.host);
 }
 
-static void warn_of_missing_ranks(int world_size)
+/* In order of rank. The profile is destroyed. */
+static void add_next(struct profile **merged, struct input *part, struct rank_list *missing,
+                     int *next_rank)
 {
-    struct buffer list = {0};
-    int next = 0, gaps = 0;
-    for (size_t i = 0; i <= inputs.count; i++) {
-        int rank = i < inputs.count ? inputs.all[i].profile->run.rank : world_size;
-        if (rank > next && gaps++ < GAPS_LISTED) {
-            tbk_buffer_printf(&list, "%s%d", gaps > 1 ? ", " : "", next);
-            if (rank - 1 > next)
-                tbk_buffer_printf(&list, "-%d", rank - 1);
-        }
-        next = rank < world_size ? rank + 1 : rank;
+    const struct run *run = &part->profile->run;
+    if (!*merged) {
+        *merged = must(tbk_profile_create());
+        (*merged)->run = *run;
+        (*merged)->run.local = false;
     }
-    caution("%d of %d ranks missing, so the profile is marked as incomplete: %s%s",
-            world_size - (int)inputs.count, world_size, buffer_string(&list),
-            gaps > GAPS_LISTED ? " and more" : "");
-    tbk_buffer_release(&list);
+    rank_list_add(missing, *next_rank, run->rank - 1);
+    *next_rank = run->rank + 1;
+    add_part(*merged, part);
+    tbk_profile_destroy(part->profile);
+    part->profile = NULL;
 }
 
-static int run(void)
+static void read_files(void)
 {
+    if (run_id)
+        fail("--run chooses among the runs in a folder, and takes no files");
     inputs_read(&inputs);
     for (size_t i = 0; i < inputs.count; i++)
         check_part(&inputs.all[i], inputs.all);
     qsort(inputs.all, inputs.count, sizeof *inputs.all, by_rank);
-
-    struct profile *merged = must(tbk_profile_create());
-    merged->run = inputs.all[0].profile->run;
-    merged->run.local = false;
-    for (const struct input *part = inputs.all; part < inputs.all + inputs.count; part++) {
-        if (part > inputs.all && part[-1].profile->run.rank == part->profile->run.rank)
+    for (const struct input *part = inputs.all + 1; part < inputs.all + inputs.count; part++)
+        if (part[-1].profile->run.rank == part->profile->run.rank)
             fail("%s: repeats rank %d of %s", part->name, part->profile->run.rank, part[-1].name);
-        add_part(merged, part);
+}
+
+/* Its files are read again one at a time, since there may be very many. */
+static void list_folder(void)
+{
+    struct parts parts = parts_in(inputs.all->name, run_id, NULL);
+    inputs.count = 0;
+    for (size_t i = 0; i < parts.count; i++)
+        inputs_add(&inputs, parts.all[i].path);
+    free(parts.all);
+}
+
+static int run(void)
+{
+    struct stat status;
+    if (inputs.count == 1 && stat(inputs.all->name, &status) == 0 && S_ISDIR(status.st_mode))
+        list_folder();
+    else
+        read_files();
+    struct profile *merged = NULL;
+    struct rank_list missing = {0};
+    int next_rank = 0;
+    for (struct input *part = inputs.all; part < inputs.all + inputs.count; part++) {
+        if (!part->profile) {
+            input_read(part);
+            check_part(part, part);
+        }
+        add_next(&merged, part, &missing, &next_rank);
     }
-    merged->incomplete |= merged->ranks < merged->run.world_size;
-    merged = must(tbk_profile_finish(merged));
+    merged = must(tbk_profile_finish(must(merged)));
+    rank_list_add(&missing, next_rank, merged->run.world_size - 1);
+    merged->incomplete |= missing.count > 0;
 
     struct buffer out = {0};
     tbk_json_profile(&out, merged);
     deliver(&out);
-    if (merged->ranks < merged->run.world_size)
-        warn_of_missing_ranks(merged->run.world_size);
+    if (missing.count > 0)
+        caution("%d of %d ranks missing, so the profile is marked as incomplete: %s", missing.count,
+                merged->run.world_size, rank_list_text(&missing));
+    tbk_buffer_release(&missing.text);
     if (merged->run.id[0] == '\0' && inputs.count > 1)
         caution("the files have no run id, so nothing shows that they are of one run; set "
                 "TIMEBOOK_RUN_ID in the job");
@@ -114,16 +143,19 @@ static int run(void)
 
 const struct command merge_command = {
     "merge",
-    "joins the files of tbk_save_local into one profile",
+    "joins checkpoints, or the files of tbk_save_local, into one profile",
     "usage: timebook merge FILE... [-o PROFILE]\n"
+    "       timebook merge [--run ID] FOLDER [-o PROFILE]\n"
     "\n"
-    "Gives the profile that tbk_collect would have given. It names the ranks that are missing, "
-    "and\n"
-    "refuses a repeated rank, or files of different runs.\n"
+    "Gives the profile that tbk_collect would have given, and names the ranks that are missing.\n"
+    "Of files, it refuses a repeated rank or different runs. Of a folder, it takes one run.\n"
     "\n"
-    "Example:\n"
-    "  timebook merge part*.json -o all.json\n",
-    (const struct option[]){{0}},
+    "  --run ID   of several runs in the folder, this one and not the latest\n"
+    "\n"
+    "Examples:\n"
+    "  timebook merge part*.json -o all.json\n"
+    "  timebook merge checkpoints -o all.json\n",
+    (const struct option[]){{"run", required_argument, NULL, 'r'}, {0}},
     take,
     run,
 };

@@ -182,6 +182,18 @@ static void read_rows(const struct place_in_file *top, struct profile *profile, 
     free(depths);
 }
 
+static struct checkpoint read_checkpoint(const struct place_in_file *run)
+{
+    struct place_in_file at = field_within(run, "checkpoint", JSON_OBJECT, OPTIONAL);
+    return (struct checkpoint){field_number(&at, "began", OPTIONAL),
+                               field_number(&at, "written", OPTIONAL),
+                               field_number(&at, "interval", OPTIONAL),
+                               field_number(&at, "still", OPTIONAL),
+                               field_whole(&at, "pid", 0, OPTIONAL),
+                               field_flag(&at, "by_mpi"),
+                               field_flag(&at, "ended")};
+}
+
 static void read_run(const struct place_in_file *top, struct profile *profile)
 {
     struct run *run = &profile->run;
@@ -198,6 +210,7 @@ static void read_run(const struct place_in_file *top, struct profile *profile)
         run->world_size = profile->ranks;
     run->local = field_within(&at, "rank", JSON_REAL, OPTIONAL).object != NULL;
     run->rank = field_whole(&at, "rank", 0, OPTIONAL);
+    run->checkpoint = read_checkpoint(&at);
     if (run->rank >= run->world_size)
         complain(&at, "rank", "is %d, but the run has %d ranks", run->rank, run->world_size);
 }

@@ -2,8 +2,9 @@
  * goes to the account's series; see <timebook/series.h>.
  *
  * Events are read once they have finished, in later calls of tbk_device_start. Only the calls that
- * report, save, collect or query a series wait for the rest, and they give up after 5 s in which
- * none has finished. A sample without device time keeps its host time, and the report counts it. */
+ * make a profile, to print, save, collect or query it, wait for the rest, and they give up after 5
+ * s in which none has finished. A sample without device time keeps its host time, and the report
+ * counts it. */
 #ifndef TIMEBOOK_DEVICE_H
 #define TIMEBOOK_DEVICE_H
 

@@ -35,6 +35,13 @@ static uint64_t frames_open(const struct stack *stack)
     return stack ? stack->ledger.journal.depth + stack->too_deep + stack->started_in_halt : 0;
 }
 
+static uint64_t life_of_innermost(const struct stack *stack)
+{
+    const struct ledger *ledger = &stack->ledger;
+    return ledger_frame(ledger, ledger->journal.depth)->start + SHARED_GET(stack->book->resets) +
+           SHARED_GET(stack->book->orders.halts);
+}
+
 int tbk_device_start(void *stream)
 {
     if (!book_has_begun(current_book()))
@@ -44,6 +51,8 @@ int tbk_device_start(void *stream)
     int status = book_is_timing(current_book()) ? begin(stream, &bracket) : 0;
     errno = callers_errno;
     int started = tbk_frames_start(TBK_NONE, tbk_clock_ticks(), __builtin_return_address(0));
+    if (bracket && tbk_current_stack)
+        bracket->life = life_of_innermost(tbk_current_stack);
     tbk_pool_open(bracket, tbk_current_stack, frames_open(tbk_current_stack));
     return started != 0 ? started : status;
 }
@@ -55,7 +64,9 @@ int tbk_device_stop(tbk_account account, uint64_t items)
     uint64_t ticks = tbk_clock_ticks();
     int callers_errno = errno;
     struct bracket *bracket = tbk_pool_close(tbk_current_stack, frames_open(tbk_current_stack));
-    bool is_recorded = bracket && record(bracket, &bracket->stop) == 0;
+    bool is_recorded = bracket && tbk_current_stack &&
+                       bracket->life == life_of_innermost(tbk_current_stack) &&
+                       record(bracket, &bracket->stop) == 0;
     errno = callers_errno;
     struct sample_receipt receipt = {0};
     int status = tbk_samples_stop(account, items, ticks, &receipt);

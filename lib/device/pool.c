@@ -13,7 +13,7 @@
 enum { STARTS_PER_HARVEST = 16, BUSY_STREAMS_KEPT = 32 };
 
 #define PATIENCE_NANOSECONDS 5000000000U
-#define PAUSE_NANOSECONDS 100000
+#define PAUSE_NANOSECONDS 200000
 
 /* Under LOCK_DEVICE. */
 static struct {
@@ -22,7 +22,8 @@ static struct {
     struct bracket *idle, *open, *queued, **queue_end;
     uint32_t count;
     uint64_t starts, serials, finished;
-    uint64_t given_up; /* no report waits again for serials up to this */
+    uint64_t given_up;    /* no report waits again for serials up to this */
+    uint64_t rests_until; /* in nanoseconds, after a harvest in vain */
     bool is_harvesting;
 } pool = {.queue_end = &pool.queued};
 
@@ -46,10 +47,11 @@ void tbk_pool_return(struct bracket *bracket)
     tbk_unlock(LOCK_DEVICE);
 }
 
-/* A stream finishes its work in order, so it is asked only up to its first busy bracket. */
+/* A stream finishes its work in order, so it is asked only up to its first busy bracket. A report
+ * asks all, since one handle may stand for a stream of each thread. */
 struct busy_streams {
     const struct bracket *first[BUSY_STREAMS_KEPT];
-    size_t count;
+    size_t count, most;
 };
 
 static bool try_finish(const struct bracket *bracket, struct busy_streams *busy)
@@ -62,13 +64,14 @@ static bool try_finish(const struct bracket *bracket, struct busy_streams *busy)
         pool.backend.elapsed(pool.backend.context, bracket->start, bracket->stop, &seconds);
     if (status == 0)
         tbk_samples_give_device_time(&bracket->receipt, seconds);
-    else if (status == TBK_DEVICE_BUSY && busy->count < BUSY_STREAMS_KEPT)
+    else if (status == TBK_DEVICE_BUSY && busy->count < busy->most)
         busy->first[busy->count++] = bracket;
     return status != TBK_DEVICE_BUSY;
 }
 
-/* One thread at a time takes the queue aside, and puts what is still busy back in front. */
-static void harvest(void)
+/* One thread at a time takes the queue aside, and puts what is still busy back in front. Gives how
+ * many had finished. */
+static uint64_t harvest(bool asks_all)
 {
     tbk_lock(LOCK_DEVICE);
     struct bracket *taken = pool.is_harvesting ? NULL : pool.queued, **link = &taken;
@@ -79,8 +82,8 @@ static void harvest(void)
     }
     tbk_unlock(LOCK_DEVICE);
     if (!taken)
-        return;
-    struct busy_streams busy = {.count = 0};
+        return 0;
+    struct busy_streams busy = {.most = asks_all ? 0 : BUSY_STREAMS_KEPT};
     uint64_t finished = 0;
     while (*link) {
         if (try_finish(*link, &busy)) {
@@ -98,6 +101,16 @@ static void harvest(void)
     pool.finished += finished;
     pool.is_harvesting = false;
     tbk_unlock(LOCK_DEVICE);
+    return finished;
+}
+
+/* A device that is far behind makes a harvest long, which must not become the loop's main work. */
+static void harvest_in_loop(void)
+{
+    enum { REST_PER_WORK = 20 };
+    uint64_t start = tbk_monotonic_nanoseconds();
+    if (start >= SHARED_GET(pool.rests_until) && harvest(false) == 0)
+        SHARED_SET(pool.rests_until, start + REST_PER_WORK * (tbk_monotonic_nanoseconds() - start));
 }
 
 static bool has_awaited(uint64_t last)
@@ -116,7 +129,7 @@ static void await_queued(void)
     bool waits = pool.process == getpid();
     tbk_unlock(LOCK_DEVICE);
     while (waits) {
-        harvest();
+        harvest(true);
         uint64_t now = tbk_monotonic_nanoseconds();
         tbk_lock(LOCK_DEVICE);
         deadline = pool.finished != finished ? now + PATIENCE_NANOSECONDS : deadline;
@@ -186,10 +199,10 @@ static void destroy(void **event)
 int tbk_pool_take(uint64_t domain, struct bracket **bracket)
 {
     if (__atomic_add_fetch(&pool.starts, 1, __ATOMIC_RELAXED) % STARTS_PER_HARVEST == 0)
-        harvest();
+        harvest_in_loop();
     int status = take_idle(domain, bracket);
     if (status == TBK_ERR_LIMIT) {
-        harvest();
+        harvest_in_loop();
         status = take_idle(domain, bracket);
     }
     if (*bracket && (*bracket)->domain != domain) {

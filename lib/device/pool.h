@@ -14,6 +14,7 @@ struct bracket {
     uint64_t domain;
     const void *stack; /* while it is open: whose frame it is */
     uint64_t depth;
+    uint64_t life;   /* tells the frame from a later one, and from itself after a reset or a halt */
     uint64_t serial; /* once it is queued */
     struct sample_receipt receipt;
 };

@@ -27,7 +27,7 @@ __attribute__((constructor)) static void prepare_once(void)
     pthread_once(&prepared, prepare);
 }
 
-static uint64_t begin_start_up(const void *caller_of_pmpi)
+static uint64_t begin_start_up(enum function function, const void *caller_of_pmpi)
 {
     prepare_once();
     if (seen != NOT_SEEN)
@@ -38,7 +38,7 @@ static uint64_t begin_start_up(const void *caller_of_pmpi)
         tbk_unseen_code.size = 0;
     tbk_private_watch_mpi(tbk_function_names, MPI_WATCHED);
     tbk_run_claim();
-    return tbk_private_call_begin();
+    return tbk_private_call_begin(function);
 }
 
 static int end(uint64_t start, enum function function, int code)
@@ -56,18 +56,18 @@ static uint64_t begin_finalize(void)
         seen = ENDED;
         tbk_run_report_over_ranks();
     }
-    return tbk_private_call_begin();
+    return tbk_private_call_begin(FUNCTION_Finalize);
 }
 
 #define DEFINE(prefix, caller)                                                              \
     EXPORTED int prefix##_Init(int *argc, char ***argv)                                     \
     {                                                                                       \
-        uint64_t start = begin_start_up(caller);                                            \
+        uint64_t start = begin_start_up(FUNCTION_Init, caller);                             \
         return end(start, FUNCTION_Init, NEXT(prefix##_Init)(argc, argv));                  \
     }                                                                                       \
     EXPORTED int prefix##_Init_thread(int *argc, char ***argv, int required, int *provided) \
     {                                                                                       \
-        uint64_t start = begin_start_up(caller);                                            \
+        uint64_t start = begin_start_up(FUNCTION_Init_thread, caller);                      \
         return end(start, FUNCTION_Init_thread,                                             \
                    NEXT(prefix##_Init_thread)(argc, argv, required, provided));             \
     }                                                                                       \

@@ -32,6 +32,8 @@ void tbk_run_begin(void)
         saved_error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, RUN_LOWEST_FD);
     is_on = true;
     tbk_private_start_unasked();
+    if (getpid() == first_process)
+        tbk_private_begin_checkpoints();
 }
 
 /* The program may have closed it, and have a file of its own under that number. */
@@ -48,6 +50,7 @@ void tbk_run_claim(void)
         return;
     mpi_process = getpid();
     unsetenv(RUN_VARIABLE);
+    tbk_private_begin_checkpoints();
     if (claim_exists() && truncate(claim_path, 1) != 0)
         return; /* at worst the wrapper reports too */
 }

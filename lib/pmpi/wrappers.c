@@ -48,16 +48,17 @@ static inline __attribute__((always_inline)) void end_call(const struct call *ca
 #define AFTER_COMPLETE AFTER_PLAIN
 #define AFTER_FORGET AFTER_PLAIN
 
-#define DEFINE(name, symbol, role, parameters, arguments, amount, is_seen)             \
-    EXPORTED int symbol parameters                                                     \
-    {                                                                                  \
-        __typeof__(&(symbol)) real = NEXT(symbol);                                     \
-        BEFORE_##role struct call call __attribute__((cleanup(end_call))) = {          \
-            (is_seen) ? tbk_private_call_begin() : NO_CALL, 0, FUNCTION_##name, role}; \
-        int code = real arguments;                                                     \
-        if (code == MPI_SUCCESS)                                                       \
-            AFTER_##role(amount);                                                      \
-        return code;                                                                   \
+#define DEFINE(name, symbol, role, parameters, arguments, amount, is_seen)                     \
+    EXPORTED int symbol parameters                                                             \
+    {                                                                                          \
+        __typeof__(&(symbol)) real = NEXT(symbol);                                             \
+        BEFORE_##role struct call call __attribute__((cleanup(end_call))) = {                  \
+            (is_seen) ? tbk_private_call_begin(FUNCTION_##name) : NO_CALL, 0, FUNCTION_##name, \
+            role};                                                                             \
+        int code = real arguments;                                                             \
+        if (code == MPI_SUCCESS)                                                               \
+            AFTER_##role(amount);                                                              \
+        return code;                                                                           \
     }
 
 #define FUNCTION(name)

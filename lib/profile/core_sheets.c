@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/checkpoint_sheets.h"
 #include "profile/detail_sheets.h"
 #include "profile/mpi_sheets.h"
 #include "profile/probe_sheets.h"
@@ -91,6 +92,8 @@ static const struct schema *const optional_schemas[] = {&tbk_mpi_schema,
                                                         &tbk_probes_schema,
                                                         &tbk_leaves_schema,
                                                         &tbk_functions_schema,
+                                                        &tbk_open_frames_schema,
+                                                        &tbk_checkpoint_troubles_schema,
                                                         NULL};
 
 static const struct schema *schema_among(const struct schema *const *schemas, const char *name)

@@ -234,6 +234,20 @@ static void write_schema(struct buffer *out, const struct schema *schema)
     buffer_text(out, "]}");
 }
 
+static void write_checkpoint(struct buffer *out, const struct checkpoint *checkpoint)
+{
+    field(out, "checkpoint");
+    buffer_text(out, "{");
+    number_field(out, "began", checkpoint->began);
+    number_field(out, "written", checkpoint->written);
+    number_field(out, "interval", checkpoint->interval);
+    number_field(out, "still", checkpoint->still);
+    number_field(out, "pid", checkpoint->pid);
+    flag_field(out, "by_mpi", checkpoint->is_by_mpi);
+    flag_field(out, "ended", checkpoint->has_ended);
+    buffer_text(out, "}");
+}
+
 static void write_run(struct buffer *out, const struct run *run)
 {
     buffer_text(out, ",\n \"run\": {");
@@ -248,6 +262,8 @@ static void write_run(struct buffer *out, const struct run *run)
         number_field(out, "rank", run->rank);
         text_field(out, "host", run->host);
     }
+    if (run->local && run->checkpoint.written > 0)
+        write_checkpoint(out, &run->checkpoint);
     buffer_text(out, "}");
 }
 

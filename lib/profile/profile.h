@@ -29,12 +29,22 @@ struct sheet {
     struct index index;
 };
 
+/* All zeros if the profile is no checkpoint. Dates are seconds since 1970. */
+struct checkpoint {
+    double began, written, interval;
+    double still; /* the seconds since the timing thread last made a timed call */
+    int pid;
+    bool is_by_mpi; /* its rank is, and not just by the launcher */
+    bool has_ended;
+};
+
 /* As the lowest rank saw it. Texts are empty where unknown. */
 struct run {
     char program[256], date[32], mpi[256], clock[32], id[256], host[HOST_SIZE];
     int hosts;
     int rank, world_size;
     bool local; /* one process's own books */
+    struct checkpoint checkpoint;
 };
 
 struct profile {

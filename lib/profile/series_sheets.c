@@ -25,9 +25,10 @@ const struct schema tbk_series_schema = {
     .keys = {"account", "unit"},
     .key_count = 2,
     .columns = {SAMPLES, [SERIES_RANK_SPEED] = {"rank_speed", "/s", COLUMN_SPREAD, false},
+                [SERIES_JOB_ITEMS] = {"job_items", "", COLUMN_SUM, false},
                 [SERIES_LONGEST_SECONDS] = {"longest_seconds", "s", COLUMN_MAX, false},
-                [SERIES_JOB_SPEED] = {"job_speed", "/s", COLUMN_QUOTIENT, false,
-                                      SAMPLES_TIMED_ITEMS, SERIES_LONGEST_SECONDS},
+                [SERIES_JOB_SPEED] = {"job_speed", "/s", COLUMN_QUOTIENT, false, SERIES_JOB_ITEMS,
+                                      SERIES_LONGEST_SECONDS},
                 [SERIES_DEVICE_MISSED] = {"device_missed", "", COLUMN_SUM, true}},
     .column_count = SERIES_COLUMNS,
 };

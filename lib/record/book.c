@@ -71,7 +71,7 @@ static void halt(struct tbk_book *book)
     uint64_t ticks = tbk_clock_ticks();
     book->orders.halted_at = orders_time(&book->orders, ticks);
     book->orders.halted = true;
-    book->orders.halts++;
+    SHARED_ADD(book->orders.halts, 1);
     give_orders(book, ticks);
 }
 
@@ -138,6 +138,8 @@ static int start_timing(bool unasked)
     book->nesting += status == 0 && !unasked;
     tbk_unlock(LOCK_BOOK);
     tbk_catch_up_meters();
+    if (!unasked && book == &tbk_default_book)
+        tbk_private_begin_checkpoints();
     tbk_environment_leave(&callers);
     return status;
 }
@@ -194,6 +196,8 @@ void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch wat
 {
     if (watch == MPI_WATCHED)
         tbk_run_queue_start();
+    if (watch != MPI_UNWATCHED)
+        tbk_world_place(); /* MPI may have just begun */
     tbk_lock(LOCK_BOOK);
     tbk_process.mpi_functions = function_names;
     SHARED_SET(tbk_process.mpi_watch, watch);

@@ -14,23 +14,6 @@ struct call {
     uint32_t kind;
 };
 
-bool tbk_calls_mute(void)
-{
-    bool is_watched =
-        SHARED_GET(tbk_process.any_begun) && SHARED_GET(tbk_process.mpi_watch) != MPI_UNWATCHED;
-    struct stack *stack = is_watched ? tbk_own_stack() : NULL;
-    bool was_muted = !stack || stack->in_call;
-    if (stack)
-        stack->in_call = true;
-    return was_muted;
-}
-
-void tbk_calls_unmute(bool was_muted)
-{
-    if (!was_muted)
-        tbk_current_stack->in_call = false;
-}
-
 /* The stack's time, unless that takes the careful path. */
 ALWAYS_INLINE bool try_now(const struct stack *stack, uint64_t *now)
 {
@@ -54,13 +37,36 @@ static uint64_t time_of(struct stack *stack)
     return now;
 }
 
+ALWAYS_INLINE void enter_call(struct stack *stack, uint32_t call, uint64_t now)
+{
+    SHARED_SET(stack->call_began, now);
+    SHARED_SET(stack->call, call);
+}
+
+bool tbk_calls_mute(void)
+{
+    bool is_watched =
+        SHARED_GET(tbk_process.any_begun) && SHARED_GET(tbk_process.mpi_watch) != MPI_UNWATCHED;
+    struct stack *stack = is_watched ? tbk_own_stack() : tbk_current_stack;
+    bool was_muted = !stack || stack->call != IN_NO_CALL;
+    if (!was_muted)
+        enter_call(stack, IN_OWN_CALL, time_of(stack));
+    return was_muted;
+}
+
+void tbk_calls_unmute(bool was_muted)
+{
+    if (!was_muted)
+        SHARED_SET(tbk_current_stack->call, IN_NO_CALL);
+}
+
 /* The application's frames run on while another book is current, so they are charged too. */
 static struct stack *applications_stack(const struct stack *stack)
 {
     return stack->lane->thread->in_default_book->running;
 }
 
-NEVER_INLINE uint64_t begin_carefully(void)
+NEVER_INLINE uint64_t begin_carefully(uint32_t function)
 {
     int callers_errno = errno;
     struct stack *stack =
@@ -71,22 +77,26 @@ NEVER_INLINE uint64_t begin_carefully(void)
     uint64_t start = time_of(stack);
     if (stack->book != &tbk_default_book) {
         applications_stack(stack)->call_start = time_of(applications_stack(stack));
+        if (applications_stack(stack)->call_start != NO_CALL)
+            enter_call(applications_stack(stack), IN_FIRST_FUNCTION + function,
+                       applications_stack(stack)->call_start);
         stack->call_start = start;
         start = 0;
     }
-    stack->in_call = start != NO_CALL;
+    if (start != NO_CALL)
+        enter_call(stack, IN_FIRST_FUNCTION + function, start);
     return start;
 }
 
-uint64_t tbk_private_call_begin(void)
+uint64_t tbk_private_call_begin(uint32_t function)
 {
     struct stack *stack = tbk_current_stack;
-    if (UNLIKELY(stack && stack->in_call))
+    if (UNLIKELY(stack && stack->call != IN_NO_CALL))
         return NO_CALL;
     uint64_t now;
     if (UNLIKELY(!stack || stack->book != &tbk_default_book || !try_now(stack, &now)))
-        return begin_carefully();
-    stack->in_call = true;
+        return begin_carefully(function);
+    enter_call(stack, IN_FIRST_FUNCTION + function, now);
     return now;
 }
 
@@ -144,6 +154,7 @@ NEVER_INLINE void end_in_both_books(struct stack *stack, struct call call)
 {
     struct stack *const stacks[] = {stack, applications_stack(stack)};
     for (size_t i = 0; i < 2; i++) {
+        SHARED_SET(stacks[i]->call, IN_NO_CALL);
         call.start = stacks[i]->call_start;
         if (call.start != NO_CALL)
             end_carefully(stacks[i], call);
@@ -175,7 +186,7 @@ ALWAYS_INLINE bool try_end(struct stack *stack, uint64_t start, uint32_t kind, u
 void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size)
 {
     struct stack *stack = tbk_current_stack;
-    stack->in_call = false;
+    SHARED_SET(stack->call, IN_NO_CALL);
     uint32_t kind = charge_kind(function, size);
     if (UNLIKELY(stack->book != &tbk_default_book))
         end_in_both_books(stack, (struct call){start, bytes, size, kind});

@@ -11,6 +11,7 @@ enum { MAX_LABELS = 256 };
 
 static struct names names;
 static char *values[MAX_LABELS]; /* by name */
+static char *from_environment;
 
 int tbk_set_label(const char *name, const char *value)
 {
@@ -51,14 +52,24 @@ static void add_from_list(struct profile *profile, struct sheet *sheet, const ch
     }
 }
 
+void tbk_labels_look_around(void)
+{
+    const char *list = getenv("TIMEBOOK_LABELS");
+    tbk_lock(LOCK_LABELS);
+    if (!list || !from_environment || strcmp(list, from_environment) != 0) {
+        free(from_environment);
+        from_environment = list ? strdup(list) : NULL;
+    }
+    tbk_unlock(LOCK_LABELS);
+}
+
 void tbk_labels_snapshot(struct profile *profile)
 {
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_labels_schema);
-    const char *list = getenv("TIMEBOOK_LABELS");
     tbk_lock(LOCK_LABELS);
     for (uint32_t label = 0; label < names.count; label++)
         tbk_profile_own_row(profile, sheet, NO_ROW,
                             (const char *[]){names.texts[label], values[label]});
-    add_from_list(profile, sheet, list ? list : "");
+    add_from_list(profile, sheet, from_environment ? from_environment : "");
     tbk_unlock(LOCK_LABELS);
 }

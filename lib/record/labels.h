@@ -7,4 +7,7 @@
 /* Adds the sheet "labels": the program's, and those of TIMEBOOK_LABELS that it has not replaced. */
 void tbk_labels_snapshot(struct profile *profile);
 
+/* Reads TIMEBOOK_LABELS, for the snapshots that follow. */
+void tbk_labels_look_around(void);
+
 #endif

@@ -15,6 +15,7 @@ enum lock {
     LOCK_LABELS,
     LOCK_METERS,
     LOCK_CLOCK,
+    LOCK_WORLD,
     LOCK_RESULTS,
     LOCK_COUNT
 };

@@ -44,20 +44,28 @@ static struct row row_of(const struct snapshot *snapshot, const struct schema *s
                                NO_ROW, (const char *[]){snapshot->account, second_key, third_key});
 }
 
+/* The bins are there already. */
 static void add_totals(const struct snapshot *snapshot)
 {
     const struct series *series = snapshot->series;
     struct row row = row_of(snapshot, &tbk_series_schema, series->unit, NULL);
-    double longest = 0;
-    for (uint32_t seat = 0; seat < series->seat_count; seat++)
-        longest = fmax(longest, seconds_of(snapshot, series->seats[seat]));
-    tbk_row_set(row, SERIES_LONGEST_SECONDS, longest);
     tbk_row_set(row, SERIES_DEVICE_MISSED, (double)series->device_missed);
     for (uint32_t bin = 0; bin < BINS; bin++)
         if (series->bins[bin].samples > 0)
             add_sums(snapshot, row, &series->bins[bin]);
-    if (row.values)
-        tbk_row_set(row, SERIES_RANK_SPEED, sheet_number(row.sheet, row.index, SERIES_JOB_SPEED));
+    if (!row.values)
+        return;
+    double items = sheet_number(row.sheet, row.index, SAMPLES_TIMED_ITEMS), longest = 0;
+    for (uint32_t seat = 0; seat < series->seat_count; seat++)
+        longest = fmax(longest, seconds_of(snapshot, series->seats[seat]));
+    if (tbk_series_is_on_device(snapshot->profile, snapshot->account)) {
+        items = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_ITEMS);
+        longest = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_SECONDS);
+    }
+    tbk_row_set(row, SERIES_JOB_ITEMS, items);
+    tbk_row_set(row, SERIES_LONGEST_SECONDS, longest);
+    tbk_row_set(row, SERIES_RANK_SPEED, quotient_of(items, longest));
+    tbk_values_divide(&row.sheet->schema, row.values);
 }
 
 static void add_parts(const struct snapshot *snapshot)
@@ -99,8 +107,8 @@ void tbk_series_snapshot(struct profile *profile, struct book_series *all, doubl
             continue;
         struct snapshot snapshot = {profile, ticks_per_second, series,
                                     tbk_account_name(series->account)};
-        add_totals(&snapshot);
         add_parts(&snapshot);
+        add_totals(&snapshot);
         add_values(&snapshot);
     }
     profile->incomplete |= all->incomplete;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/core_sheets.h"
+#include "record/checkpoints.h"
 #include "record/clock.h"
 #include "record/details_snapshot.h"
 #include "record/labels.h"
@@ -220,10 +221,10 @@ static void add_book(struct profile *profile, struct profile *totals, struct tbk
 static void describe_run(struct profile *profile, const struct tbk_book *book, struct place place)
 {
     struct run *run = &profile->run;
+    tbk_world_describe(run);
     run->rank = place.rank;
     run->world_size = place.size;
     run->local = true;
-    tbk_world_describe(run);
     snprintf(run->clock, sizeof run->clock, "%s", tbk_clock_name());
     size_t length = strlen(run->program);
     if (book->name[0] != '\0')
@@ -253,6 +254,7 @@ static struct profile *snapshot_with(struct tbk_book *book, struct place place,
     tbk_meters_snapshot(profile);
     tbk_mpi_add_time_without_core(profile);
     tbk_labels_snapshot(profile);
+    tbk_checkpoints_snapshot(profile);
     if (add_probes && !profile->failed)
         add_probes(profile, totals);
     tbk_profile_destroy(totals);
@@ -261,6 +263,13 @@ static struct profile *snapshot_with(struct tbk_book *book, struct place place,
     if (gmtime_r(&date, &utc))
         strftime(profile->run.date, sizeof profile->run.date, "%Y-%m-%dT%H:%M:%SZ", &utc);
     return tbk_profile_finish(profile);
+}
+
+void tbk_snapshot_look_around(void)
+{
+    tbk_world_look_around();
+    tbk_labels_look_around();
+    gmtime_r(&(time_t){0}, &(struct tm){0}); /* its first call reads the environment */
 }
 
 struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place place)
@@ -272,6 +281,7 @@ struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place pl
 
 struct profile *tbk_snapshot(struct place place)
 {
+    tbk_snapshot_look_around();
     await_devices();
     tbk_catch_up_meters();
     return tbk_snapshot_from_outside(current_book(), place);
@@ -279,5 +289,6 @@ struct profile *tbk_snapshot(struct place place)
 
 struct profile *tbk_private_snapshot(probe_sheets *add_sheets)
 {
+    tbk_snapshot_look_around();
     return snapshot_with(&tbk_default_book, tbk_world_place(), add_sheets);
 }

@@ -20,6 +20,9 @@ enum gate {
     GATE_SHUT      /* the careful path */
 };
 
+/* An MPI function's number is added to the last. */
+enum { IN_NO_CALL, IN_OWN_CALL, IN_FIRST_FUNCTION };
+
 enum note_kind { NOTE_CLOSED_EARLY, NOTE_INVALID_START, NOTE_TOO_DEEP };
 
 /* What a mistake leaves behind, so that the stop that follows from it is understood. A note holds
@@ -39,7 +42,8 @@ struct stack {
     uint32_t gate;
     uint64_t floor; /* frames at this depth or less close on the careful path */
     bool writing;
-    bool in_call;        /* one that becomes a charge, or a collective of timebook's */
+    uint32_t call; /* that the owner is in */
+    uint64_t call_began;
     uint64_t short_call; /* ticks: no call up to this is long */
     uint64_t offset;     /* the clock less the stack's time */
     /* By account: its slot. 0 before first use, and negated while a note names the account; both

@@ -21,7 +21,7 @@ void tbk_lane_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
         return;
     struct stack *earlier = lane->running;
     suspend(earlier, ticks);
-    lane->running = stack;
+    SHARED_SET(lane->running, stack);
     if (tbk_current_stack == earlier)
         tbk_current_stack = stack;
     /* Only now, since a probe follows those two pointers, and the next to claim it may destroy it.

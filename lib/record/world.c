@@ -5,9 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-#include "record/shared.h"
+#include "record/locks.h"
+
+/* Under LOCK_WORLD, for a thread that may not look for itself. */
+static struct {
+    struct place place;
+    bool is_by_mpi;
+    struct run run;
+} known = {.place = {0, 1}};
+
+static char hydras_address[sizeof known.run.id];
 
 static int number_in(const char *variable)
 {
@@ -34,42 +44,95 @@ static struct place place_by_launcher(void)
     return (struct place){0, 1};
 }
 
-struct place tbk_world_place(void)
+struct place tbk_world_known_place(bool *is_by_mpi)
 {
-    static struct place by_mpi;
-    struct place place = {.size = __atomic_load_n(&by_mpi.size, __ATOMIC_ACQUIRE)};
-    if (place.size > 0) {
-        place.rank = SHARED_GET(by_mpi.rank);
-    } else if (tbk_world_ask_mpi(&place)) {
-        SHARED_SET(by_mpi.rank, place.rank);
-        __atomic_store_n(&by_mpi.size, place.size, __ATOMIC_RELEASE);
-    } else {
-        place = place_by_launcher();
-    }
+    tbk_lock(LOCK_WORLD);
+    struct place place = known.place;
+    *is_by_mpi = known.is_by_mpi;
+    tbk_unlock(LOCK_WORLD);
     return place;
 }
 
-/* The launcher's ids come before the batch system's, since one batch job may hold many runs. */
-static void find_run_id(char *id, size_t size)
+struct place tbk_world_place(void)
 {
-    static const char *const variables[] = {"TIMEBOOK_RUN_ID", "PMIX_NAMESPACE", "PALS_APID",
-                                            "FLUX_JOB_ID",     "PMI_JOBID",      "SLURM_JOB_ID",
-                                            "PBS_JOBID",       "LSB_JOBID"};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        const char *value = getenv(variables[i]);
-        if (!value || value[0] == '\0')
-            continue;
-        const char *step =
-            strcmp(variables[i], "SLURM_JOB_ID") == 0 ? getenv("SLURM_STEP_ID") : NULL;
-        snprintf(id, size, "%s%s%s", value, step ? "." : "", step ? step : "");
+    bool is_by_mpi;
+    struct place place = tbk_world_known_place(&is_by_mpi);
+    if (is_by_mpi)
+        return place;
+    is_by_mpi = tbk_world_ask_mpi(&place);
+    place = is_by_mpi ? place : place_by_launcher();
+    tbk_lock(LOCK_WORLD);
+    if (!known.is_by_mpi) {
+        known.place = place;
+        known.is_by_mpi = is_by_mpi;
+    }
+    tbk_unlock(LOCK_WORLD);
+    return place;
+}
+
+/* MPICH's launcher gives ranks no id. But its helper on each host, at the other end of PMI_FD, was
+ * started with the launcher's own address. This is read early, since MPI closes the link. */
+__attribute__((constructor)) static void find_hydras_address(void)
+{
+    int callers_errno = errno;
+    static const char option[] = "--control-port";
+    struct ucred peer;
+    int link = number_in("PMI_FD");
+    if (link < 0 ||
+        getsockopt(link, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0) {
+        errno = callers_errno;
         return;
     }
+    char words[4096] = "";
+    snprintf(words, sizeof words, "/proc/%d/cmdline", (int)peer.pid);
+    FILE *file = fopen(words, "re");
+    size_t length = file ? fread(words, 1, sizeof words - 1, file) : 0;
+    if (file)
+        fclose(file);
+    const char *found = memmem(words, length, option, sizeof option);
+    if (found)
+        snprintf(hydras_address, sizeof hydras_address, "%.200s", found + sizeof option);
+    errno = callers_errno;
+}
+
+static bool find_id_in(const char *const *variables, char *id, size_t size)
+{
+    for (; *variables; variables++) {
+        const char *value = getenv(*variables);
+        if (!value || value[0] == '\0')
+            continue;
+        const char *step = strcmp(*variables, "SLURM_JOB_ID") == 0 ? getenv("SLURM_STEP_ID") : NULL;
+        snprintf(id, size, "%s%s%s", value, step ? "." : "", step ? step : "");
+        return true;
+    }
+    return false;
+}
+
+/* The launcher's ids come before the batch system's, since one batch job may hold many runs. */
+void tbk_world_look_around(void)
+{
+    static const char *const of_launchers[] = {"TIMEBOOK_RUN_ID", "PMIX_NAMESPACE", "PALS_APID",
+                                               "FLUX_JOB_ID", NULL};
+    static const char *const of_batches[] = {"PMI_JOBID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
+                                             NULL};
+    struct run run = {.rank = 0};
+    snprintf(run.program, sizeof run.program, "%s", program_invocation_short_name);
+    gethostname(run.host, sizeof run.host - 1);
+    tbk_world_mpi_library(run.mpi, sizeof run.mpi);
+    if (!find_id_in(of_launchers, run.id, sizeof run.id)) {
+        if (hydras_address[0] != '\0')
+            memcpy(run.id, hydras_address, sizeof run.id);
+        else
+            find_id_in(of_batches, run.id, sizeof run.id);
+    }
+    tbk_lock(LOCK_WORLD);
+    known.run = run;
+    tbk_unlock(LOCK_WORLD);
 }
 
 void tbk_world_describe(struct run *run)
 {
-    snprintf(run->program, sizeof run->program, "%s", program_invocation_short_name);
-    gethostname(run->host, sizeof run->host - 1);
-    find_run_id(run->id, sizeof run->id);
-    tbk_world_mpi_library(run->mpi, sizeof run->mpi);
+    tbk_lock(LOCK_WORLD);
+    *run = known.run;
+    tbk_unlock(LOCK_WORLD);
 }

@@ -13,7 +13,12 @@ struct place {
 /* In MPI_COMM_WORLD: by MPI's word if it could ever be asked, else by the launcher's. */
 struct place tbk_world_place(void);
 
-/* Fills in the program, the host, the job's id and the MPI library. */
+/* The same, without asking anew. */
+struct place tbk_world_known_place(bool *is_by_mpi);
+
+/* The first finds the program, the host, the job's id and the MPI library. The second fills them
+ * in. */
+void tbk_world_look_around(void);
 void tbk_world_describe(struct run *run);
 
 /* The build gives these from lib/mpi, or from without_mpi.c. */

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "profile/checkpoint_sheets.h"
 #include "profile/probe_sheets.h"
 #include "report/sections.h"
 #include "report/text.h"
@@ -55,6 +56,26 @@ static void add_facts(const struct report *report)
                           tbk_document_text(report->document, "%u", labels->count - shown));
 }
 
+static void add_warnings(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    if (profile->incomplete)
+        tbk_document_paragraph(
+            report->document, TONE_BAD,
+            profile_sheet_of(profile, &tbk_open_frames_schema)
+                ? "The profile is incomplete: it holds each rank's last checkpoint."
+                : "The profile is incomplete: some figures are missing.");
+    const struct sheet *troubles = profile_sheet_of(profile, &tbk_checkpoint_troubles_schema);
+    for (uint32_t row = 0; troubles && row < troubles->count; row++)
+        tbk_document_paragraph(
+            report->document, TONE_BAD,
+            tbk_document_text(
+                report->document, "Checkpoints: %s (on %s, first on rank %.0f).",
+                profile_key(profile, troubles, row, 0),
+                counted(report->document, (int)fmin(sheet_count(troubles, row), INT32_MAX), "rank"),
+                sheet_number(troubles, row, TROUBLE_FIRST_RANK)));
+}
+
 void tbk_report_build(struct document *document, const struct profile *profile,
                       const struct view *view)
 {
@@ -69,9 +90,7 @@ void tbk_report_build(struct document *document, const struct profile *profile,
                                "Nothing was recorded: tbk_start_timing was not called, or "
                                "TIMEBOOK_OFF is set.");
     tbk_report_verdict(&report);
-    if (profile->incomplete)
-        tbk_document_paragraph(document, TONE_BAD,
-                               "The profile is incomplete: some figures are missing.");
+    add_warnings(&report);
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
     tbk_report_mpi(&report);

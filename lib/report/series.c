@@ -93,7 +93,7 @@ static void add_ranks(const struct listing *listing)
     static const struct table_column columns[COLUMNS] = {
         [UNIT] = {"unit", NULL, FORMAT_TEXT, 0},
         [RANKS] = {"ranks", NULL, FORMAT_COUNT, TRAIT_OF_TOTAL},
-        [LEAST] = {"min", speed, FORMAT_RATE, TRAIT_RANGE},
+        [LEAST] = {"min", speed, FORMAT_RATE, 0},
         [MEAN] = {"avg", speed, FORMAT_RATE, 0},
         [MOST] = {"max", speed, FORMAT_RATE, 0},
         [SLOWEST] = {"slowest", speed, FORMAT_RANK, 0},
@@ -101,12 +101,14 @@ static void add_ranks(const struct listing *listing)
     };
     bool differs = listing->report->profile->ranks > 1;
     for (uint32_t i = 0; i < listing->count; i++)
-        differs |=
-            figure(listing, i, SERIES_JOB_SPEED) > 1.001 * figure(listing, i, SAMPLES_AVG_SPEED);
-    struct block *table = differs
-                              ? add_table(listing->report, "Throughput over ranks",
-                                          "Throughput over ranks, by host time:", columns, COLUMNS)
-                              : NULL;
+        differs |= figure(listing, i, SERIES_JOB_SPEED) >
+                   1.001 * fmax(figure(listing, i, SAMPLES_AVG_SPEED),
+                                figure(listing, i, SAMPLES_DEVICE_SPEED));
+    struct block *table =
+        differs ? add_table(listing->report, "Throughput over ranks",
+                            "Throughput over ranks, by device time where there is that:", columns,
+                            COLUMNS)
+                : NULL;
     struct table_row *row;
     for (uint32_t i = 0; table && i < listing->count && (row = add_row(listing, table, i)); i++) {
         uint32_t index = listing->rows[i].row;
@@ -176,7 +178,9 @@ static void add_courses(const struct listing *listing)
             put_some(row, FIRST + part, quotient_of(course.items[part], course.seconds[part]));
         if (row_has(row, FIRST + 2) && row_has(row, FIRST + QUARTERS))
             row_put(row, DRIFT,
-                    quotient_of(row->cells[FIRST + QUARTERS].number, row->cells[FIRST + 2].number) -
+                    round(1e3 * quotient_of(row->cells[FIRST + QUARTERS].number,
+                                            row->cells[FIRST + 2].number)) /
+                            1e3 -
                         1);
     }
 }
@@ -265,6 +269,24 @@ static void add_bins(const struct report *report, const char *account, const cha
     }
 }
 
+/* Ranks that disagree on the unit have a row each, but share their bins. */
+static void add_all_bins(const struct listing *listing)
+{
+    const struct report *report = listing->report;
+    uint32_t *units = calloc(report->profile->names.count + 1, sizeof *units); /* by name */
+    report->document->failed |= !units;
+    for (uint32_t i = 0; units && i < listing->count; i++)
+        units[listing->sheet->keys[listing->rows[i].row].names[0]]++;
+    for (uint32_t i = 0; units && i < listing->count; i++) {
+        uint32_t row = listing->rows[i].row, *count = &units[listing->sheet->keys[row].names[0]];
+        if (*count > 0)
+            add_bins(report, listing->rows[i].name,
+                     *count > 1 ? "items" : profile_key(report->profile, listing->sheet, row, 1));
+        *count = 0;
+    }
+    free(units);
+}
+
 void tbk_report_series(const struct report *report)
 {
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_series_schema);
@@ -285,7 +307,6 @@ void tbk_report_series(const struct report *report)
     add_ranks(&listing);
     add_courses(&listing);
     add_values(report);
-    for (uint32_t i = 0; i < listing.count; i++)
-        add_bins(report, rows[i].name, profile_key(report->profile, sheet, rows[i].row, 1));
+    add_all_bins(&listing);
     free(rows);
 }

@@ -17,7 +17,7 @@ merges_as_collected() {
 }
 
 names_missing_ranks() {
-    gives 0 merge on7/part[15].json on7/part6.json -o merged.json && grep '4 of 7 ranks missing.*: 0, 2-4$' err &&
+    gives 0 merge on7/part[15].json on7/part6.json -o merged.json && grep '4 of 7 ranks missing.*: 0,2-4$' err &&
         jq -e '.incomplete and .ranks == 3' merged.json && shows '3 of 7 ranks on 3 hosts' report merged.json
 }
 

@@ -21,6 +21,7 @@ check 'ranks are pooled' has '.series[0] | [.account, .unit, .samples, .items, .
     == ["INTEGRATION", "cells", 192, 576e6, 480, 1.2e6, 5e6]'
 check "with the spread of their speeds, and the job's" has '.series[0]
     | [.rank_speed.min, .rank_speed.min_rank, .rank_speed.max, .job_speed] == [1e6, 1, 2e6, 1.5e6]'
+check 'which goes by device time where there is that' has '.series[1] | [.account, .job_speed] == ["copy", 4000]'
 check 'runs of different lengths share their buckets' has '[.course[] | select(.first == 60 or .first == 64)
     | [.ranks, .width, .samples]] == [[2, 4, 8], [1, 8, 8]]'
 check 'values are averaged over all samples' has '.values[0].per_sample == 2'
@@ -32,7 +33,7 @@ check 'and the bins' shows '^524,288 to 1,048,575 +96 +96.0 M +240.00 s +50.0% +
 check "ranks' files merge as a collect does" merges_as_collected
 check 'CSV has the bins' shows '^"INTEGRATION",22,2,96,480000000,240,' export --format csv --sheet bins 1/all.json
 check 'diff compares speeds' shows '^INTEGRATION / cells +1.20 M/s +600 k/s +-600 k/s +-50.0%' diff 1/all.json 2/all.json
-check 'by batch size' shows '^INTEGRATION / 2\^22 items +2.00 M/s +1.00 M/s ' diff 1/all.json 2/all.json
+check 'by batch size' shows '^INTEGRATION / from 2\^22 +2.00 M/s +1.00 M/s ' diff 1/all.json 2/all.json
 check 'and on the device' shows '^copy / items +4.00 k/s +2.00 k/s ' diff 1/all.json 2/all.json
 check 'the page plots them' shows '"title":"Speed by batch size".*\[\[1000000,400000\],\[5000000,2000000\]\]' html 1/all.json
 jq '.bins[0].bin = 1.5' 1/all.json >bad.json

@@ -1,0 +1,21 @@
+#include "profile/checkpoint_sheets.h"
+
+const struct schema tbk_open_frames_schema = {
+    .name = "open_frames",
+    .count_name = "ranks",
+    .keys = {"name", "file", "address"},
+    .key_count = 3,
+    .is_tree = true,
+    .columns = {[OPEN_FRAME_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false}},
+    .column_count = 1,
+};
+
+const struct schema tbk_checkpoint_troubles_schema = {
+    .name = "checkpoint_troubles",
+    .count_name = "ranks",
+    .keys = {"cause"},
+    .key_count = 1,
+    .columns = {[TROUBLE_COUNT] = {"count", "", COLUMN_SUM, false},
+                [TROUBLE_FIRST_RANK] = {"first_rank", "rank", COLUMN_MIN, false}},
+    .column_count = TROUBLE_COLUMNS,
+};

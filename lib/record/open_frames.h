@@ -1,0 +1,10 @@
+/* Where the timing thread is, for a checkpoint. */
+#ifndef TBK_RECORD_OPEN_FRAMES_H
+#define TBK_RECORD_OPEN_FRAMES_H
+
+#include "profile/profile.h"
+
+/* Adds the default book's sheet "open_frames", and the time since the thread last moved. */
+void tbk_open_frames_snapshot(struct profile *profile);
+
+#endif

@@ -1,0 +1,17 @@
+if WITH_COMMAND
+test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh
+test_helpers += tests/hardening/stepping
+endif
+if WITH_MPI
+test_scripts += tests/hardening/soak.sh
+test_helpers += tests/hardening/soak tests/hardening/stuck
+endif
+EXTRA_DIST += tests/hardening/common.sh
+tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
+
+# The long forms of what `make check` runs briefly.
+.PHONY: check-long
+check-long: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
+	TEST_KILLS=200 TEST_PAIRS=1e9 TEST_PROBES=10000 prove --comments --exec $(srcdir)/tests/launch \
+	  $(probe_programs) $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done | grep hardening)

@@ -1,0 +1,81 @@
+#!/bin/sh
+# TIMEBOOK_CHECKPOINT, and the commands that read its folder.
+# shellcheck source=tests/hardening/common.sh
+. "$(dirname "$0")/common.sh"
+
+# finishes FOLDER RUN RANK RANKS ARGUMENT...
+finishes() {
+    in_background "$@"
+    wait $!
+}
+
+steps_in() {
+    gives 0 merge "$@" && jq -r '"steps \(.accounts[] | select(.name == "INTEGRATION") | .calls.sum) \(.incomplete)"' out
+}
+
+has_steps() {
+    expected_steps=$1
+    shift
+    steps_in "$@" | grep -x "steps $expected_steps"
+}
+
+reports() {
+    pattern=$1
+    shift
+    env "$@" "$stepping" 10 fork >out && tr -s '\n ' ' ' <out | grep -E -- "$pattern"
+}
+
+check 'it is off by default' sh -c "mkdir empty && cd empty && '$stepping' 5 && [ -z \"\$(ls)\" ]"
+check 'an empty folder is refused' refuses 'empty: no checkpoints here' status empty
+check 'the folder is made; signals and children are left alone' finishes a/b first 0 2 7 fork
+check 'with one file for the rank' test "$(find a -type f | wc -l)" = 1
+check 'a missing rank shows' shows '^rank 1: no checkpoint$' status a/b
+finishes a/b first 1 2 8
+check 'a job that ended is whole' has_steps '15 false' a/b
+check 'and says so' shows '^The job has ended' status a/b
+
+finishes a/b second 1 2 100
+timebook merge a/b -o a/b/merged.json 2>/dev/null
+echo '{"format": ' >a/b/torn.json
+check 'a later run is not mixed with it' has_steps '100 true' a/b
+check 'the other run is named, and so is a bad file' sh -c "grep \"the others: 'first'\" err && grep 'torn.json is left out' err"
+rm a/b/torn.json
+check 'the earlier run is still there' has_steps '15 false' --run first a/b
+check 'an unknown run is refused' refuses "a/b: no run 'third' here" status --run third a/b
+finishes a/b first 0 2 1000
+check 'a run that repeats an id replaces the earlier one' has_steps '1000 true' a/b
+
+touch plain
+check 'a folder that cannot be made shows in the report' reports 'Checkpoints: cannot write to .*/plain/x: Not a directory' TIMEBOOK_CHECKPOINT=plain/x
+check 'so does a bad interval' reports 'SECONDS is no number' TIMEBOOK_CHECKPOINT=c TIMEBOOK_CHECKPOINT_SECONDS=soon
+
+# A limit on the size of files stands for a full disk, and would also end the process by a signal.
+runs_out_of_room() {
+    (ulimit -f 1 && TIMEBOOK_CHECKPOINT=full "$stepping" 1000 fork && echo survived) | cat >out
+    grep survived out && [ -z "$(ls -A full)" ]
+}
+check 'a full disk does no harm, and gets no torn file' runs_out_of_room
+
+[ "$with_mpi" != no ] || { done_testing && exit; }
+
+is_hung() {
+    shows '^The job is alive, but may be hung' status hung && [ "$(grep -c '^rank' out)" = 2 ]
+}
+
+kill_ranks() {
+    jq .run.checkpoint.pid hung/run*.json | xargs kill -9
+}
+
+(cd "$build" && on_ranks 4 env TIMEBOOK_CHECKPOINT="$scratch/hung" tests/hardening/stuck) >/dev/null 2>&1 &
+check 'a hung job shows as one' eventually is_hung
+site='.*stuck\+0x[0-9a-f]+'
+[ "$with_probe" != yes ] || case $CFLAGS in *-g*) site=' in solve at stuck.c:8' ;; esac
+check 'the odd rank comes first, with the place of its unnamed frame' \
+    sh -c "sed -n 4p out | grep -E '^rank 2: step > \\(unnamed$site\\), for [0-9.]+ s \\(as of .* ago\\)\$'"
+check 'the others follow, in their MPI call' grep -E '^ranks 0-1,3: step > halo > MPI_Waitall, for ' out
+kill_ranks
+wait
+check 'after kill -9 it is dead' eventually shows '^The job is dead' status hung
+check 'and merges as incomplete' shows '^The profile is incomplete: it holds each' report "$(timebook merge hung -o hung.json && echo hung.json)"
+check 'with all its steps' jq -e '.ranks == 4 and (.accounts[] | select(.name == "step") | .calls.sum == 12 and .open == 4)' hung.json
+done_testing

@@ -1,0 +1,30 @@
+# shellcheck shell=sh
+# shellcheck source=tests/tool/common.sh
+. "$(dirname "$0")/../tool/common.sh"
+export TIMEBOOK_CHECKPOINT_SECONDS=0.02
+
+# Past libtool's script, so that a process id is the program's.
+export LD_LIBRARY_PATH="$build/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+stepping=$build/tests/hardening/.libs/stepping
+[ -x "$stepping" ] || stepping=$build/tests/hardening/stepping
+
+# eventually COMMAND...
+eventually() {
+    for _ in $(seq 1200); do
+        "$@" >eventually.out 2>&1 && return
+        sleep 0.05
+    done
+    cat eventually.out
+    return 1
+}
+
+has_files() {
+    [ "$(find "$1" -name 'run*.json' | wc -l)" -ge "$2" ]
+}
+
+# in_background FOLDER RUN RANK RANKS ARGUMENT...: as a launcher would start it.
+in_background() {
+    folder=$1 run=$2 rank=$3 size=$4
+    shift 4
+    TIMEBOOK_CHECKPOINT=$folder TIMEBOOK_RUN_ID=$run PMI_RANK=$rank PMI_SIZE=$size "$stepping" "$@" >/dev/null &
+}

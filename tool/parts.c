@@ -1,0 +1,204 @@
+#include "parts.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "command.h"
+#include "read.h"
+
+enum { RANGES_LISTED = 50, OTHER_RUNS_NAMED = 5 };
+
+/* A kill can leave a temporary file behind, whose name starts with a dot. */
+static int is_candidate(const struct dirent *entry)
+{
+    return fnmatch("*.json", entry->d_name, FNM_PERIOD) == 0;
+}
+
+/* False for a file that is no rank's own, such as an earlier merge. */
+static bool read_part(struct part *part, void *(*digest)(const struct profile *))
+{
+    struct stat status;
+    if (stat(part->path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct problem problem;
+    FILE *file = fopen(part->path, "rb");
+    struct profile *profile = file ? read_profile(file, &problem) : NULL;
+    if (!profile)
+        caution("%s is left out: %s", part->path, file ? problem.text : strerror(errno));
+    if (file)
+        fclose(file);
+    bool is_part = profile && profile->run.local && profile->ranks == 1;
+    if (is_part) {
+        part->run = profile->run;
+        part->digest = digest ? digest(profile) : NULL;
+        if (part->run.checkpoint.written == 0)
+            part->run.checkpoint = (struct checkpoint){.began = (double)status.st_mtime,
+                                                       .written = (double)status.st_mtime,
+                                                       .has_ended = true};
+    }
+    tbk_profile_destroy(profile);
+    return is_part;
+}
+
+static struct parts read_folder(const char *folder, void *(*digest)(const struct profile *))
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_candidate, NULL);
+    if (count < 0)
+        fail("%s: %s", folder, strerror(errno));
+    struct parts parts = {must(calloc((size_t)count + 1, sizeof *parts.all)), 0};
+    for (int i = 0; i < count; i++) {
+        struct part *part = &parts.all[parts.count];
+        if (asprintf(&part->path, "%s/%s", folder, entries[i]->d_name) < 0)
+            fail("out of memory");
+        if (read_part(part, digest))
+            parts.count++;
+        else
+            free(part->path);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    if (parts.count == 0)
+        fail("%s: no checkpoints here; run the job with TIMEBOOK_CHECKPOINT set to this folder",
+             folder);
+    return parts;
+}
+
+static void drop(struct part *part)
+{
+    free(part->path);
+    free(part->digest);
+}
+
+static bool is_same_run(const struct run *a, const struct run *b)
+{
+    return a->world_size == b->world_size && strcmp(a->id, b->id) == 0;
+}
+
+static void keep_one_run(struct parts *parts, const char *folder, const char *id)
+{
+    const struct part *latest = NULL;
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if ((!id || strcmp(part->run.id, id) == 0) &&
+            (!latest || part->run.checkpoint.began > latest->run.checkpoint.began))
+            latest = part;
+    struct run run = latest ? latest->run : (struct run){.world_size = -1};
+    struct names others = {0};
+    size_t kept = 0;
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
+        if (is_same_run(&part->run, &run)) {
+            parts->all[kept++] = *part;
+        } else {
+            tbk_names_add(&others, part->run.id);
+            drop(part);
+        }
+    }
+    parts->count = kept;
+    struct buffer list = {0};
+    for (uint32_t i = 0; i < others.count && i < OTHER_RUNS_NAMED; i++)
+        tbk_buffer_printf(&list, "%s'%s'", i > 0 ? ", " : "", others.texts[i]);
+    buffer_text(&list, others.count > OTHER_RUNS_NAMED ? " and more" : "");
+    if (!latest)
+        fail("%s: no run '%s' here, only %s", folder, id, buffer_string(&list));
+    if (!id && others.count > 0)
+        caution("%s: this is the latest run, '%s'; --run chooses among the others: %s", folder,
+                run.id, buffer_string(&list));
+    tbk_buffer_release(&list);
+    tbk_names_release(&others);
+}
+
+static int by_rank_and_start(const void *left, const void *right)
+{
+    const struct run *a = &((const struct part *)left)->run,
+                     *b = &((const struct part *)right)->run;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return (a->checkpoint.began > b->checkpoint.began) -
+           (a->checkpoint.began < b->checkpoint.began);
+}
+
+/* Runs may share an id, or have none. A rank that began again after MPI had confirmed it shows when
+ * an earlier run was over, and nothing that began before then belongs to the latest. */
+static double end_of_earlier_runs(const struct parts *parts)
+{
+    double end = -1;
+    for (size_t i = 1; i < parts->count; i++) {
+        const struct run *earlier = &parts->all[i - 1].run, *later = &parts->all[i].run;
+        if (earlier->rank == later->rank &&
+            earlier->checkpoint.is_by_mpi <= later->checkpoint.is_by_mpi &&
+            earlier->checkpoint.written < later->checkpoint.began)
+            end = fmax(end, earlier->checkpoint.written);
+    }
+    return end;
+}
+
+/* A rank's script, and the programs that it starts, inherit its place from the launcher. The one
+ * that MPI confirmed is the rank, or else the first. */
+static void keep_one_of_each_rank(struct parts *parts, const char *folder)
+{
+    qsort(parts->all, parts->count, sizeof *parts->all, by_rank_and_start);
+    double earlier = end_of_earlier_runs(parts);
+    size_t kept = 0;
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
+        struct part *last = kept > 0 && parts->all[kept - 1].run.rank == part->run.rank
+                                ? &parts->all[kept - 1]
+                                : NULL;
+        if (part->run.checkpoint.began <= earlier ||
+            (last && last->run.checkpoint.is_by_mpi >= part->run.checkpoint.is_by_mpi)) {
+            drop(part);
+        } else if (last) {
+            drop(last);
+            *last = *part;
+        } else {
+            parts->all[kept++] = *part;
+        }
+    }
+    if (kept == 0)
+        fail("%s: its checkpoints were written before they began", folder);
+    if (earlier >= 0)
+        caution("%s: several runs have this id, and the earlier ones are left out", folder);
+    parts->count = kept;
+}
+
+struct parts parts_in(const char *folder, const char *id, void *(*digest)(const struct profile *))
+{
+    struct parts parts = read_folder(folder, digest);
+    keep_one_run(&parts, folder, id);
+    keep_one_of_each_rank(&parts, folder);
+    return parts;
+}
+
+static void end_range(struct rank_list *list)
+{
+    if (list->count == 0 || list->ranges++ > RANGES_LISTED)
+        return;
+    if (list->ranges > RANGES_LISTED)
+        buffer_text(&list->text, " and more");
+    else if (list->first == list->last)
+        tbk_buffer_printf(&list->text, "%s%d", list->ranges > 1 ? "," : "", list->first);
+    else
+        tbk_buffer_printf(&list->text, "%s%d-%d", list->ranges > 1 ? "," : "", list->first,
+                          list->last);
+}
+
+void rank_list_add(struct rank_list *list, int first, int last)
+{
+    if (first > last)
+        return;
+    if (list->count == 0 || first - 1 != list->last) {
+        end_range(list);
+        list->first = first;
+    }
+    list->last = last;
+    list->count += last - first + 1;
+}
+
+const char *rank_list_text(struct rank_list *list)
+{
+    end_range(list);
+    return buffer_string(&list->text);
+}
