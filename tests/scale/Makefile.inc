@@ -1,1 +1,35 @@
-# The collect on simulated ranks.
+# The collect on many ranks: simulated by SimGrid's SMPI, and real. See docs/scale.md.
+scale_sources = tests/scale/collect.c tests/scale/network.h tests/scale/workloads.c \
+  tests/scale/workloads.h
+EXTRA_DIST += tests/scale/cluster.xml tests/scale/growth.awk tests/scale/real.sh \
+  tests/scale/simulate tests/scale/simulated.c tests/scale/simulated.sh tests/scale/sweep
+CLEANFILES += tests/scale/simulated tests/scale/sweep.log
+.PHONY: check-scale scale-sweep
+
+if WITH_MPI
+EXTRA_PROGRAMS += tests/scale/real
+tests_scale_real_SOURCES = tests/scale/real.c $(scale_sources)
+
+# SMPI gives each rank its own globals by loading a copy of the program, so the library is compiled
+# into it, small, and with the kind of thread-local storage that does not run out. Its getpid
+# crashes in an exit handler, so the real one stays.
+simulated_sources = tests/scale/simulated.c $(scale_sources) $(tests_libsupport_la_SOURCES) \
+  $(libtimebook_la_SOURCES) $(lib_libprofile_la_SOURCES)
+tests/scale/simulated: $(simulated_sources) $(include_HEADERS) $(pkginclude_HEADERS)
+	$(AM_V_CCLD)$(MKDIR_P) tests/scale && \
+	  smpicc $(DEFS) -I. $(libtimebook_la_CPPFLAGS) $(AM_CPPFLAGS) -DTBK_DYNAMIC_TLS \
+	  -DSMPI_NO_OVERRIDE_MALLOC -Dsmpi_getpid=getpid $(AM_CFLAGS) -O2 -s -Wl,-Bsymbolic -o $@ \
+	  $$(for file in $(simulated_sources); do \
+	       case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) $(JANSSON_LIBS) -ldl
+
+check-scale: all
+	$(MAKE) $(AM_MAKEFLAGS) tests/scale/real$(EXEEXT) tests/scale/simulated
+	prove --failures --comments --exec $(srcdir)/tests/launch \
+	  $(srcdir)/tests/scale/simulated.sh $(srcdir)/tests/scale/real.sh
+
+scale-sweep: tests/scale/simulated
+	@$(srcdir)/tests/scale/sweep
+else
+check-scale scale-sweep:
+	@echo 'This needs a build with MPI.' >&2; exit 1
+endif
