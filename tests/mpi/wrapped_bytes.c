@@ -36,7 +36,7 @@ static void point_to_point(void)
     MPI_Request requests[2];
     MPI_Irecv(out, 10, MPI_INT, previous, 0, WORLD, &requests[0]);
     MPI_Isend(in, 3, MPI_INT, next, 0, WORLD, &requests[1]);
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    MPI_Waitall(2, requests, (MPI_Status[2]){0});
     counted("MPI_Irecv", 1, 10, out[2] == 100 * previous + 2 && out[3] == -1);
     counted("MPI_Isend", 1, 3, true);
     counted("MPI_Waitall", 1, 0, requests[0] == MPI_REQUEST_NULL);
@@ -75,7 +75,7 @@ static void persistent(void)
     MPI_Send_init(in, 2, MPI_INT, next, 0, WORLD, &requests[1]);
     for (int turn = 0; turn < 3; turn++) {
         MPI_Startall(2, requests);
-        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+        MPI_Waitall(2, requests, (MPI_Status[2]){0});
     }
     MPI_Request_free(&requests[0]);
     MPI_Request_free(&requests[1]);

@@ -2,6 +2,25 @@
 
 int rank, ranks, tap_thread_level = MPI_THREAD_FUNNELED;
 
+#ifdef MPICH_VERSION
+#include <dlfcn.h>
+#include <sched.h>
+
+/* A rank of MPICH that waits keeps its core, so with more ranks than cores each message takes a
+ * time slice. Over UCX it polls through this function, which is the place to give way. */
+unsigned ucp_worker_progress(void *worker);
+unsigned ucp_worker_progress(void *worker)
+{
+    static unsigned (*_Atomic poll_ucx)(void *);
+    if (!poll_ucx)
+        poll_ucx = (unsigned (*)(void *))dlsym(RTLD_NEXT, "ucp_worker_progress");
+    unsigned events = poll_ucx(worker);
+    if (events == 0)
+        sched_yield();
+    return events;
+}
+#endif
+
 /* By the PMPI name, so that tests that count or spoil MPI calls leave it alone. */
 static bool on_all_ranks(bool passed)
 {
