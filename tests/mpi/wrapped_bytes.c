@@ -204,6 +204,29 @@ static void files(void)
        "MPI's own calls inside them are not counted, nor the program's PMPI calls");
 }
 
+static void large_counts(void)
+{
+#if MPI_VERSION >= 4
+    afresh();
+    MPI_Count large[8];
+    MPI_Aint large_at[8];
+    for (int peer = 0; peer < ranks; peer++) {
+        large[peer] = counts[peer];
+        large_at[peer] = at[peer];
+    }
+    int total = ranks * (ranks + 1) / 2;
+    MPI_Sendrecv_c(in, 3, MPI_INT, next, 0, out, 9, MPI_INT, previous, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(in, 2, MPI_INT, next, 0, out, 9, MPI_INT, previous, 0, WORLD, MPI_STATUS_IGNORE);
+    counted("MPI_Sendrecv", 2, 5, out[2] == 100 * previous + 2);
+    MPI_Scatterv_c(in, large, large_at, MPI_INT, out, rank + 1, MPI_INT, 0, WORLD);
+    counted("MPI_Scatterv", 1, rank == 0 ? total : rank + 1, out[0] == at[rank]);
+    MPI_Reduce_scatter_c(in, out, large, MPI_INT, MPI_MIN, WORLD);
+    counted("MPI_Reduce_scatter", 1, total, out[0] == at[rank]);
+#else
+    tap_skip("large counts", "this MPI is older than version 4");
+#endif
+}
+
 int main(void)
 {
     tap_mpi_begin();
@@ -224,6 +247,7 @@ int main(void)
     neighbourhood();
     one_sided();
     files();
+    large_counts();
     tap_mpi_end();
     return tap_done();
 }
