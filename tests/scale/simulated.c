@@ -1,10 +1,12 @@
 /* Measures a collect under SimGrid, and prints "# cost WORKLOAD RANKS SECONDS BYTES". The bytes are
  * read off the link into rank 0's host, so they include what MPI's own algorithms send. */
 #include <math.h>
-#include <simgrid/link.h>
-#include <simgrid/plugins/load.h>
 #include <stdlib.h>
 #include <time.h>
+
+/* After those, since these use size_t without declaring it. */
+#include <simgrid/link.h>
+#include <simgrid/plugins/load.h>
 
 #include "network.h"
 #include "tap_mpi.h"
