@@ -57,7 +57,7 @@ prove: all
 
 # A test program is built from the source of its name, with the default flags and libraries.
 AM_CPPFLAGS = $(SOURCE_CPPFLAGS) -iquote $(srcdir)/tests/support $(JANSSON_CFLAGS) $(MPI_CFLAGS)
-LDADD = tests/libsupport.la libtimebook.la $(JANSSON_LIBS) -lm
+LDADD = tests/libsupport.la libtimebook.la $(MPI_LIBS) $(JANSSON_LIBS) -lm
 
 tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h tests/support/books.c \
   tests/support/books.h tests/support/resident.h
