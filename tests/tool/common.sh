@@ -62,6 +62,15 @@ needs_preloading() {
     case $CFLAGS in *-fsanitize*) skip_all 'a sanitized library cannot be preloaded everywhere' ;; esac
 }
 
+# The file, since two releases of one MPI have libraries of the same name.
+mpi_library_of() {
+    ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | xargs -r realpath
+}
+
+own_mpi_library() {
+    mpi_library_of "$build/.libs/libtimebook-pmpi.so"
+}
+
 # ranks_run RANKS WORD...: in $scratch, into the files out and err.
 ranks_run() {
     count=$1

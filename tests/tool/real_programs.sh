@@ -5,8 +5,9 @@
 needs_preloading
 for program in lmp hpcc; do
     command -v $program >/dev/null || skip_all "no $program"
+    theirs=$(mpi_library_of "$(command -v $program)")
+    [ "$theirs" = "$(own_mpi_library)" ] || skip_all "$program is built on another MPI, $theirs"
 done
-timebook run -- lmp -help >/dev/null 2>&1 || skip_all 'they are built on another MPI'
 
 lammps() {
     ranks_run 2 "$@" lmp -in "$source_dir/tests/tool/melt.lmp" -log none -var runs 2 >/dev/null && grep -E '^ +[0-9]+ +[0-9.]+ +-' out

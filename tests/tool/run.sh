@@ -64,10 +64,12 @@ check 'a library that is linked after MPI says so' linked_too_late
 
 other=mpicc.mpich
 case $MPI_LIBS in *mpich*) other=mpicc.openmpi ;; esac
-if $other "$source_dir/tests/tool/plain.c" -o foreign 2>/dev/null; then
+if ! $other "$source_dir/tests/tool/plain.c" -o foreign 2>/dev/null; then
+    skip 'a program on another MPI is refused' "no $other"
+elif LD_PRELOAD=$(own_mpi_library) LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 ./foreign 2>&1 | grep -q 'undefined symbol'; then
+    skip 'a program on another MPI is refused' "the two MPIs' own libraries clash, so the loader refuses first"
+else
     check 'a program on another MPI is refused' other_mpi
     check 'also under a wrapper' other_mpi sh -c '"$0" "$1"'
-else
-    skip 'a program on another MPI is refused' "no $other"
 fi
 done_testing
