@@ -45,6 +45,11 @@ other_mpi() {
     [ $? = 2 ] && [ ! -s out ] && [ "$(wc -l <err)" = 1 ] && grep 'uses another MPI' err
 }
 
+dependencies_clash() {
+    LD_PRELOAD=$build/.libs/libtimebook-pmpi.so LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 ./foreign 2>&1 |
+        grep '^undefined symbol' | grep -qv libtimebook
+}
+
 linked_too_late() {
     # shellcheck disable=SC2086 # flags are lists
     $CC -I"$source_dir/include" $MPI_CFLAGS "$source_dir/mpi-examples/minimal.c" -Wl,--no-as-needed $MPI_LIBS \
@@ -66,7 +71,7 @@ other=mpicc.mpich
 case $MPI_LIBS in *mpich*) other=mpicc.openmpi ;; esac
 if ! $other "$source_dir/tests/tool/plain.c" -o foreign 2>/dev/null; then
     skip 'a program on another MPI is refused' "no $other"
-elif LD_PRELOAD=$(own_mpi_library) LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 ./foreign 2>&1 | grep -q 'undefined symbol'; then
+elif dependencies_clash; then
     skip 'a program on another MPI is refused' "the two MPIs' own libraries clash, so the loader refuses first"
 else
     check 'a program on another MPI is refused' other_mpi
