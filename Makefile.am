@@ -4,9 +4,16 @@ ACLOCAL_AMFLAGS = -I m4
 SOURCE_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -iquote $(srcdir)/lib
 SOURCE_CFLAGS = $(AM_CFLAGS) $(STRICT_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
+# MPI's own C++ bindings would need a library of theirs.
+AM_CXXFLAGS = -std=c++11 -pthread -Wall -Wextra -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
+AM_FCFLAGS = $(GFORTRAN_FLAGS) $(MPI_FCFLAGS)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = timebook.pc
+cmakedir = $(libdir)/cmake/timebook
+cmake_DATA = cmake/timebook-config.cmake cmake/timebook-config-version.cmake
+aclocaldir = $(datadir)/aclocal
+dist_aclocal_DATA = m4/timebook.m4
 
 EXTRA_DIST = README quickstart
 BUILT_SOURCES =
@@ -15,9 +22,13 @@ EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include lib/Makefile.inc
+include lib/fortran/Makefile.inc
 include lib/probe/Makefile.inc
 include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
 include docs/Makefile.inc
+
+nobase_dist_doc_DATA += docs/fortran.md docs/migrating.md
+dist_man3_MANS = docs/timebook.3

@@ -8,12 +8,19 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AS_IF([test "$enable_cxx" = no], [CXX=no])
+AC_PROG_CXX
+TBK_FIND_CXX
+AS_IF([test "$enable_fortran" = no], [FC=no])
+AC_PROG_FC
+TBK_FIND_FORTRAN
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI
+TBK_FIND_MPI_FORTRAN
 TBK_FIND_PROBE
 TBK_FIND_PEERS
 
@@ -41,13 +48,22 @@ AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
 
 AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
 
-AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc timebook-probe.pc tests/settings.sh])
+AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc timebook-probe.pc timebook-fortran.pc
+  cmake/timebook-config.cmake cmake/timebook-config-version.cmake
+  tests/settings.sh tests/build/settings.sh])
 AC_OUTPUT
 
+tbk_fortran_summary=$enable_fortran tbk_cxx_summary=$enable_cxx
+AS_IF([test "$enable_fortran" = yes], [tbk_fortran_summary="yes, $FC $FCFLAGS"])
+AS_IF([test "$enable_cxx" = yes], [tbk_cxx_summary="yes, $CXX $CXXFLAGS"])
+AS_IF([test "$with_mpi" = no], [tbk_pmpi_summary=no], [tbk_pmpi_summary=yes])
 AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   prefix       $prefix
   compiler     $CC $CFLAGS
   MPI          $tbk_mpi_summary
+  pmpi         $tbk_pmpi_summary
+  Fortran      $tbk_fortran_summary
+  C++ example  $tbk_cxx_summary
   command      $enable_command
   probe        $enable_probe
   static TLS   $enable_static_tls

@@ -1,0 +1,52 @@
+  ! ---- Reading, printing and saving ----
+
+  real(c_double) function tbk_now()
+    tbk_now = c_now()
+  end function
+
+  real(c_double) function tbk_read(account, figure)
+    integer, intent(in) :: account, figure
+    tbk_read = c_read(int(account, c_int), int(figure, c_int))
+  end function
+
+  real(c_double) function tbk_read_sum(first, last, figure)
+    integer, intent(in) :: first, last, figure
+    tbk_read_sum = c_read_sum(int(first, c_int), int(last, c_int), int(figure, c_int))
+  end function
+
+  subroutine tbk_collected(account, figure, out, ierr)
+    integer, intent(in) :: account, figure
+    type(tbk_spread), intent(out), target :: out
+    integer, intent(out), optional :: ierr
+    call give(c_collected(int(account, c_int), int(figure, c_int), c_loc(out)), ierr)
+  end subroutine
+
+  subroutine tbk_print(unit, ierr)
+    integer, intent(in), optional :: unit
+    integer, intent(out), optional :: ierr
+    integer, target :: chosen
+    type(c_ptr) :: stream
+    call open_stream(unit, chosen, stream)
+    call close_stream(stream, c_print(stream), ierr)
+  end subroutine
+
+  subroutine tbk_print_local(unit, ierr)
+    integer, intent(in), optional :: unit
+    integer, intent(out), optional :: ierr
+    integer, target :: chosen
+    type(c_ptr) :: stream
+    call open_stream(unit, chosen, stream)
+    call close_stream(stream, c_print_local(stream), ierr)
+  end subroutine
+
+  subroutine tbk_save(path, ierr)
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: ierr
+    call give(c_save(terminated(path)), ierr)
+  end subroutine
+
+  subroutine tbk_save_local(path, ierr)
+    character(*), intent(in) :: path
+    integer, intent(out), optional :: ierr
+    call give(c_save_local(terminated(path)), ierr)
+  end subroutine
