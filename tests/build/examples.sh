@@ -1,6 +1,8 @@
 #!/bin/sh
 # shellcheck source=tests/support/tap.sh
 . "$(dirname "$0")/../support/tap.sh"
+# shellcheck source=tests/build/settings.sh.in
+. ./tests/build/settings.sh
 [ "$with_mpi" != no ] || skip_all 'built without MPI'
 
 readme_shows_minimal() {
@@ -26,10 +28,24 @@ heat_runs_disabled() {
         grep ': correct$' "$scratch/out" && ! grep timebook "$scratch/out"
 }
 
+diffusion_keeps_its_heat() {
+    on_ranks 3 mpi-examples/diffusion >"$scratch/out" && grep '^heat per rank: 1.000000$' "$scratch/out" &&
+        grep -E '^halo exchange +3 +200 ' "$scratch/out"
+}
+
+# 20,000 points over 2 ranks of 2 threads, and those from 1.3918 to 2 throw.
+hybrid_counts_every_scope() {
+    export OMP_NUM_THREADS=2
+    on_ranks 2 mpi-examples/hybrid >"$scratch/out" && cat "$scratch/out" &&
+        grep '^6082 starting points' "$scratch/out" && grep -E '^newton +4 +5,000 ' "$scratch/out"
+}
+
 check 'the README shows the minimal program' readme_shows_minimal
 check 'it reports both accounts' minimal_reports
 for ranks in 1 2 3 7; do
     check "the heat solver is correct on $ranks ranks" heat_is_correct $ranks
 done
 check 'and with timebook disabled' heat_runs_disabled
+[ "$have_mpi_f08" != yes ] || check 'the Fortran example keeps its heat' diffusion_keeps_its_heat
+[ "$with_cxx" != yes ] || check 'the C++ example counts scopes on all threads' hybrid_counts_every_scope
 done_testing

@@ -41,10 +41,10 @@ check 'every global of the archive starts with tbk_' archive_is_prefixed
 check 'the library needs only libc and MPI, and is never unloaded' needs_little
 check 'TBK_SCOPE takes literals only' computed_scope_is_refused
 
-check 'it installs' env MAKEFLAGS= make install DESTDIR="$scratch/root"
-libraries=$(dirname "$(find "$scratch/root" -name libtimebook.a)")
+check 'it installs' env MAKEFLAGS= make tests/staged.stamp
+libraries=$(dirname "$(find "$PWD/tests/staged" -name libtimebook.a)")
 flags() {
-    PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_PATH='' PKG_CONFIG_SYSROOT_DIR=$scratch/root \
+    PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_PATH='' PKG_CONFIG_SYSROOT_DIR=$PWD/tests/staged \
         PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config "$@" timebook
 }
 check 'a client builds with pkg-config' builds_and_prints '3 4 3' -std=c99 $(flags --cflags --libs)
