@@ -33,6 +33,7 @@ bench_gperftools_bench_SOURCES = bench/sampler_gperftools.c $(bench_sampling)
 bench_gperftools_bench_CFLAGS = $(AM_CFLAGS) $(GPERFTOOLS_CFLAGS)
 bench_gperftools_bench_LDADD = $(GPERFTOOLS_LIBS) -lm
 endif
+include bench/fortran.inc
 
 bench_subjects =
 if WITH_MPI
