@@ -29,6 +29,3 @@ include mpi-examples/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
 include docs/Makefile.inc
-
-nobase_dist_doc_DATA += docs/fortran.md docs/migrating.md
-dist_man3_MANS = docs/timebook.3

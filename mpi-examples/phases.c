@@ -25,7 +25,7 @@ static void take_step(int step, int next, int previous)
         memset(history[step], 1, size);
     tbk_lap(tbk_account_named("keep history"));
 
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    MPI_Waitall(2, requests, (MPI_Status[2]){0});
     tbk_stop(tbk_account_named("finish exchange"));
     tbk_add_call(tbk_account_named("message in flight"), tbk_now() - sent_at, 0);
 }

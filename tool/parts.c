@@ -121,19 +121,35 @@ static int by_rank_and_start(const void *left, const void *right)
            (a->checkpoint.began < b->checkpoint.began);
 }
 
-/* Runs may share an id, or have none. A rank that began again after MPI had confirmed it shows when
- * an earlier run was over, and nothing that began before then belongs to the latest. */
-static double end_of_earlier_runs(const struct parts *parts)
+/* Runs may share an id, or have none. A rank that began again shows when the earlier run was still
+ * writing, and when the latest was. */
+struct restart {
+    double earlier_end, later_start;
+};
+
+static struct restart find_restart(const struct parts *parts)
 {
-    double end = -1;
+    struct restart restart = {-1, INFINITY};
     for (size_t i = 1; i < parts->count; i++) {
-        const struct run *earlier = &parts->all[i - 1].run, *later = &parts->all[i].run;
-        if (earlier->rank == later->rank &&
-            earlier->checkpoint.is_by_mpi <= later->checkpoint.is_by_mpi &&
-            earlier->checkpoint.written < later->checkpoint.began)
-            end = fmax(end, earlier->checkpoint.written);
+        const struct checkpoint *earlier = &parts->all[i - 1].run.checkpoint,
+                                *later = &parts->all[i].run.checkpoint;
+        int rank = parts->all[i].run.rank;
+        bool is_last = i + 1 == parts->count || parts->all[i + 1].run.rank != rank;
+        if (parts->all[i - 1].run.rank != rank || earlier->is_by_mpi > later->is_by_mpi ||
+            earlier->written >= later->began)
+            continue;
+        restart.earlier_end = fmax(restart.earlier_end, earlier->written);
+        restart.later_start =
+            is_last ? fmin(restart.later_start, later->began) : restart.later_start;
     }
-    return end;
+    return restart;
+}
+
+static bool is_before(struct restart restart, const struct checkpoint *checkpoint)
+{
+    return checkpoint->began <= restart.earlier_end ||
+           (isfinite(restart.later_start) &&
+            checkpoint->written + checkpoint->interval < restart.later_start);
 }
 
 /* A rank's script, and the programs that it starts, inherit its place from the launcher. The one
@@ -141,13 +157,13 @@ static double end_of_earlier_runs(const struct parts *parts)
 static void keep_one_of_each_rank(struct parts *parts, const char *folder)
 {
     qsort(parts->all, parts->count, sizeof *parts->all, by_rank_and_start);
-    double earlier = end_of_earlier_runs(parts);
+    struct restart restart = find_restart(parts);
     size_t kept = 0;
     for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
         struct part *last = kept > 0 && parts->all[kept - 1].run.rank == part->run.rank
                                 ? &parts->all[kept - 1]
                                 : NULL;
-        if (part->run.checkpoint.began <= earlier ||
+        if (is_before(restart, &part->run.checkpoint) ||
             (last && last->run.checkpoint.is_by_mpi >= part->run.checkpoint.is_by_mpi)) {
             drop(part);
         } else if (last) {
@@ -159,7 +175,7 @@ static void keep_one_of_each_rank(struct parts *parts, const char *folder)
     }
     if (kept == 0)
         fail("%s: its checkpoints were written before they began", folder);
-    if (earlier >= 0)
+    if (restart.earlier_end >= 0)
         caution("%s: several runs have this id, and the earlier ones are left out", folder);
     parts->count = kept;
 }

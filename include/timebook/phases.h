@@ -34,7 +34,7 @@ typedef enum {
     TBK_STAT_MEMORY_MIN,
     TBK_STAT_MEMORY_MAX,
     TBK_STAT_CORRELATION /* Pearson's, of time and memory; 0 where either does not vary */
-} tbk_statistic;
+} tbk_phase_figure;
 
 /* Sets the book's phase, for all threads. A frame counts in the phase in which it stops. It may
  * come before tbk_start_timing, and outlasts tbk_reset. */
@@ -45,7 +45,7 @@ TBK_API int tbk_set_phase(tbk_phase phase);
 TBK_API int tbk_add_call(tbk_account account, double seconds, int64_t bytes);
 
 /* One figure, from the profile that tbk_collected uses and with its errors. 0 without samples. */
-TBK_API int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_statistic statistic,
+TBK_API int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_phase_figure figure,
                                 double *out);
 
 /* The account's place in the tables of phases, from 1. Accounts without one, or with 0, follow by
@@ -65,7 +65,7 @@ TBK_API int tbk_add_call(tbk_account account TBK_UNUSED_, double seconds TBK_UNU
 }
 
 TBK_API int tbk_phase_statistic(tbk_account account TBK_UNUSED_, tbk_phase phase TBK_UNUSED_,
-                                tbk_statistic statistic TBK_UNUSED_, double *out)
+                                tbk_phase_figure figure TBK_UNUSED_, double *out)
 {
     if (out)
         *out = 0.0;

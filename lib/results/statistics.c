@@ -66,12 +66,11 @@ static double phase_figure(const struct sheet *sheet, int statistic)
     return figures[statistic % TBK_STAT_MEMORY_CALLS];
 }
 
-int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_statistic statistic, double *out)
+int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_phase_figure figure, double *out)
 {
-    bool is_valid =
-        (unsigned)phase <= TBK_PHASE_TOTAL && (unsigned)statistic <= TBK_STAT_CORRELATION;
+    bool is_valid = (unsigned)phase <= TBK_PHASE_TOTAL && (unsigned)figure <= TBK_STAT_CORRELATION;
     const struct query query = {&tbk_phases_schema, is_valid ? tbk_phase_names[phase] : NULL,
-                                (int)statistic, phase_figure};
+                                (int)figure, phase_figure};
     return ask(account, is_valid, &query, out);
 }
 

@@ -5,11 +5,47 @@
 client=$source_dir/tests/build/client.c
 strict='-Wall -Wextra -Wpedantic -Wconversion -Werror'
 
-exports_match_headers() {
-    headers=$(find "$source_dir/include" -name '*.h' ! -name "$([ "$with_mpi" != no ] || echo mpi.h)")
-    sed -n 's/^TBK_API [^(]*\(tbk_[a-z_]*\)(.*/\1/p' $headers | sort -u >"$scratch/declared"
-    nm -D --defined-only .libs/libtimebook.so | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' |
-        grep -v '^tbk_private_' | sort | diff "$scratch/declared" -
+headers=$(find "$source_dir/include" -name '*.h')
+
+declared_in() {
+    sed -n 's/^TBK_API [^(]*\(tbk_[a-z_]*\)(.*/\1/p' "$@" | sort -u
+}
+
+# exports_match LIBRARY HEADER...
+exports_match() {
+    library=$1
+    shift
+    declared_in "$@" >"$scratch/declared"
+    nm -D --defined-only ".libs/$library.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' |
+        grep -v '^tbk_private_\|^__cyg_profile_func_' | sort | diff "$scratch/declared" -
+}
+
+manual_lists_the_calls() {
+    declared_in $headers >"$scratch/declared"
+    sed -n '/^.SH SYNOPSIS/,$p' "$source_dir/docs/timebook.3" | grep -o 'tbk_[a-z_]*[a-z]' | sort -u |
+        comm -23 "$scratch/declared" - | diff /dev/null -
+}
+
+docs_name_only_what_exists() {
+    cat $headers | grep -oE '\b(tbk|TBK)_[A-Za-z0-9_]*' | sort -u >"$scratch/defined"
+    cat "$source_dir/README.md" "$source_dir"/docs/*.md "$source_dir/docs/timebook.3" "$source_dir/tool/timebook.1" |
+        grep -oE '\b(tbk|TBK)_[A-Za-z0-9_]*[A-Za-z0-9]\b' | sort -u | comm -13 "$scratch/defined" - | diff /dev/null -
+}
+
+variables_are_documented() {
+    cat "$source_dir"/lib/*/*.c | grep -oE '"TIMEBOOK_[A-Z_]*"' | tr -d '"' | sort -u >"$scratch/read"
+    for page in guide.md timebook.3; do
+        grep -oE 'TIMEBOOK_[A-Z_]*' "$source_dir/docs/$page" | sort -u | comm -23 "$scratch/read" - | diff /dev/null - || return 1
+    done
+}
+
+# abidiff sees no macro, and no enumerator without a type.
+constants_keep_their_values() {
+    for header in "$source_dir"/include/timebook/*.h; do
+        case $header in */mpi.h | */disabled.h) ;; *) echo "#include \"$header\"" ;; esac
+    done >"$scratch/constants.c"
+    awk '!/^#/ { printf "_Static_assert(%s == %s, \"%s\");\n", $1, $2, $1 }' "$source_dir/tests/abi/constants" >>"$scratch/constants.c"
+    $CC -I"$source_dir/include" -fsyntax-only "$scratch/constants.c"
 }
 
 archive_is_prefixed() {
@@ -36,7 +72,14 @@ computed_scope_is_refused() {
         ! $CC -I"$source_dir/include" -DNAME=name -fsyntax-only "$scratch/scope.c"
 }
 
-check 'the exports are the calls of the headers' exports_match_headers
+check 'the exports are the calls of the headers' exports_match libtimebook \
+    $(echo "$headers" | grep -v -e /probe.h -e "$([ "$with_mpi" != no ] && echo /probe.h || echo /mpi.h)")
+[ "$with_probe" != yes ] ||
+    check 'also those of libtimebook-probe' exports_match libtimebook-probe "$source_dir/include/timebook/probe.h"
+check 'the man page lists them all' manual_lists_the_calls
+check 'the docs name nothing else' docs_name_only_what_exists
+check 'every variable of the environment is in both references' variables_are_documented
+check 'released constants keep their values' constants_keep_their_values
 check 'every global of the archive starts with tbk_' archive_is_prefixed
 check 'the library needs only libc and MPI, and is never unloaded' needs_little
 check 'TBK_SCOPE takes literals only' computed_scope_is_refused

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <timebook/coroutines.h>
+#include <timebook/device.h>
 #include <timebook/meters.h>
 #include <timebook/phases.h>
 #include <unistd.h>
@@ -30,10 +31,36 @@ static void *record(void *unused)
         errors += account == TBK_NONE;
         note(tbk_start());
         pass_time(1);
-        note(tbk_stop(account));
+        note(i % 4 ? tbk_stop(account) : tbk_stop_items(TBK_CPL_SEND_OVERHEAD, 1));
     }
     note(tbk_stop(TBK_INTEGRATION));
     return unused;
+}
+
+/* A device on which everything takes 2 s, and has finished. */
+static int locate(void *context, void *stream, uint64_t *domain)
+{
+    (void)context, (void)stream;
+    *domain = 1;
+    return 0;
+}
+
+static int mark(void *context, void *stream, void **event)
+{
+    (void)context, (void)stream, (void)event;
+    return 0;
+}
+
+static int elapsed(void *context, void *start, void *stop, double *seconds)
+{
+    (void)context, (void)start, (void)stop;
+    *seconds = 2;
+    return 0;
+}
+
+static void destroy(void *context, void *event)
+{
+    (void)context, (void)event;
 }
 
 static enum outcome run(long which)
@@ -55,6 +82,13 @@ static enum outcome run(long which)
     note(tbk_switch_to_scheduler());
     note(tbk_coroutine_destroy(task));
     note(tbk_switch_to(NULL));
+    note(tbk_declare_value(TBK_EXAMINE3, "flops", NULL, TBK_SUMMED));
+    note(tbk_add_sample(TBK_EXAMINE3, 5, 1, 1));
+    note(tbk_set_history(TBK_CPL_SEND_OVERHEAD, 10));
+    note(tbk_set_device_backend(
+        &(tbk_device_backend){sizeof(tbk_device_backend), NULL, locate, mark, elapsed, destroy}));
+    note(tbk_device_start(NULL));
+    note(tbk_device_stop(TBK_EXAMINE3, 5));
     tbk_stop(TBK_OUTPUT);
     tbk_start();
     errors += printed(tbk_print)[0] != 't';
@@ -70,6 +104,9 @@ static enum outcome run(long which)
     bool exact = figure(path_row("INTEGRATION/39"), "self", "sum") == 30 &&
                  figure(row_named("threads", "39"), "calls", "sum") == 60 &&
                  misuse(NULL, NULL) == 1 &&
+                 field(keyed_row("series", "CPL_SEND_OVERHEAD", "unit", "items"), "items") == 600 &&
+                 field(keyed_row("series", "EXAMINE3", "unit", "items"), "device_seconds") == 3 &&
+
                  field(keyed_row("phases", "EXAMINE2", "phase", "init"), "calls") == 1;
     return exact ? EXACT : WRONG;
 }

@@ -22,7 +22,7 @@ static void work(tbk_account account, uint64_t ticks)
     tbk_stop(account);
 }
 
-static double statistic(tbk_account account, tbk_phase phase, tbk_statistic which)
+static double statistic(tbk_account account, tbk_phase phase, tbk_phase_figure which)
 {
     double value;
     return tbk_phase_statistic(account, phase, which, &value) == 0 ? value : NAN;

@@ -6,7 +6,7 @@ if WITH_MPI
 test_scripts += tests/hardening/soak.sh
 test_helpers += tests/hardening/soak tests/hardening/stuck
 endif
-EXTRA_DIST += tests/hardening/common.sh
+EXTRA_DIST += tests/hardening/common.sh tests/hardening/valgrind.sh tests/hardening/valgrind.supp
 tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
 
 # The long forms of what `make check` runs briefly.
@@ -15,3 +15,9 @@ check-long: all
 	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
 	TEST_KILLS=200 TEST_PAIRS=1e9 TEST_PROBES=10000 prove --comments --exec $(srcdir)/tests/launch \
 	  $(probe_programs) $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done | grep hardening)
+
+VALGRIND_TESTS = $(test_programs)
+.PHONY: check-valgrind
+check-valgrind: all
+	$(MAKE) $(AM_MAKEFLAGS) $(VALGRIND_TESTS)
+	prove --exec $(srcdir)/tests/hardening/valgrind.sh $(VALGRIND_TESTS)

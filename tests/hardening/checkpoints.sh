@@ -42,6 +42,7 @@ check 'the other run is named, and so is a bad file' sh -c "grep \"the others: '
 rm a/b/torn.json
 check 'the earlier run is still there' has_steps '15 false' --run first a/b
 check 'an unknown run is refused' refuses "a/b: no run 'third' here" status --run third a/b
+sleep 0.1
 finishes a/b first 0 2 1000
 check 'a run that repeats an id replaces the earlier one' has_steps '1000 true' a/b
 

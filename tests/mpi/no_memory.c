@@ -1,4 +1,6 @@
 /* Fails each allocation of each collective call in turn, on one rank at a time. */
+#include <timebook/series.h>
+
 #include "failing_memory.h"
 #include "tap_mpi.h"
 
@@ -49,6 +51,7 @@ int main(void)
     fail_in_turn(collect, "one rank out of memory is the same error on all: equal rows");
     tbk_start();
     spend(TBK_EXAMINE1 + rank % 4, 1);
+    tbk_add_sample(TBK_OUTPUT, 1U << rank, 1, 0);
     fail_in_turn(collect, "different rows");
     fail_in_turn(collect_account, "one account");
     fail_in_turn(print_ranks, "each rank's report");

@@ -1,5 +1,6 @@
 if WITH_PROBE
 probe_programs = tests/probe/spy.t tests/probe/stress.t
+test_programs += tests/probe/no_memory.t
 if WITH_COMMAND
 test_scripts += tests/probe/names.sh
 endif
@@ -14,4 +15,7 @@ EXTRA_DIST += tests/probe/named.c tests/probe/plug_in.c tests/probe/throwing.cpp
 probed_libraries = libtimebook-probe.la $(LDADD) -ldl
 tests_probe_spy_t_LDADD = $(probed_libraries)
 tests_probe_stress_t_LDADD = $(probed_libraries)
+tests_probe_no_memory_t_SOURCES = tests/probe/no_memory.c $(failing_memory)
+tests_probe_no_memory_t_LDFLAGS = $(failing_memory_flags)
+tests_probe_no_memory_t_LDADD = $(probed_libraries)
 tests_mpi_probes_t_LDADD = $(probed_libraries)
