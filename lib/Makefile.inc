@@ -53,11 +53,11 @@ libtimebook_la_SOURCES = \
   lib/record/meters.h lib/record/misuse.c lib/record/misuse.h lib/record/mpi_snapshot.c \
   lib/record/mpi_snapshot.h lib/record/notes.c lib/record/notes.h lib/record/open_frames.c \
   lib/record/open_frames.h lib/record/parcels.c lib/record/parcels.h lib/record/phases.c \
-  lib/record/probes.c lib/record/probes.h lib/record/read.c lib/record/read_lane.c \
-  lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h lib/record/samples.c \
-  lib/record/samples.h lib/record/series.c lib/record/series.h lib/record/series_settings.c \
-  lib/record/series_snapshot.c lib/record/series_snapshot.h lib/record/settled.c \
-  lib/record/settled.h lib/record/shared.h lib/record/snapshot.c lib/record/snapshot.h \
+  lib/record/plain.h lib/record/probes.c lib/record/probes.h lib/record/read.c \
+  lib/record/read_lane.c lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h \
+  lib/record/samples.c lib/record/samples.h lib/record/series.c lib/record/series.h \
+  lib/record/series_settings.c lib/record/series_snapshot.c lib/record/series_snapshot.h \
+  lib/record/settled.c lib/record/settled.h lib/record/snapshot.c lib/record/snapshot.h \
   lib/record/stack.c lib/record/stack.h lib/record/switch.c lib/record/switch.h \
   lib/record/system_meters.c lib/record/system_meters.h lib/record/timeline.h lib/record/tree.c \
   lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
@@ -92,7 +92,8 @@ libtimebook_pmpi_la_SOURCES = \
 
 $(libtimebook_pmpi_la_OBJECTS): lib/pmpi/functions.inc
 
-EXTRA_DIST += lib/pmpi/functions.table lib/pmpi/wrappers.awk lib/private.h lib/run_protocol.h
+EXTRA_DIST += lib/pmpi/functions.table lib/pmpi/wrappers.awk lib/private.h lib/run_protocol.h \
+  lib/shared.h
 CLEANFILES += lib/pmpi/functions.inc
 lib/pmpi/functions.inc: lib/pmpi/wrappers.awk lib/pmpi/functions.table
 	$(AM_V_GEN)$(MKDIR_P) lib/pmpi && \

@@ -29,7 +29,7 @@ fuzz: tool/page/page.inc
 	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW -iquote $(srcdir)/tool \
 	  $(srcdir)/tests/fuzz/reader.c $(srcdir)/lib/profile/*.c $(srcdir)/lib/report/*.c \
 	  $$(ls $(srcdir)/tool/*.c | grep -v '_command.c$$\|/main.c$$') $(JANSSON_LIBS) -lm -o tests/fuzz/reader
-	cp $(srcdir)/tests/fuzz/seed.json tests/fuzz/corpus
+	cp $(srcdir)/tests/fuzz/seed.json $(srcdir)/tests/tool/version1_sheets.json tests/fuzz/corpus
 	tests/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 	  tests/fuzz/corpus
 

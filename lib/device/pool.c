@@ -107,10 +107,12 @@ static uint64_t harvest(bool asks_all)
 /* A device that is far behind makes a harvest long, which must not become the loop's main work. */
 static void harvest_in_loop(void)
 {
-    enum { REST_PER_WORK = 20 };
+    enum { REST_PER_WORK = 20, LONGEST_REST = 5000000 };
     uint64_t start = tbk_monotonic_nanoseconds();
-    if (start >= SHARED_GET(pool.rests_until) && harvest(false) == 0)
-        SHARED_SET(pool.rests_until, start + REST_PER_WORK * (tbk_monotonic_nanoseconds() - start));
+    if (start < SHARED_GET(pool.rests_until) || harvest(false) > 0)
+        return;
+    uint64_t rest = REST_PER_WORK * (tbk_monotonic_nanoseconds() - start);
+    SHARED_SET(pool.rests_until, start + (rest < LONGEST_REST ? rest : LONGEST_REST));
 }
 
 static bool has_awaited(uint64_t last)

@@ -8,7 +8,7 @@
 #include "private.h"
 #include "probe/timers.h"
 #include "probe/unwind.h"
-#include "record/shared.h"
+#include "shared.h"
 
 #if defined(__x86_64__)
 #define ADDRESS_IN(machine) ((machine).gregs[REG_RIP])

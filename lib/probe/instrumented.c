@@ -5,7 +5,7 @@
 
 #include "private.h"
 #include "probe/naming.h"
-#include "record/shared.h"
+#include "shared.h"
 
 enum { TABLE_BITS = 16, MAX_FUNCTIONS = 3 << (TABLE_BITS - 2) };
 

@@ -9,7 +9,7 @@
 #include "probe/timers.h"
 #include "profile/core_sheets.h"
 #include "profile/probe_sheets.h"
-#include "record/shared.h"
+#include "shared.h"
 
 /* Probes are stretched to the user time that was measured, but by no more than this. Any more was
  * spent where no probe could come, and does not belong to the functions that were seen. */

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "private.h"
-#include "record/shared.h"
+#include "shared.h"
 
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
 enum { SHORTEST_PAUSE = 500000, LONGEST_PAUSE = 16000000, MAX_THREADS = 4096 };

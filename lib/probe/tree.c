@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "private.h"
-#include "record/shared.h"
+#include "shared.h"
 
 enum { BUCKET_BITS = 15, MAX_MODULES = 1024, MODULE_PATH_SIZE = 1024 };
 

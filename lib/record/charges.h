@@ -4,7 +4,7 @@
 #define TBK_RECORD_CHARGES_H
 
 #include "profile/index.h"
-#include "record/shared.h"
+#include "shared.h"
 
 #define CHARGE_HINTS 512U
 

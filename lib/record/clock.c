@@ -12,7 +12,7 @@
 #include "record/counter.h"
 #include "record/locks.h"
 #include "record/misuse.h"
-#include "record/shared.h"
+#include "shared.h"
 
 /* A new rate is adopted only if it differs by this much, so that a figure that is read twice is
  * the same figure. */

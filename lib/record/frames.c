@@ -7,6 +7,7 @@
 #include "record/misuse.h"
 #include "record/notes.h"
 #include "record/parcels.h"
+#include "record/plain.h"
 #include "record/system_meters.h"
 
 static bool can_name_frames(const struct stack *stack, tbk_account account)
@@ -175,13 +176,13 @@ ALWAYS_INLINE bool try_plain_step(struct stack *stack, unsigned steps, tbk_accou
 {
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ticks - stack->offset, depth = ledger->journal.depth;
-    int32_t slot = (uint32_t)account < ACCOUNT_LIMIT ? stack->slots[account] : 0;
-    uint32_t named = frame_slot(ledger_frame(ledger, depth));
-    bool is_plain = steps & STEP_STOP ? slot > 0 && depth > stack->floor &&
-                                            (named == NO_SLOT || named == (uint32_t)slot)
-                                      : (slot > 0 || account == TBK_NONE) && depth < TBK_MAX_DEPTH;
-    if (UNLIKELY(!is_plain || meters != stack->readings_valid ||
-                 (int64_t)(now - ledger->journal.now) < 0))
+    int32_t slot = hot_slot(stack, account);
+    bool is_plain =
+        steps & STEP_STOP
+            ? depth > stack->floor &&
+                  may_close(stack, frame_slot(ledger_frame(ledger, depth)), slot, now)
+            : (slot > 0 || account == TBK_NONE) && depth < TBK_MAX_DEPTH && !steps_back(stack, now);
+    if (UNLIKELY(!is_plain || meters != stack->readings_valid))
         return false;
     pthread_mutex_lock(&stack->lock);
     is_plain = SHARED_GET(stack->gate) == GATE_DETAILED;

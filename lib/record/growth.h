@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "record/shared.h"
+#include "shared.h"
 
 bool tbk_grow(void *array, uint32_t *capacity, uint64_t index, size_t size);
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "record/shared.h"
+#include "shared.h"
 
 struct past_sample {
     uint64_t items;

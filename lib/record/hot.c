@@ -6,20 +6,10 @@
 #include "record/clock.h"
 #include "record/counter.h"
 #include "record/frames.h"
+#include "record/plain.h"
 #include "record/samples.h"
 
 #define CALL_SITE __builtin_return_address(0)
-
-/* Not positive unless the hot path may use the account. */
-ALWAYS_INLINE int32_t hot_slot(const struct stack *stack, tbk_account account)
-{
-    return LIKELY((uint32_t)account < ACCOUNT_LIMIT) ? stack->slots[(uint32_t)account] : 0;
-}
-
-ALWAYS_INLINE bool steps_back(const struct stack *stack, uint64_t now)
-{
-    return (int64_t)(now - stack->ledger.journal.now) < 0;
-}
 
 /* Ends a start whose write has begun, when the oldest frame was not as predicted. */
 NEVER_INLINE int start_unpredicted(struct stack *stack, uint32_t slot, const void *site)
@@ -72,12 +62,6 @@ ALWAYS_INLINE int start_at(struct stack *stack, tbk_account account, uint64_t ti
     SHARED_SET(ledger->journal.depth, depth);
     stack_end_write(stack);
     return 0;
-}
-
-ALWAYS_INLINE bool may_close(const struct stack *stack, uint32_t named, int32_t slot, uint64_t now)
-{
-    return LIKELY(slot > 0) && LIKELY(!steps_back(stack, now)) &&
-           LIKELY(named == NO_SLOT || named == (uint32_t)slot);
 }
 
 /* If the hot path can close the innermost frame, it begins a write and does, but for the depth. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "record/clock.h"
-#include "record/shared.h"
+#include "shared.h"
 
 static uint64_t started_at, waited_before;
 

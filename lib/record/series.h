@@ -7,7 +7,7 @@
 
 #include "profile/series_sheets.h"
 #include "record/history.h"
-#include "record/shared.h"
+#include "shared.h"
 
 enum { INBOX_SIZE = 256, RECENT_BINS = 40, SERIES_TEXT_SIZE = 64 };
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "record/meters.h"
-#include "record/shared.h"
+#include "shared.h"
 
 enum { RUSAGE_METERS = 8 };
 

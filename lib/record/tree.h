@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "record/shared.h"
+#include "shared.h"
 
 #define TREE_ROOT 0U
 #define TREE_CUT UINT32_MAX /* stands for any path that is not in the tree */

@@ -96,21 +96,23 @@ static double imbalance_at(const struct judge *judge, const struct sheet *work, 
     return row == NO_ROW ? 0 : imbalance_of(sheet_spread(work, row, WORK_WORK), judge->ranks);
 }
 
-static double total_at(const struct judge *judge, const struct sheet *work, uint32_t row)
+static double total_at(const struct sheet *work, uint32_t row)
 {
-    (void)judge;
     return row == NO_ROW ? 0 : sheet_spread(work, row, WORK_WORK)->sum;
 }
 
+enum measure { BY_IMBALANCE, BY_TOTAL };
+
 /* The account with the most of a measure, other than WHOLE and the one to skip; or NO_ROW. */
-static uint32_t
-account_with_most(const struct judge *judge, const struct sheet *work, uint32_t skipped,
-                  double (*measure)(const struct judge *, const struct sheet *, uint32_t))
+static uint32_t account_with_most(const struct judge *judge, const struct sheet *work,
+                                  uint32_t skipped, enum measure measure)
 {
     uint32_t most = NO_ROW;
     for (uint32_t row = 0; row < work->count; row++)
-        if (row != skipped && measure(judge, work, row) > measure(judge, work, most) &&
-            !is_named(judge, work, row, WHOLE_NAME))
+        if (row != skipped && !is_named(judge, work, row, WHOLE_NAME) &&
+            (measure == BY_TOTAL
+                 ? total_at(work, row) > total_at(work, most)
+                 : imbalance_at(judge, work, row) > imbalance_at(judge, work, most)))
             most = row;
     return most;
 }
@@ -120,8 +122,8 @@ account_with_most(const struct judge *judge, const struct sheet *work, uint32_t 
 static void find_uneven_work(struct judge *judge, double to_save)
 {
     const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
-    uint32_t first = account_with_most(judge, work, NO_ROW, imbalance_at),
-             second = account_with_most(judge, work, first, imbalance_at);
+    uint32_t first = account_with_most(judge, work, NO_ROW, BY_IMBALANCE),
+             second = account_with_most(judge, work, first, BY_IMBALANCE);
     double most = imbalance_at(judge, work, first), next = imbalance_at(judge, work, second);
     if (first == NO_ROW || !matters(judge, to_save, WAITING_SHARE))
         return;
@@ -145,7 +147,7 @@ static void find_uneven_work(struct judge *judge, double to_save)
 static void find_moving(struct judge *judge, double seconds)
 {
     const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
-    uint32_t largest = account_with_most(judge, work, NO_ROW, total_at);
+    uint32_t largest = account_with_most(judge, work, NO_ROW, BY_TOTAL);
     const char *where = !judge->has_accounts || largest == NO_ROW
                             ? ""
                             : tbk_document_text(judge->document, "; most work is in %s",

@@ -5,6 +5,12 @@
 #include <timebook.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+enum { CHILDREN = 0 }; /* its allocator does not survive a fork beside a thread */
+#else
+enum { CHILDREN = 20 };
+#endif
+
 /* A signal for the process must stay pending for the program, and a child must end quietly. */
 static int check_signals_and_children(void)
 {
@@ -16,7 +22,7 @@ static int check_signals_and_children(void)
     usleep(50000);
     int number = 0, status = 1;
     sigwait(&signals, &number);
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < CHILDREN; i++) {
         pid_t child = fork();
         if (child == 0)
             exit(tbk_start() || tbk_stop(TBK_EXAMINE1) || tbk_start_timing() ||

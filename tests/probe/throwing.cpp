@@ -15,7 +15,7 @@ template <int Depth> __attribute__((noinline)) void descend(double)
 
 template <> __attribute__((noinline)) void descend<0>(double)
 {
-    SPIN(300);
+    SPIN(3000);
     throw std::runtime_error("bottom");
 }
 } // namespace physics

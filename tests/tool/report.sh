@@ -55,4 +55,13 @@ check 'an unknown root is refused' refuses "run.json: .* no account 'nothing'" r
 check 'colour is for terminals, unless NO_COLOR is set' colour_on_terminal_only
 jq "$from_the_future" run.json >future.json
 check 'a sheet of a later release is shown' shows '^solve / cpu +4 +1,847 +2,282 +1.50 kB$' report future.json
+
+# A rank's checkpoint of format version 1, with every optional sheet.
+sheets=$source_dir/tests/tool/version1_sheets.json
+opens_whole() {
+    rows='del(.run, .sheets) | walk(if type == "number" then . * 1e9 | round else . end)'
+    jq -S "$rows" "$sheets" >expected && timebook merge "$sheets" | jq -S "$rows" | diff expected -
+}
+check 'a file with every sheet of version 1 opens whole' opens_whole
+check 'and reads as a report' shows '^  leaf +' report "$sheets"
 done_testing

@@ -1,6 +1,6 @@
 /* Access to words that one thread writes while another may copy them. */
-#ifndef TBK_RECORD_SHARED_H
-#define TBK_RECORD_SHARED_H
+#ifndef TBK_SHARED_H
+#define TBK_SHARED_H
 
 #include <stddef.h>
 #include <stdint.h>
