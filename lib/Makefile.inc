@@ -57,11 +57,12 @@ libtimebook_la_SOURCES = \
   lib/record/read_lane.c lib/record/read_lane.h lib/record/run_queue.c lib/record/run_queue.h \
   lib/record/samples.c lib/record/samples.h lib/record/series.c lib/record/series.h \
   lib/record/series_settings.c lib/record/series_snapshot.c lib/record/series_snapshot.h \
-  lib/record/settled.c lib/record/settled.h lib/record/snapshot.c lib/record/snapshot.h \
-  lib/record/stack.c lib/record/stack.h lib/record/switch.c lib/record/switch.h \
-  lib/record/system_meters.c lib/record/system_meters.h lib/record/timeline.h lib/record/tree.c \
-  lib/record/tree.h lib/record/world.c lib/record/world.h lib/results/errors.c \
-  lib/results/results.c lib/results/results.h lib/results/statistics.c
+  lib/record/settled.c lib/record/settled.h lib/record/site.c lib/record/snapshot.c \
+  lib/record/snapshot.h lib/record/stack.c lib/record/stack.h lib/record/switch.c \
+  lib/record/switch.h lib/record/system_meters.c lib/record/system_meters.h \
+  lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c \
+  lib/record/world.h lib/results/errors.c lib/results/results.c lib/results/results.h \
+  lib/results/statistics.c
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h

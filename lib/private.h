@@ -3,6 +3,7 @@
 #ifndef TBK_PRIVATE_H
 #define TBK_PRIVATE_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <timebook/books.h>
 
@@ -58,8 +59,8 @@ TBK_API void tbk_private_watch_probes(const struct probe_hooks *hooks);
 TBK_API struct profile *tbk_private_snapshot(probe_sheets *add_sheets);
 
 /* Books a probe to the frame that is open. It is safe in a signal handler. A leaf's number is from
- * 1 and below MAX_PROBE_NODES. False if timing has not begun, or without memory. */
-TBK_API bool tbk_private_charge_probe(uint32_t leaf, uint64_t nanoseconds);
+ * 1 and below MAX_PROBE_NODES. Nothing happens before timing has begun, or without memory. */
+TBK_API void tbk_private_charge_probe(uint32_t leaf, uint64_t nanoseconds);
 
 /* An account that the program cannot find by name or in the list, and that takes no name from it.
  * TBK_NONE if there is no room. */
@@ -70,6 +71,17 @@ TBK_API tbk_account tbk_private_unlisted_account(const char *name);
 TBK_API void tbk_private_function_frame(tbk_book *book, tbk_account account, bool opens);
 TBK_API void tbk_private_keep_book(tbk_book *book);
 TBK_API bool tbk_private_is_calling_back(void);
+
+/* Turns an address in the process into one in its file, whose name is empty for the program. False
+ * if it is in none. */
+struct site {
+    uintptr_t address;
+    char file[PATH_MAX];
+};
+TBK_API bool tbk_private_locate(struct site *site);
+
+/* Unlike /proc/self/exe, it outlasts the main thread. */
+#define OWN_PROGRAM "/proc/thread-self/exe"
 
 /* A thread of the library's own, which gets no signals and keeps no process alive. It takes a step
  * at once, the next after the nanoseconds that each gives, and a last one as it ends. NULL on

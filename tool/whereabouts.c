@@ -17,6 +17,7 @@ static void look_up(struct buffer *out, const char *file, const char *address, d
     if (stat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
         (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec > began)
         return;
+    tbk_symbols_prepare();
     uint64_t number = strtoull(address, NULL, 16);
     struct symbol_text function = tbk_symbols_function(&symbols, file, number);
     struct symbol_text line = tbk_symbols_source(&symbols, file, number, LINE_OF_ADDRESS);

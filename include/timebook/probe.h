@@ -35,7 +35,8 @@ TBK_API void *tbk_spy(void *(*function)(void *), void *argument, const tbk_probe
 TBK_API int tbk_probe_start(const tbk_probe_options *options);
 TBK_API int tbk_probe_stop(void);
 
-/* Takes a probe of the caller, like any other. Gives TBK_ERR_STATE unless sampling is on. */
+/* Takes a probe of the caller, which weighs an interval like any other. Gives TBK_ERR_STATE unless
+ * sampling is on. */
 TBK_API int tbk_probe_now(void);
 
 /* The next three cover this process's probes since the latest tbk_spy began, or since tbk_reset. */

@@ -22,7 +22,6 @@
 
 static struct {
     bool is_on;
-    uint32_t stacks, leaves; /* the epoch's roots */
     uint64_t nanoseconds, lost;
     size_t depth;
     int running;
@@ -31,15 +30,15 @@ static struct {
 
 static bool add(const struct code *stack, size_t depth, uint64_t nanoseconds)
 {
-    uint32_t leaf = handler.leaves == NO_NODE ? NO_NODE : tbk_probe_child(handler.leaves, stack[0]);
-    uint32_t node = leaf == NO_NODE ? NO_NODE : handler.stacks;
+    uint32_t leaf = tbk_probe_child(ROOT_OF_LEAVES, stack[0]);
+    uint32_t node = leaf == NO_NODE ? NO_NODE : ROOT_OF_STACKS;
     while (node != NO_NODE && depth > 0)
         node = tbk_probe_child(node, stack[--depth]);
     if (node == NO_NODE)
         return false;
     tbk_probe_count(node, nanoseconds);
-    if (!tbk_private_charge_probe(leaf, nanoseconds))
-        tbk_probe_count(leaf, nanoseconds);
+    tbk_probe_count(leaf, nanoseconds);
+    tbk_private_charge_probe(leaf, nanoseconds);
     return true;
 }
 
@@ -79,13 +78,8 @@ int tbk_probe_now(void)
     return is_taken || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
 
-void tbk_handler_install(uint64_t epoch, uint64_t nanoseconds, size_t depth)
+static void install(void)
 {
-    handler.stacks = tbk_probe_child(NO_NODE, (struct code){epoch, MODULE_STACKS});
-    handler.leaves = tbk_probe_child(NO_NODE, (struct code){epoch, MODULE_LEAVES});
-    handler.nanoseconds = nanoseconds;
-    handler.depth = depth;
-    __atomic_store_n(&handler.is_on, true, __ATOMIC_SEQ_CST);
     /* The program's own handlers wait, so that none can jump out of this one. */
     struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);
@@ -94,10 +88,32 @@ void tbk_handler_install(uint64_t epoch, uint64_t nanoseconds, size_t depth)
     sigaction(PROBE_SIGNAL, &action, &handler.earlier);
 }
 
+void tbk_handler_install(uint64_t nanoseconds, size_t depth)
+{
+    handler.nanoseconds = nanoseconds;
+    handler.depth = depth;
+    install();
+}
+
+void tbk_handler_switch(bool is_on)
+{
+    __atomic_store_n(&handler.is_on, is_on, __ATOMIC_SEQ_CST);
+}
+
+bool tbk_handler_is_in_place(void)
+{
+    struct sigaction present;
+    sigaction(PROBE_SIGNAL, NULL, &present);
+    bool is_reset = present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN;
+    if (is_reset)
+        install();
+    return is_reset || present.sa_sigaction == handle;
+}
+
 void tbk_handler_remove(bool waits)
 {
     enum { PAUSES = 10000, PAUSE_MICROSECONDS = 100 };
-    __atomic_store_n(&handler.is_on, false, __ATOMIC_SEQ_CST);
+    tbk_handler_switch(false);
     /* Ignoring the signal drops those that are pending, which the earlier handler never asked for.
      */
     struct sigaction present;

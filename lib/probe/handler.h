@@ -6,8 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A depth of 1 takes only leaves. */
-void tbk_handler_install(uint64_t epoch, uint64_t nanoseconds, size_t depth);
+/* A depth of 1 takes only leaves. It takes none until it is switched on. */
+void tbk_handler_install(uint64_t nanoseconds, size_t depth);
+void tbk_handler_switch(bool is_on);
+
+/* False if the program has put a handler of its own in its place. If that has only reset the
+ * signal, this installs it again. */
+bool tbk_handler_is_in_place(void);
 
 /* Restores the earlier handler. If it waits, no probe is added afterwards. */
 void tbk_handler_remove(bool waits);

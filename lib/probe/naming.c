@@ -1,10 +1,9 @@
 #include "probe/naming.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <pthread.h>
 
+#include "private.h"
 #include "probe/symbols.h"
 #include "profile/buffer.h"
 #include "profile/names.h"
@@ -39,6 +38,7 @@ void tbk_naming_begin(void)
 {
     static pthread_once_t prepared = PTHREAD_ONCE_INIT;
     pthread_once(&prepared, prepare);
+    tbk_symbols_prepare();
     pthread_mutex_lock(&lock);
 }
 
@@ -51,21 +51,17 @@ void tbk_naming_end(bool closes_files)
 
 static struct code in_its_module(struct code code)
 {
-    Dl_info information;
-    struct link_map *map = NULL;
     if (code.module != MODULE_ANY)
         return code;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (!dladdr1((void *)(uintptr_t)code.address, &information, (void **)&map, RTLD_DL_LINKMAP) ||
-        !map)
-        return (struct code){0, MODULE_UNKNOWN};
-    return (struct code){code.address - map->l_addr, tbk_probe_module(map->l_name)};
+    struct site site = {(uintptr_t)code.address, ""};
+    return tbk_private_locate(&site) ? (struct code){site.address, tbk_probe_module(site.file)}
+                                     : (struct code){0, MODULE_UNKNOWN};
 }
 
 static const char *path_of(struct code code)
 {
     const char *path = tbk_probe_module_path(code.module);
-    return path[0] != '\0' ? path : "/proc/self/exe";
+    return path[0] != '\0' ? path : OWN_PROGRAM;
 }
 
 static const char *kept(const char *text)

@@ -23,7 +23,6 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     bool is_on;
-    uint64_t epoch;
     clockid_t starters_clock;
     struct spending at_start; /* the readings when this stretch began, or was last booked */
     struct sampling of[2];    /* by coverage */
@@ -54,6 +53,7 @@ static void book_spending(void)
 {
     struct spending now = readings(), *then = &state.at_start;
     for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
+        sampling->fell_back |= tbk_timers_fell_back();
         sampling->spent.elapsed += now.elapsed - then->elapsed;
         sampling->spent.user += now.user - then->user;
         sampling->spent.system += now.system - then->system;
@@ -70,6 +70,8 @@ static void clear(void)
     tbk_probe_clear_counts();
     for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
         sampling->has_begun = state.is_on;
+        sampling->fell_back = false;
+        sampling->resets++;
         sampling->start_time = sampling->end_time = state.is_on ? now : 0;
         sampling->spent = (struct spending){0};
     }
@@ -108,9 +110,11 @@ static int start(tbk_probe_options options, bool is_fresh, double now)
     bool is_safe = tbk_unwind_prepare((uintptr_t)tbk_sampling_call);
     size_t depth = (size_t)fmin(MAX_PROBE_DEPTH, options.interval / SECONDS_PER_FRAME);
     uint64_t nanoseconds = (uint64_t)round(1e9 * options.interval);
-    if (is_fresh)
-        state.of[RECENT_PROBES] = (struct sampling){.first_epoch = ++state.epoch};
-    tbk_handler_install(state.epoch, nanoseconds, options.leaves_only ? 1 : depth);
+    if (is_fresh) {
+        state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
+        tbk_probe_mark_counts();
+    }
+    tbk_handler_install(nanoseconds, options.leaves_only ? 1 : depth);
     pthread_getcpuclockid(pthread_self(), &state.starters_clock);
     if (!tbk_timers_start(nanoseconds)) {
         tbk_handler_remove(true);
@@ -126,6 +130,7 @@ static int start(tbk_probe_options options, bool is_fresh, double now)
                            : is_safe           ? STACKS_FULL
                                                : STACKS_UNSAFE;
     }
+    tbk_handler_switch(true);
     return 0;
 }
 
@@ -163,6 +168,7 @@ int tbk_probe_stop(void)
     pthread_mutex_lock(&lock);
     bool was_on = state.is_on;
     if (was_on) {
+        tbk_handler_switch(false);
         book_spending();
         tbk_timers_stop();
         tbk_handler_remove(true);
@@ -183,6 +189,7 @@ struct sampling tbk_sampling_so_far(enum coverage coverage)
         state.of[coverage].end_time = now;
     }
     struct sampling sampling = state.of[coverage];
+    sampling.is_on = state.is_on;
     pthread_mutex_unlock(&lock);
     return sampling;
 }

@@ -12,16 +12,14 @@ struct spending {
 };
 
 struct sampling {
-    bool has_begun;
-    uint64_t first_epoch;
+    bool has_begun, is_on, fell_back;
+    uint64_t resets;
     double start_time, end_time, interval;
     const char *stacks;
     struct spending spent;
 };
 
-enum coverage { ALL_PROBES, RECENT_PROBES };
-
-/* `is_fresh` begins an epoch. */
+/* With `is_fresh`, the probes so far are no longer recent. */
 int tbk_sampling_start(const tbk_probe_options *options, bool is_fresh);
 
 struct sampling tbk_sampling_so_far(enum coverage coverage);

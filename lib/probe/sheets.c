@@ -6,34 +6,36 @@
 
 #include "probe/naming.h"
 #include "probe/sampling.h"
-#include "probe/timers.h"
 #include "profile/core_sheets.h"
 #include "profile/probe_sheets.h"
-#include "shared.h"
 
 /* Probes are stretched to the user time that was measured, but by no more than this. Any more was
  * spent where no probe could come, and does not belong to the functions that were seen. */
 #define MOST_STRETCH 0.1
 #define MOST_STRETCH_OF_TICKS 1.0 /* which miss much of a thread that shares its core */
 
-#define ANY_ACCOUNT "(all accounts)"
-
-struct weighed {
-    double count, seconds;
-};
+#define NO_ACCOUNT "(no account)"
 
 struct building {
     struct profile *sums; /* the same sheets, with plain sums for spreads */
+    enum coverage coverage;
     struct sampling sampling;
     uint32_t node_end;
     struct seen_node {
         struct weighed own;
+        double charged; /* of a leaf's probes, to accounts */
         bool is_needed; /* it or a descendant has probes */
-        uint32_t root, row;
+        uint32_t row;
     } * nodes;
     struct weighed all;
     double stretch;
 };
+
+/* The charged leaves as the latest tbk_spy began. Under the naming's lock. */
+static struct {
+    struct profile *totals;
+    uint64_t resets;
+} marked;
 
 static struct row add_to(const struct building *building, const struct schema *schema,
                          uint32_t parent, const char *const *keys, struct weighed amount)
@@ -55,43 +57,47 @@ static struct weighed stretched(const struct building *building, struct weighed 
     return (struct weighed){amount.count, amount.seconds * building->stretch};
 }
 
-static bool is_under(const struct building *building, uint32_t node, uint32_t kind_of_root)
+static bool is_leaf(uint32_t node)
 {
-    struct code root = tbk_probe_nodes[building->nodes[node].root].code;
-    return root.module == kind_of_root && root.address >= building->sampling.first_epoch;
+    return tbk_probe_nodes[node].parent == ROOT_OF_LEAVES;
 }
 
-/* Handlers go on meanwhile, so each count is read once. Only a node with probes is surely whole. */
+/* Handlers go on meanwhile, so each count is read once. */
 static void read_nodes(struct building *building)
 {
     struct seen_node *nodes = building->nodes;
-    for (uint32_t node = building->node_end; node-- > 1;) {
-        nodes[node].own.count =
-            (double)__atomic_load_n(&tbk_probe_nodes[node].count, __ATOMIC_ACQUIRE);
-        nodes[node].own.seconds = 1e-9 * (double)SHARED_GET(tbk_probe_nodes[node].nanoseconds);
+    for (uint32_t node = building->node_end; node-- > FIRST_NODE;) {
+        nodes[node].own = tbk_probe_read(node, building->coverage);
         nodes[node].is_needed |= nodes[node].own.count > 0;
-        if (nodes[node].is_needed)
-            nodes[tbk_probe_nodes[node].parent].is_needed = true;
-    }
-    for (uint32_t node = 1; node < building->node_end; node++) {
-        if (!nodes[node].is_needed)
+        if (!nodes[node].is_needed || is_leaf(node))
             continue;
-        uint32_t parent = tbk_probe_nodes[node].parent;
-        nodes[node].root = parent == NO_NODE ? node : nodes[parent].root;
-        if (is_under(building, node, MODULE_STACKS)) {
-            building->all.count += nodes[node].own.count;
-            building->all.seconds += nodes[node].own.seconds;
-        }
+        nodes[tbk_probe_nodes[node].parent].is_needed = true;
+        building->all.count += nodes[node].own.count;
+        building->all.seconds += nodes[node].own.seconds;
     }
+    nodes[ROOT_OF_STACKS].row = NO_ROW;
 }
 
-/* What starts the program is left out, and a stripped library is one frame. */
+static bool starts_threads(const char *function)
+{
+    static const char *const names[] = {"_start",  "__libc_start_main", "__libc_start_call_main",
+                                        "__clone", "__clone3",          "clone",
+                                        "clone3",  "start_thread"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(function, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* What starts the program or a thread is left out, and a stripped library is one frame. */
 static void add_stack_node(const struct building *building, uint32_t index)
 {
     const struct probe_node *node = &tbk_probe_nodes[index];
     struct seen_node *seen = &building->nodes[index];
     const char *name = tbk_naming_function(node->code);
-    uint32_t parent = building->nodes[node->parent].row;
+    uint32_t parent = seen->row = building->nodes[node->parent].row;
+    if (name && seen->own.count == 0 && starts_threads(name))
+        return;
     const struct sheet *sheet = profile_sheet_of(building->sums, &tbk_probes_schema);
     if (name && strcmp(name, "main") == 0)
         parent = NO_ROW;
@@ -108,31 +114,51 @@ static void add_stack_node(const struct building *building, uint32_t index)
 static void add_leaf(const struct building *building, const char *account, uint32_t node,
                      struct weighed amount)
 {
-    add_to(building, &tbk_leaves_schema, NO_ROW,
-           (const char *[]){account, tbk_naming_function(tbk_probe_nodes[node].code)},
-           stretched(building, amount));
+    if (amount.count > 0)
+        add_to(building, &tbk_leaves_schema, NO_ROW,
+               (const char *[]){account, tbk_naming_function(tbk_probe_nodes[node].code)},
+               stretched(building, amount));
 }
 
-static void add_nodes(const struct building *building, const struct profile *totals)
+static struct weighed charged_in(const struct building *building, const struct profile *totals,
+                                 const struct sheet *sheet, uint32_t row)
 {
-    for (uint32_t node = 1; node < building->node_end; node++) {
-        struct seen_node *seen = &building->nodes[node];
-        seen->row = NO_ROW;
-        if (!seen->is_needed || seen->root == node)
-            continue;
-        if (is_under(building, node, MODULE_STACKS))
-            add_stack_node(building, node);
-        else if (is_under(building, node, MODULE_LEAVES))
-            add_leaf(building, MISC_NAME, node, seen->own);
-    }
+    struct weighed now = {sheet_number(sheet, row, PROBE_COUNT),
+                          1e-9 * sheet_number(sheet, row, PROBE_SECONDS)};
+    if (building->coverage == ALL_PROBES || !marked.totals ||
+        marked.resets != building->sampling.resets)
+        return now;
+    const char *keys[MAX_KEYS];
+    profile_keys(totals, sheet, row, keys);
+    const struct sheet *earlier = profile_sheet_of(marked.totals, &tbk_charged_leaves_schema);
+    uint32_t then = tbk_profile_find_row(marked.totals, earlier, NO_ROW, keys);
+    return then == NO_ROW
+               ? now
+               : (struct weighed){now.count - sheet_number(earlier, then, PROBE_COUNT),
+                                  now.seconds - 1e-9 * sheet_number(earlier, then, PROBE_SECONDS)};
+}
+
+/* No leaf gives away more than it has: a frame that was open at the mark brings earlier probes
+ * along when it gets its name. What the core did not take, for want of timing, is MISC's. */
+static void add_leaves(const struct building *building, const struct profile *totals)
+{
     const struct sheet *charged = profile_sheet_of(totals, &tbk_charged_leaves_schema);
     for (uint32_t row = 0; charged && row < charged->count; row++) {
         uint32_t leaf = (uint32_t)strtoul(profile_key(totals, charged, row, 1), NULL, 10);
-        if (tbk_probe_nodes[tbk_probe_nodes[leaf].parent].code.address >=
-            building->sampling.first_epoch)
-            add_leaf(building, profile_key(totals, charged, row, 0), leaf,
-                     (struct weighed){sheet_number(charged, row, PROBE_COUNT),
-                                      1e-9 * sheet_number(charged, row, PROBE_SECONDS)});
+        struct seen_node *seen = &building->nodes[leaf];
+        struct weighed amount = charged_in(building, totals, charged, row);
+        double count = fmax(0, fmin(amount.count, seen->own.count - seen->charged));
+        seen->charged += count;
+        add_leaf(
+            building, profile_key(totals, charged, row, 0), leaf,
+            (struct weighed){count, fmax(0, amount.seconds) * quotient_of(count, amount.count)});
+    }
+    for (uint32_t node = FIRST_NODE; node < building->node_end; node++) {
+        const struct seen_node *seen = &building->nodes[node];
+        double rest = seen->own.count - seen->charged;
+        if (rest > 0 && is_leaf(node))
+            add_leaf(building, MISC_NAME, node,
+                     (struct weighed){rest, seen->own.seconds * rest / seen->own.count});
     }
 }
 
@@ -143,7 +169,7 @@ static void add_unseen(const struct building *building, const char *name, double
     struct weighed amount = {0, seconds};
     add_to(building, &tbk_probes_schema, NO_ROW, &name, amount);
     add_to(building, &tbk_functions_schema, NO_ROW, (const char *[]){name, ""}, amount);
-    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){ANY_ACCOUNT, name}, amount);
+    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){NO_ACCOUNT, name}, amount);
 }
 
 /* Linux knows the CPU time exactly, but divides it into user and system by its ticks. */
@@ -151,7 +177,7 @@ static void share_out(struct building *building)
 {
     const struct spending *spent = &building->sampling.spent;
     double cpu = spent->user + spent->system, nominal = building->all.seconds;
-    double stretch = tbk_timers_fell_back() ? MOST_STRETCH_OF_TICKS : MOST_STRETCH;
+    double stretch = building->sampling.fell_back ? MOST_STRETCH_OF_TICKS : MOST_STRETCH;
     double seen =
         fmin(cpu, fmax((1 - MOST_STRETCH) * nominal, fmin((1 + stretch) * nominal, spent->user)));
     building->stretch = quotient_of(seen, nominal);
@@ -201,7 +227,7 @@ static void copy_as_spreads(struct profile *profile, const struct profile *sums,
 static void add_sampling(struct profile *profile, const struct building *building)
 {
     const struct sampling *sampling = &building->sampling;
-    const char *keys[] = {tbk_timers_fell_back() ? TIMER_POSIX : TIMER_PERF, sampling->stacks};
+    const char *keys[] = {sampling->fell_back ? TIMER_POSIX : TIMER_PERF, sampling->stacks};
     struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_sampling_schema),
                                          NO_ROW, keys);
     tbk_row_set(row, SAMPLING_ELAPSED, sampling->spent.elapsed);
@@ -214,7 +240,8 @@ static void add_sampling(struct profile *profile, const struct building *buildin
 static void add_sheets(struct profile *profile, const struct profile *totals,
                        enum coverage coverage)
 {
-    struct building building = {.sampling = tbk_sampling_so_far(coverage),
+    struct building building = {.coverage = coverage,
+                                .sampling = tbk_sampling_so_far(coverage),
                                 .node_end = tbk_probe_node_end()};
     if (!building.sampling.has_begun)
         return;
@@ -224,7 +251,10 @@ static void add_sheets(struct profile *profile, const struct profile *totals,
         read_nodes(&building);
         share_out(&building);
         tbk_naming_begin();
-        add_nodes(&building, totals);
+        for (uint32_t node = FIRST_NODE; node < building.node_end; node++)
+            if (building.nodes[node].is_needed && !is_leaf(node))
+                add_stack_node(&building, node);
+        add_leaves(&building, totals);
         tbk_naming_end(true);
         add_totals(profile_sheet_of(building.sums, &tbk_probes_schema));
         add_sampling(profile, &building);
@@ -245,4 +275,19 @@ void tbk_probe_add_all(struct profile *profile, const struct profile *totals)
 void tbk_probe_add_recent(struct profile *profile, const struct profile *totals)
 {
     add_sheets(profile, totals, RECENT_PROBES);
+}
+
+void tbk_probe_mark_leaves(struct profile *profile, const struct profile *totals)
+{
+    (void)profile;
+    const struct sheet *charged = profile_sheet_of(totals, &tbk_charged_leaves_schema);
+    struct profile *copy = charged ? tbk_profile_create() : NULL;
+    if (copy)
+        tbk_profile_merge_sheet(copy, totals, charged);
+    uint64_t resets = tbk_sampling_so_far(ALL_PROBES).resets;
+    tbk_naming_begin();
+    tbk_profile_destroy(marked.totals);
+    marked.totals = copy;
+    marked.resets = resets;
+    tbk_naming_end(false);
 }

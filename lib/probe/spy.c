@@ -50,16 +50,26 @@ static void stop_if_started(const int *status)
     errno = functions_errno;
 }
 
+static int start_afresh(const tbk_probe_options *options)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    struct sampling so_far = tbk_sampling_so_far(ALL_PROBES);
+    if (so_far.has_begun && !so_far.is_on)
+        tbk_profile_destroy(tbk_private_snapshot(tbk_probe_mark_leaves));
+    tbk_environment_leave(&callers);
+    return tbk_sampling_start(options, true);
+}
+
 void *tbk_spy(void *(*function)(void *), void *argument, const tbk_probe_options *options,
               FILE *out)
 {
     if (!function)
         return NULL;
-    int status = tbk_sampling_start(options, true);
+    int status = start_afresh(options);
     void *result;
     {
         __attribute__((cleanup(stop_if_started), unused)) const int started = status;
-        result = tbk_sampling_call(function, argument);
+        result = status == 0 ? tbk_sampling_call(function, argument) : function(argument);
     }
     int functions_errno = errno;
     if (out && !tbk_private_is_off())
@@ -68,16 +78,12 @@ void *tbk_spy(void *(*function)(void *), void *argument, const tbk_probe_options
     return result;
 }
 
-static double count_since(uint64_t first_epoch)
+static double count_recent(void)
 {
     double count = 0;
-    for (uint32_t node = 1, end = tbk_probe_node_end(); node < end; node++) {
-        uint64_t own = __atomic_load_n(&tbk_probe_nodes[node].count, __ATOMIC_ACQUIRE);
-        const struct probe_node *root = &tbk_probe_nodes[node];
-        while (own > 0 && root->parent != NO_NODE)
-            root = &tbk_probe_nodes[root->parent];
-        if (own > 0 && root->code.module == MODULE_STACKS && root->code.address >= first_epoch)
-            count += (double)own;
+    for (uint32_t node = FIRST_NODE, end = tbk_probe_node_end(); node < end; node++) {
+        double own = tbk_probe_read(node, RECENT_PROBES).count;
+        count += own > 0 && tbk_probe_nodes[node].parent == ROOT_OF_LEAVES ? own : 0;
     }
     return count;
 }
@@ -92,7 +98,7 @@ int tbk_probe_statistic(tbk_probe_figure figure, double *out)
                               [TBK_PROBE_END_TIME] = sampling.end_time,
                               [TBK_PROBE_SECONDS] = sampling.spent.elapsed,
                               [TBK_PROBE_LOST] = sampling.spent.lost_probes};
-    *out = figure == TBK_PROBE_COUNT ? count_since(sampling.first_epoch) : figures[figure];
+    *out = figure == TBK_PROBE_COUNT ? count_recent() : figures[figure];
     tbk_environment_leave(&callers);
     return 0;
 }

@@ -48,19 +48,26 @@ static void drop_suffix(char *name)
         if (found && found > name)
             *found = '\0';
     }
+    char *dot = strchr(name, '.'); /* a nested function has a number */
+    if (dot && dot > name && dot[1 + strspn(dot + 1, "0123456789")] == '\0')
+        *dot = '\0';
 }
 
+typedef char *demangler(const char *, char *, size_t *, int *);
+static demangler *demangle;
+
 /* Loaded late, so that a program with a C++ library of its own keeps that. */
-static char *demangled(const char *name)
+void tbk_symbols_prepare(void)
 {
-    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
-    void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NODELETE);
-    if (!library)
-        return NULL;
-    *(void **)&demangle = dlsym(library, "__cxa_demangle");
-    char *text = demangle ? demangle(name, NULL, NULL, &(int){0}) : NULL;
-    dlclose(library);
-    return text;
+    static bool is_prepared;
+    if (__atomic_load_n(&is_prepared, __ATOMIC_ACQUIRE))
+        return;
+    demangler *found = NULL;
+    void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+    if (library)
+        *(void **)&found = dlsym(library, "__cxa_demangle");
+    __atomic_store_n(&demangle, found, __ATOMIC_RELAXED);
+    __atomic_store_n(&is_prepared, true, __ATOMIC_RELEASE);
 }
 
 static struct symbol_text spelled(const char *symbol)
@@ -70,7 +77,8 @@ static struct symbol_text spelled(const char *symbol)
     if (!name)
         return out;
     drop_suffix(name);
-    char *of_cxx = strncmp(name, "_Z", 2) == 0 ? demangled(name) : NULL;
+    char *of_cxx =
+        demangle && strncmp(name, "_Z", 2) == 0 ? demangle(name, NULL, NULL, &(int){0}) : NULL;
     const char *procedure = strncmp(name, "__", 2) == 0 ? strstr(name + 2, "_MOD_") : NULL;
     if (procedure)
         snprintf(out.text, sizeof out.text, "%.*s::%s", (int)(procedure - name - 2), name + 2,

@@ -15,6 +15,9 @@ struct symbol_text {
     char text[TBK_MAX_NAME + 1];
 };
 
+/* Before the calls that follow, with no lock held, since it may wait for the loader. */
+void tbk_symbols_prepare(void);
+
 /* As its source spells it. Empty if the file has no symbol for the address. */
 struct symbol_text tbk_symbols_function(struct symbols *symbols, const char *path,
                                         uint64_t address);

@@ -1,16 +1,19 @@
 #include "probe/timers.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "private.h"
+#include "probe/handler.h"
 #include "shared.h"
 
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
@@ -46,11 +49,17 @@ static bool start_perf(struct timer *timer)
         (int)syscall(SYS_perf_event_open, &attributes, timer->thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (file < 0)
         return false;
-    if (fcntl(file, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_TID, timer->thread}) != 0 ||
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    errno = EMFILE; /* half of them are left to the program */
+    if ((rlim_t)file > files.rlim_cur / 2 ||
+        fcntl(file, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_TID, timer->thread}) != 0 ||
         fcntl(file, F_SETSIG, PROBE_SIGNAL) != 0 || fcntl(file, F_SETFL, O_ASYNC) != 0 ||
         ioctl(file, PERF_EVENT_IOC_ID, &timer->event) != 0 ||
         ioctl(file, PERF_EVENT_IOC_ENABLE, 0) != 0) {
+        int cause = errno;
         close(file);
+        errno = cause;
         return false;
     }
     timer->file = file;
@@ -106,7 +115,8 @@ static bool note_thread(pid_t thread, size_t *next)
     if (timers.count == MAX_THREADS)
         return false;
     if (timers.avoids_perf || !start_perf(&timer)) {
-        if (!start_posix(&timer))
+        bool has_ended = !timers.avoids_perf && errno == ESRCH;
+        if (has_ended || !start_posix(&timer))
             return false;
         SHARED_SET(timers.fell_back, true);
     }
@@ -141,7 +151,10 @@ static bool follow_threads(pid_t left_out)
 
 static uint64_t look_for_threads(bool is_last)
 {
-    bool has_new = !is_last && follow_threads((pid_t)syscall(SYS_gettid));
+    bool goes_on = !is_last && tbk_handler_is_in_place();
+    while (!goes_on && timers.count > 0)
+        stop(&timers.all[--timers.count]);
+    bool has_new = goes_on && follow_threads((pid_t)syscall(SYS_gettid));
     timers.pause = has_new                        ? SHORTEST_PAUSE
                    : timers.pause < LONGEST_PAUSE ? 2 * timers.pause
                                                   : timers.pause;
@@ -154,6 +167,7 @@ bool tbk_timers_start(uint64_t nanoseconds)
     timers.avoids_perf = wish && strcmp(wish, "posix") == 0;
     timers.nanoseconds = nanoseconds;
     timers.pause = SHORTEST_PAUSE;
+    SHARED_SET(timers.fell_back, false);
     if (follow_threads(0))
         timers.helper = tbk_private_helper_start("timebook-probe", look_for_threads);
     if (!timers.helper)

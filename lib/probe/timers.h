@@ -17,7 +17,7 @@ void tbk_timers_stop(void);
 /* In the child of a fork. */
 void tbk_timers_forget(void);
 
-/* Whether any thread has had to do with a POSIX timer. */
+/* Whether any thread has had to do with a POSIX timer, since the start. */
 bool tbk_timers_fell_back(void);
 
 /* How many intervals the signal stands for; 0 if it is not a timer's. */

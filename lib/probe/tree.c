@@ -28,7 +28,7 @@ static uint32_t take(uint32_t *taken, uint32_t limit)
 
 uint32_t tbk_probe_node_end(void)
 {
-    return SHARED_GET(nodes_taken) + 1;
+    return FIRST_NODE + SHARED_GET(nodes_taken);
 }
 
 uint32_t tbk_probe_child(uint32_t parent, struct code code)
@@ -43,7 +43,7 @@ uint32_t tbk_probe_child(uint32_t parent, struct code code)
             node->code.module == code.module)
             return index;
     }
-    uint32_t index = take(&nodes_taken, MAX_PROBE_NODES - 1) + 1;
+    uint32_t index = FIRST_NODE + take(&nodes_taken, MAX_PROBE_NODES - FIRST_NODE);
     if (index == MAX_PROBE_NODES)
         return NO_NODE;
     struct probe_node *node = &tbk_probe_nodes[index];
@@ -67,7 +67,32 @@ void tbk_probe_clear_counts(void)
     for (uint32_t node = 1, end = tbk_probe_node_end(); node < end; node++) {
         SHARED_SET(tbk_probe_nodes[node].count, 0);
         SHARED_SET(tbk_probe_nodes[node].nanoseconds, 0);
+        SHARED_SET(tbk_probe_nodes[node].marked_count, 0);
+        SHARED_SET(tbk_probe_nodes[node].marked_nanoseconds, 0);
     }
+}
+
+void tbk_probe_mark_counts(void)
+{
+    for (struct probe_node *node = tbk_probe_nodes, *end = node + tbk_probe_node_end(); node < end;
+         node++) {
+        SHARED_SET(node->marked_count, SHARED_GET(node->count));
+        SHARED_SET(node->marked_nanoseconds, SHARED_GET(node->nanoseconds));
+    }
+}
+
+struct weighed tbk_probe_read(uint32_t index, enum coverage coverage)
+{
+    const struct probe_node *node = &tbk_probe_nodes[index];
+    uint64_t count = __atomic_load_n(&node->count, __ATOMIC_ACQUIRE),
+             nanoseconds = SHARED_GET(node->nanoseconds);
+    uint64_t marked_count = coverage == RECENT_PROBES ? SHARED_GET(node->marked_count) : 0;
+    uint64_t marked_nanoseconds =
+        coverage == RECENT_PROBES ? SHARED_GET(node->marked_nanoseconds) : 0;
+    if (count <= marked_count || nanoseconds < marked_nanoseconds)
+        return (struct weighed){0, 0};
+    return (struct weighed){(double)(count - marked_count),
+                            1e-9 * (double)(nanoseconds - marked_nanoseconds)};
 }
 
 uint32_t tbk_probe_module(const char *path)

@@ -6,10 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define NO_NODE 0U
+/* Under the one root are the stacks. Under the other are the leaves, whose numbers the core books
+ * to accounts. */
+enum { NO_NODE, ROOT_OF_STACKS, ROOT_OF_LEAVES, FIRST_NODE };
 
 /* Modules that are none. The code of the last is at an address in the process. */
-enum { MODULE_STACKS, MODULE_LEAVES, MODULE_UNKNOWN, MODULE_DEEPER, MODULE_ANY, FIRST_MODULE };
+enum { MODULE_UNKNOWN, MODULE_DEEPER, MODULE_ANY, FIRST_MODULE };
 
 /* By an address in its file, which holds when the module is unloaded or moves. */
 struct code {
@@ -17,13 +19,17 @@ struct code {
     uint32_t module;
 };
 
-/* Each tbk_spy begins an epoch, which has two roots: their addresses are its number. Under the one
- * are the stacks. Under the other are the leaves, whose numbers the core books to accounts. A leaf
- * itself counts only the probes that the core did not take. */
 struct probe_node {
     struct code code;
     uint32_t parent, next_in_bucket;
     uint64_t count, nanoseconds;
+    uint64_t marked_count, marked_nanoseconds; /* as the latest tbk_spy began */
+};
+
+enum coverage { ALL_PROBES, RECENT_PROBES };
+
+struct weighed {
+    double count, seconds;
 };
 
 extern struct probe_node tbk_probe_nodes[];
@@ -35,7 +41,11 @@ uint32_t tbk_probe_node_end(void);
 uint32_t tbk_probe_child(uint32_t parent, struct code code);
 
 void tbk_probe_count(uint32_t node, uint64_t nanoseconds);
+void tbk_probe_mark_counts(void);
 void tbk_probe_clear_counts(void);
+
+/* The rest of a node is surely there only if this gives it probes. */
+struct weighed tbk_probe_read(uint32_t node, enum coverage coverage);
 
 /* The number of the module of this path, which is empty for the program; or MODULE_UNKNOWN. */
 uint32_t tbk_probe_module(const char *path);

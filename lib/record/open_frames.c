@@ -1,36 +1,11 @@
 #include "record/open_frames.h"
 
-#include <limits.h>
-#include <link.h>
 #include <unistd.h>
 
 #include "profile/checkpoint_sheets.h"
 #include "record/book.h"
 #include "record/clock.h"
 #include "record/locks.h"
-
-/* An address in the process, and then in its file. The command finds the line. */
-struct site {
-    uintptr_t address;
-    char file[PATH_MAX];
-};
-
-static int take_if_inside(struct dl_phdr_info *object, size_t size, void *argument)
-{
-    (void)size;
-    struct site *site = argument;
-    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-         part++) {
-        if (part->p_type != PT_LOAD ||
-            site->address - object->dlpi_addr - part->p_vaddr >= part->p_memsz)
-            continue;
-        site->address -= object->dlpi_addr;
-        snprintf(site->file, sizeof site->file, "%s", object->dlpi_name);
-        return site->file[0] != '\0' ||
-               readlink("/proc/self/exe", site->file, sizeof site->file - 1) > 0;
-    }
-    return 0;
-}
 
 static uint32_t add_row(struct profile *profile, uint32_t parent, const char *const *keys,
                         uint64_t start, uint64_t now)
@@ -42,14 +17,15 @@ static uint32_t add_row(struct profile *profile, uint32_t parent, const char *co
     return row.index;
 }
 
-/* Not by dladdr, which waits for as long as the program is stuck in a library's constructor. */
+/* The command finds an unnamed frame's line. The lock keeps a fork out of the search. */
 static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct ledger *ledger,
                           const struct frame *frame)
 {
     const char *name = tbk_account_name(ledger->accounts[frame_slot(frame)]);
     struct site site = {frame->end, ""};
     char address[24] = "";
-    if (!name && dl_iterate_phdr(take_if_inside, &site))
+    if (!name && tbk_private_locate(&site) &&
+        (site.file[0] != '\0' || readlink(OWN_PROGRAM, site.file, sizeof site.file - 1) > 0))
         snprintf(address, sizeof address, "0x%" PRIxPTR, site.address - 1); /* within the call */
     return add_row(profile, parent, (const char *[]){name ? name : "", site.file, address},
                    frame->start, ledger->journal.now);

@@ -44,12 +44,12 @@ static struct stack *stack_to_charge(void)
     return tbk_default_book.timing_lane->own;
 }
 
-bool tbk_private_charge_probe(uint32_t number, uint64_t nanoseconds)
+void tbk_private_charge_probe(uint32_t number, uint64_t nanoseconds)
 {
     struct stack *stack = book_has_begun(&tbk_default_book) ? stack_to_charge() : NULL;
     struct fresh_probes *table = stack ? table_of(stack) : NULL;
     if (!table)
-        return false;
+        return;
     struct fresh_leaf *leaf = &table->leaves[number];
     __atomic_fetch_add(&leaf->nanoseconds, nanoseconds, __ATOMIC_SEQ_CST);
     __atomic_fetch_add(&leaf->count, 1, __ATOMIC_SEQ_CST);
@@ -61,7 +61,6 @@ bool tbk_private_charge_probe(uint32_t number, uint64_t nanoseconds)
                                             __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
     }
     stack_set_gate(stack, GATE_SHUT);
-    return true;
 }
 
 static void charge(struct ledger *ledger, uint32_t number, uint64_t count, uint64_t nanoseconds)

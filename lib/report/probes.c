@@ -192,7 +192,8 @@ static void add_callees(const struct walk *walk, uint32_t parent, uint32_t depth
          index = walk->family[index].next_sibling) {
         if (!walk->wanted[index] ||
             try_fold(walk->probing, &fold, sheet_spread(walk->sheet, index, PROBE_TOTAL_SECONDS),
-                     walk->family[index].next_sibling))
+                     walk->family[index].first_child != NO_ROW ? walk->family[index].first_child
+                                                               : walk->family[index].next_sibling))
             continue;
         struct table_row *row =
             add_row(walk->probing, walk->table, profile_key(report->profile, walk->sheet, index, 0),

@@ -1,4 +1,5 @@
 /* For -finstrument-functions. It saves its own book, and then that of the functions. */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 #include <timebook/meters.h>
@@ -30,8 +31,28 @@ static void *step(void *unused)
     return unused;
 }
 
-int main(void)
+static void *load(void *library)
 {
+    return dlopen(library, RTLD_NOW);
+}
+
+/* A library's constructor, which holds the loader's lock, waits for this thread's first calls. */
+_Atomic int stage;
+
+static void first_called_now(void)
+{
+    stage = 2;
+}
+
+int main(int argc, char **argv)
+{
+    pthread_t loader;
+    pthread_create(&loader, NULL, load, argv[argc - 1]);
+    while (stage == 0)
+        continue;
+    first_called_now();
+    pthread_join(loader, NULL);
+
     tbk_add_meter(&(tbk_meter){sizeof(tbk_meter), "work", .read = read_work});
     tbk_start_timing();
     step(NULL);

@@ -45,8 +45,10 @@ if command -v c++ >/dev/null; then
     check 'the page too' shows '^\["job\(void\*\)",-1,' html throwing.json
 fi
 
-$CC -O2 -g -finstrument-functions "$here/instrumented.c" $linked -o instrumented
-check 'an instrumented program keeps its accounts and their names' ./instrumented
+echo 'extern _Atomic int stage; __attribute__((constructor)) void linger(void) { stage = 1; while (stage < 2); }' |
+    $CC -x c -shared -fPIC -finstrument-functions - -o waiting.so
+$CC -O2 -g -finstrument-functions -rdynamic "$here/instrumented.c" $linked -o instrumented
+check 'an instrumented program keeps its accounts and their names' timeout 120 ./instrumented ./waiting.so
 check 'its own book has no functions' jq -e '[.accounts[].name] == ["WHOLE", "MISC", "step"]' own.json
 check 'their book has exact calls' jq -e '[.accounts[] | {(.name): .calls.sum}] | add
     | .fibonacci == 177 and .solve == 2 and .main == 0 and has("tbk_scope_close_") == false' functions.json

@@ -143,6 +143,21 @@ static void test_accounts(void)
     ok(books_balance() && !sheet("mpi"), "times are unchanged");
 }
 
+static void test_many_spies(void)
+{
+    tbk_reset();
+    for (int i = 0; i < 3; i++) {
+        tbk_start();
+        tbk_spy(job, NULL, &by_hand, NULL);
+        tbk_stop(TBK_EXAMINE1 + i);
+    }
+    ok(strstr(printed(tbk_probe_print), "EXAMINE3") &&
+           !strstr(printed(tbk_probe_print), "EXAMINE2") &&
+           !strstr(printed(tbk_probe_print), "MISC"),
+       "a spy's report has only its own accounts");
+    ok(load_books() && in_leaves("EXAMINE2", "leaf") == 3, "and the profile those of all");
+}
+
 static _Atomic bool has_enough;
 
 static void *compute_until_enough(void *unused)
@@ -196,6 +211,7 @@ int main(void)
     ok(ends_with_its_last_thread(), "the library's thread keeps no process alive");
     test_spy();
     test_accounts();
+    test_many_spies();
     sigaction(SIGURG, &(struct sigaction){.sa_handler = count_signal}, NULL);
     test_timer("", "a new thread is sampled");
     test_timer("posix", "also by the POSIX timer");
