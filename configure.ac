@@ -21,6 +21,18 @@ PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI
 TBK_FIND_MPI_FORTRAN
+
+AC_ARG_ENABLE([pmpi],
+  [AS_HELP_STRING([--disable-pmpi],
+    [build without libtimebook-pmpi, which needs MPI and shared libraries @<:@default: build it with those@:>@])],
+  [], [enable_pmpi=auto])
+AS_CASE([$enable_pmpi-$with_mpi-$enable_shared],
+  [yes-no-*|yes-*-no], [AC_MSG_ERROR([libtimebook-pmpi needs MPI and shared libraries])],
+  [auto-no-*|auto-*-no], [enable_pmpi=no],
+  [auto-*], [enable_pmpi=yes])
+AC_SUBST([enable_pmpi])
+AM_CONDITIONAL([WITH_PMPI], [test "$enable_pmpi" = yes])
+
 TBK_FIND_PROBE
 TBK_FIND_PEERS
 
@@ -56,12 +68,11 @@ AC_OUTPUT
 tbk_fortran_summary=$enable_fortran tbk_cxx_summary=$enable_cxx
 AS_IF([test "$enable_fortran" = yes], [tbk_fortran_summary="yes, $FC $FCFLAGS"])
 AS_IF([test "$enable_cxx" = yes], [tbk_cxx_summary="yes, $CXX $CXXFLAGS"])
-AS_IF([test "$with_mpi" = no], [tbk_pmpi_summary=no], [tbk_pmpi_summary=yes])
 AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   prefix       $prefix
   compiler     $CC $CFLAGS
   MPI          $tbk_mpi_summary
-  pmpi         $tbk_pmpi_summary
+  pmpi         $enable_pmpi
   Fortran      $tbk_fortran_summary
   C++ example  $tbk_cxx_summary
   command      $enable_command

@@ -36,12 +36,14 @@ endif
 include bench/fortran.inc
 
 bench_subjects =
-if WITH_MPI
+if WITH_PMPI
 bench_programs += bench/wrapped.bench
 bench_wrapped_bench_SOURCES = bench/wrapped.c $(bench_measure)
 bench_wrapped_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_wrapped_bench_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS) -ldl -lm
+endif
 
+if WITH_MPI
 bench_subjects += timebook
 bench_programs += bench/timebook.bench
 bench_timebook_bench_SOURCES = bench/subject_timebook.c $(bench_compare)

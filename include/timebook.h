@@ -1,7 +1,9 @@
 /* timebook: timing accounts for simulation codes. The collective calls are in <timebook/mpi.h>.
  *
- * Errors. A call that returns int gives 0 or a negative TBK_ERR_* code. The library never exits
- * and never prints unasked. Misuse while timing is on is also counted, and shown in the report.
+ * Errors. A call that returns int gives 0 or a negative TBK_ERR_* code. One that returns something
+ * else gives its nothing on failure: TBK_NONE, which is no code, or NULL, or 0.0. The library never
+ * exits and never prints unasked. Misuse while timing is on is also counted, and shown in the
+ * report.
  *
  * Threads. Any thread may make any call at any time, with no set-up. No call is safe in a signal
  * handler.
@@ -13,6 +15,9 @@
 
 #include <stdint.h>
 #include <stdio.h>
+
+/* 10,000 times the major number, plus 100 times the minor, plus the patch level. */
+#define TBK_VERSION 100
 
 #if defined(TBK_DISABLE)
 #define TBK_API static inline __attribute__((always_inline, unused))

@@ -78,7 +78,7 @@ libtimebook_la_CPPFLAGS += -DTBK_DYNAMIC_TLS
 endif
 
 # Shared only: it finds MPI's own functions through the loader.
-if WITH_MPI
+if WITH_PMPI
 lib_LTLIBRARIES += libtimebook-pmpi.la
 pkgconfig_DATA += timebook-pmpi.pc
 BUILT_SOURCES += lib/pmpi/functions.inc

@@ -5,15 +5,18 @@ SH_LOG_DRIVER = $(T_LOG_DRIVER)
 T_LOG_COMPILER = $(srcdir)/tests/launch
 SH_LOG_COMPILER = $(T_LOG_COMPILER)
 
-test_programs = tests/core/accounts.t tests/core/clock.t tests/core/files.t tests/core/frames.t tests/core/labels.t \
-  tests/core/misuse.t tests/core/model.t tests/core/no_memory.t tests/core/off.t \
-  tests/core/openmp.t tests/core/paths.t tests/core/racing.t tests/core/report.t \
-  tests/core/coroutines.t tests/core/meters.t tests/core/phases.t tests/core/stealing.t \
-  tests/core/stale_reading.t tests/core/threads.t tests/core/series.t tests/core/series_racing.t \
-  tests/device/pool.t
+test_programs = tests/core/accounts.t tests/core/clock.t tests/core/coroutines.t tests/core/files.t \
+  tests/core/frames.t tests/core/labels.t tests/core/meters.t tests/core/misuse.t \
+  tests/core/model.t tests/core/no_memory.t tests/core/off.t tests/core/openmp.t \
+  tests/core/paths.t tests/core/phases.t tests/core/racing.t tests/core/report.t \
+  tests/core/series.t tests/core/series_racing.t tests/core/stale_reading.t tests/core/stealing.t \
+  tests/core/threads.t tests/device/pool.t
 if WITH_MPI
-test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t \
-  tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t tests/mpi/wrapped_threads.t
+test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
+endif
+if WITH_PMPI
+test_programs += tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t \
+  tests/mpi/wrapped_threads.t
 endif
 test_scripts = tests/device/cuda.sh
 noinst_DATA = tests/settings.sh
@@ -27,10 +30,13 @@ test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh 
   tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
 include tests/page/Makefile.inc
 if WITH_MPI
-test_scripts += tests/tool/merge.sh tests/tool/fortran.sh tests/tool/run.sh tests/tool/verdict.sh \
-  tests/tool/details.sh tests/tool/real_programs.sh tests/tool/series.sh
-test_helpers += tests/tool/scenario tests/tool/unplaced tests/tool/planted \
-  tests/tool/detailed tests/tool/plain tests/tool/throughput
+test_scripts += tests/tool/details.sh tests/tool/merge.sh tests/tool/series.sh
+test_helpers += tests/tool/detailed tests/tool/scenario tests/tool/throughput tests/tool/unplaced
+endif
+if WITH_PMPI
+test_scripts += tests/tool/fortran.sh tests/tool/real_programs.sh tests/tool/run.sh \
+  tests/tool/verdict.sh
+test_helpers += tests/tool/plain tests/tool/planted
 endif
 endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \

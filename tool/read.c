@@ -185,13 +185,17 @@ static void read_rows(const struct place_in_file *top, struct profile *profile, 
 static struct checkpoint read_checkpoint(const struct place_in_file *run)
 {
     struct place_in_file at = field_within(run, "checkpoint", JSON_OBJECT, OPTIONAL);
-    return (struct checkpoint){field_number(&at, "began", OPTIONAL),
-                               field_number(&at, "written", OPTIONAL),
-                               field_number(&at, "interval", OPTIONAL),
-                               field_number(&at, "still", OPTIONAL),
-                               field_whole(&at, "pid", 0, OPTIONAL),
-                               field_flag(&at, "by_mpi"),
-                               field_flag(&at, "ended")};
+    return (struct checkpoint){
+        .began = field_number(&at, "began", OPTIONAL),
+        .written = field_number(&at, "written", OPTIONAL),
+        .interval = field_number(&at, "interval", OPTIONAL),
+        .still = field_number(&at, "still", OPTIONAL),
+        .pid_space = field_number(&at, "pid_space", OPTIONAL),
+        .pid = field_whole(&at, "pid", 0, OPTIONAL),
+        .is_by_mpi = field_flag(&at, "by_mpi"),
+        .is_halted = field_flag(&at, "halted"),
+        .has_ended = field_flag(&at, "ended"),
+    };
 }
 
 static void read_run(const struct place_in_file *top, struct profile *profile)

@@ -87,7 +87,7 @@ static void find_libraries(char found[PATH_MAX])
     buffer_text(&folder, LIBDIR);
     if (!has && !has_library(&folder, found))
         fail("run needs " PMPI_LIBRARY ", which is not in " LIBDIR
-             ": was timebook built without MPI?");
+             ": was timebook built without it?");
     tbk_buffer_release(&folder);
 }
 

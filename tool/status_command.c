@@ -3,11 +3,13 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "parts.h"
+#include "profile/checkpoint_sheets.h"
 #include "profile/spelling.h"
 #include "whereabouts.h"
 
@@ -68,14 +70,28 @@ static void write_range(struct buffer *out, const char *before, struct range ran
     buffer_text(out, after);
 }
 
+/* It can be told only where its pid holds. One that nobody has reaped has no thread but the first.
+ */
+static bool is_gone(const struct run *run)
+{
+    char host[HOST_SIZE] = "", tasks[64];
+    gethostname(host, sizeof host - 1);
+    struct stat status;
+    if (strcmp(host, run->host) != 0 || stat(PID_SPACE, &status) != 0 ||
+        (double)status.st_ino != run->checkpoint.pid_space)
+        return false;
+    if (kill(run->checkpoint.pid, 0) != 0)
+        return errno == ESRCH;
+    enum { LINKS_WITH_ONE_THREAD = 3 };
+    snprintf(tasks, sizeof tasks, "/proc/%d/task", run->checkpoint.pid);
+    return stat(tasks, &status) == 0 && status.st_nlink <= LINKS_WITH_ONE_THREAD;
+}
+
 static enum life life_of(const struct run *run, double age)
 {
-    char host[HOST_SIZE] = "";
-    gethostname(host, sizeof host - 1);
     if (run->checkpoint.has_ended)
         return ENDED;
-    if (run->checkpoint.pid > 0 && strcmp(host, run->host) == 0 &&
-        kill(run->checkpoint.pid, 0) != 0 && errno == ESRCH)
+    if (is_gone(run))
         return GONE;
     return age > 2 * run->checkpoint.interval + GRACE_SECONDS ? SILENT : ALIVE;
 }
@@ -155,13 +171,15 @@ static void write_verdict(struct buffer *out, const struct job *job)
                                              : "The job has ended.");
         return;
     }
-    bool is_still = job->still.least > fmax(1, job->interval);
+    bool is_still = job->still.least >= fmax(1, job->interval);
     buffer_text(out, is_still ? "The job is alive, but may be hung" : "The job is running");
     if (is_still)
         tbk_buffer_printf(out, ": no rank has moved for %s", duration(job->still.least).text);
     buffer_text(out, ".");
     if (lives[GONE] + lives[SILENT] > 0)
         tbk_buffer_printf(out, " Ranks that are dead or silent: %d.", lives[GONE] + lives[SILENT]);
+    if (lives[ENDED] > 0)
+        tbk_buffer_printf(out, " Ranks that have ended: %d.", lives[ENDED]);
 }
 
 static void write_group(struct buffer *out, struct group *group)
@@ -196,7 +214,9 @@ static int run(void)
     tbk_buffer_printf(&out, ", %s rank%s, run '", tbk_format(FORMAT_COUNT, first->world_size).text,
                       first->world_size == 1 ? "" : "s");
     tbk_spell(&out, first->id, SPELL_FOR_DISPLAY);
-    buffer_text(&out, "'\n");
+    buffer_text(&out, "', begun ");
+    tbk_spell(&out, first->date, SPELL_FOR_DISPLAY);
+    buffer_text(&out, "\n");
     write_verdict(&out, &job);
     buffer_text(&out, "\n\n");
     for (size_t i = 0; i < job.count; i++)

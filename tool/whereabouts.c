@@ -76,6 +76,10 @@ void *whereabouts_of(const struct profile *profile)
         buffer_text(&text, is_named ? "" : ")");
         seconds = sheet_spread(frames, row, OPEN_FRAME_SECONDS)->max;
     }
+    if (profile->run.checkpoint.is_halted && !profile->run.checkpoint.has_ended) {
+        buffer_text(&text, text.size > 0 ? " > (timing is off)" : "(timing is off)");
+        seconds = profile->run.checkpoint.still;
+    }
     struct whereabouts *whereabouts =
         must(text.failed ? NULL : malloc(sizeof *whereabouts + text.size + 1));
     whereabouts->seconds = seconds;

@@ -41,7 +41,8 @@ typedef enum {
 TBK_API int tbk_set_phase(tbk_phase phase);
 
 /* Adds a call that was measured elsewhere, in the present phase. It is no frame, and leaves the
- * accounts' times alone. Seconds lie between 0 and 1e15. While timing is not on it adds nothing. */
+ * accounts' times alone. Seconds lie between 0 and 1e15, and `bytes` is its change in memory. While
+ * timing is not on it adds nothing. */
 TBK_API int tbk_add_call(tbk_account account, double seconds, int64_t bytes);
 
 /* One figure, from the profile that tbk_collected uses and with its errors. 0 without samples. */

@@ -22,12 +22,12 @@
     call add_call_64(account, seconds, int(bytes, int64), ierr)
   end subroutine
 
-  subroutine tbk_phase_statistic(account, phase, statistic, out, ierr)
-    integer, intent(in) :: account, phase, statistic
+  subroutine tbk_phase_statistic(account, phase, figure, out, ierr)
+    integer, intent(in) :: account, phase, figure
     real(c_double), intent(out) :: out
     integer, intent(out), optional :: ierr
     out = 0
-    call give(c_phase_statistic(int(account, c_int), int(phase, c_int), int(statistic, c_int), &
+    call give(c_phase_statistic(int(account, c_int), int(phase, c_int), int(figure, c_int), &
       out), ierr)
   end subroutine
 

@@ -243,6 +243,8 @@ static void write_checkpoint(struct buffer *out, const struct checkpoint *checkp
     number_field(out, "interval", checkpoint->interval);
     number_field(out, "still", checkpoint->still);
     number_field(out, "pid", checkpoint->pid);
+    number_field(out, "pid_space", checkpoint->pid_space);
+    flag_field(out, "halted", checkpoint->is_halted);
     flag_field(out, "by_mpi", checkpoint->is_by_mpi);
     flag_field(out, "ended", checkpoint->has_ended);
     buffer_text(out, "}");

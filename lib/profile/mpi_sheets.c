@@ -58,6 +58,12 @@ bool tbk_mpi_is_file(const char *function)
     return strncmp(function, "MPI_File_", strlen("MPI_File_")) == 0;
 }
 
+bool tbk_mpi_is_poll(const char *function)
+{
+    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 ||
+           strcmp(function, "MPI_Iprobe") == 0 || strcmp(function, "MPI_Improbe") == 0;
+}
+
 double tbk_profile_bypassed(const struct profile *profile)
 {
     const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);

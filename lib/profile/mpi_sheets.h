@@ -20,9 +20,10 @@ static inline double transfer_seconds(double bytes)
     return TRANSFER_SECONDS + bytes / 1e9;
 }
 
-/* By function. The second is MPI-IO. */
+/* By function. The second is MPI-IO, and the third is those that only look and never wait. */
 bool tbk_mpi_is_start_up(const char *function);
 bool tbk_mpi_is_file(const char *function);
+bool tbk_mpi_is_poll(const char *function);
 
 /* Of the POP model, as fractions. */
 struct efficiency {

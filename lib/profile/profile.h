@@ -32,10 +32,11 @@ struct sheet {
 /* All zeros if the profile is no checkpoint. Dates are seconds since 1970. */
 struct checkpoint {
     double began, written, interval;
-    double still; /* the seconds since the timing thread last made a timed call */
+    double still;     /* the seconds since a frame or an MPI call last ended, polls aside */
+    double pid_space; /* the inode of the namespace in which the pid holds */
     int pid;
     bool is_by_mpi; /* its rank is, and not just by the launcher */
-    bool has_ended;
+    bool is_halted, has_ended;
 };
 
 /* As the lowest rank saw it. Texts are empty where unknown. */

@@ -84,7 +84,8 @@ NEVER_INLINE uint64_t begin_carefully(uint32_t function)
         start = 0;
     }
     if (start != NO_CALL)
-        enter_call(stack, IN_FIRST_FUNCTION + function, start);
+        enter_call(stack, IN_FIRST_FUNCTION + function,
+                   stack->book == &tbk_default_book ? start : stack->call_start);
     return start;
 }
 
@@ -192,4 +193,23 @@ void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uin
         end_in_both_books(stack, (struct call){start, bytes, size, kind});
     else if (UNLIKELY(!try_end(stack, start, kind, bytes)))
         end_carefully(stack, (struct call){start, bytes, size, kind});
+}
+
+void tbk_calls_copy_open(const struct stack *stack, struct ledger *copy)
+{
+    uint32_t call = SHARED_GET(stack->call);
+    struct frame *frame = ledger_frame(copy, copy->journal.depth);
+    uint64_t ticks = ticks_of(frame, SHARED_GET(stack->call_began), copy->journal.now);
+    if (call < IN_FIRST_FUNCTION || ticks <= stack->short_call)
+        return;
+    struct charge *charge = tbk_charges_waiting(&copy->charges, copy->journal.depth,
+                                                charge_kind(call - IN_FIRST_FUNCTION, 0));
+    copy->incomplete |= !charge;
+    if (!charge)
+        return;
+    frame->tag |= TAG_CHARGED;
+    charge->ticks += ticks;
+    charge->long_calls++;
+    charge->long_ticks += ticks;
+    charge->fastest = charge->calls > 0 ? charge->fastest : 0;
 }

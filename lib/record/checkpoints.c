@@ -7,9 +7,12 @@
 #include <unistd.h>
 
 #include "profile/checkpoint_sheets.h"
+#include "profile/core_sheets.h"
 #include "profile/environment.h"
 #include "profile/files.h"
 #include "profile/json.h"
+#include "profile/mpi_sheets.h"
+#include "record/clock.h"
 #include "record/open_frames.h"
 #include "record/snapshot.h"
 
@@ -19,13 +22,15 @@
 
 enum { SECONDS_TO_WAIT_AT_EXIT = 5, FOLDER_SIZE = PATH_MAX - 64 };
 
-/* Settled before the helper starts, but for the troubles and the path, which are then its own. */
+/* Settled before the helper starts, but for the troubles, the moves and the path, which are then
+ * its own. */
 static struct {
     char folder[FOLDER_SIZE], path[PATH_MAX];
     char id[sizeof(struct run){0}.id];
     double interval, began;
     bool has_bad_interval;
-    uint64_t failures;
+    uint64_t failures, moved_at;
+    double moves;
     int cause;
     struct helper *helper;
 } checkpoints;
@@ -43,12 +48,44 @@ static void note_failure(int cause)
     __atomic_fetch_add(&checkpoints.failures, 1, __ATOMIC_RELEASE);
 }
 
-/* A process on its own is a run of its own. */
-static void describe(struct run *run, bool is_by_mpi, bool has_ended)
+static double calls_in(const struct profile *profile, const struct schema *schema)
 {
-    run->checkpoint = (struct checkpoint){
-        checkpoints.began, seconds_since_1970(), checkpoints.interval, 0, (int)getpid(), is_by_mpi,
-        has_ended};
+    _Static_assert((int)FIGURE_CALLS == (int)CALL_COUNT, "all have their calls first");
+    const struct sheet *sheet = profile_sheet_of(profile, schema);
+    double calls = 0;
+    for (uint32_t row = 0; sheet && row < sheet->count; row++)
+        if (schema != &tbk_mpi_schema || !tbk_mpi_is_poll(profile_key(profile, sheet, row, 1)))
+            calls += sheet_spread(sheet, row, FIGURE_CALLS)->sum;
+    return calls;
+}
+
+/* Since the first checkpoint that had the same counts. */
+static double seconds_still(const struct profile *profile)
+{
+    double moves = calls_in(profile, &tbk_accounts_schema) +
+                   calls_in(profile, &tbk_threads_schema) + calls_in(profile, &tbk_mpi_schema);
+    uint64_t now = tbk_monotonic_nanoseconds();
+    if (checkpoints.moved_at == 0 || moves != checkpoints.moves)
+        checkpoints.moved_at = now;
+    checkpoints.moves = moves;
+    return 1e-9 * (double)(now - checkpoints.moved_at);
+}
+
+/* A process on its own is a run of its own. */
+static void describe(struct profile *profile, bool is_by_mpi, bool has_ended)
+{
+    struct run *run = &profile->run;
+    struct stat space = {0};
+    stat(PID_SPACE, &space);
+    run->checkpoint = (struct checkpoint){checkpoints.began,
+                                          seconds_since_1970(),
+                                          checkpoints.interval,
+                                          seconds_still(profile),
+                                          (double)space.st_ino,
+                                          (int)getpid(),
+                                          is_by_mpi,
+                                          false,
+                                          has_ended};
     memcpy(run->id, checkpoints.id, sizeof run->id);
     if (run->id[0] == '\0' && run->world_size == 1)
         snprintf(run->id, sizeof run->id, "%s-%d-%.0f", run->host, run->checkpoint.pid,
@@ -85,7 +122,7 @@ static uint64_t take_checkpoint(bool is_last)
         tbk_snapshot_from_outside(&tbk_default_book, tbk_world_known_place(&is_by_mpi));
     if (profile) {
         profile->incomplete |= !is_last;
-        describe(&profile->run, is_by_mpi, is_last);
+        describe(profile, is_by_mpi, is_last);
         tbk_open_frames_snapshot(profile);
     }
     if (!profile || profile->failed)
@@ -174,7 +211,8 @@ void tbk_checkpoints_snapshot(struct profile *profile)
 {
     if (checkpoints.has_bad_interval)
         add_trouble(profile,
-                    "TIMEBOOK_CHECKPOINT_SECONDS is no number from 0.001, so the interval is 10 s",
+                    "TIMEBOOK_CHECKPOINT_SECONDS must be a number of at least 0.001, so the "
+                    "interval is 10 s",
                     1);
     uint64_t failures = __atomic_load_n(&checkpoints.failures, __ATOMIC_ACQUIRE);
     if (failures == 0)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "profile/checkpoint_sheets.h"
+#include "profile/mpi_sheets.h"
 #include "record/book.h"
 #include "record/clock.h"
 #include "record/locks.h"
@@ -31,27 +32,29 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct
                    frame->start, ledger->journal.now);
 }
 
+/* A loop that polls is caught in its call or beside it by chance, so that is left out. */
+static const char *name_of_call(uint32_t call)
+{
+    if (call < IN_FIRST_FUNCTION)
+        return call == IN_OWN_CALL ? "(a collective of timebook)" : NULL;
+    const char *function = tbk_process.mpi_functions[call - IN_FIRST_FUNCTION];
+    return tbk_mpi_is_poll(function) ? NULL : function;
+}
+
 void tbk_open_frames_snapshot(struct profile *profile)
 {
     tbk_profile_sheet(profile, &tbk_open_frames_schema);
     tbk_lock(LOCK_BOOK);
     struct stack *stack = SHARED_GET(tbk_default_book.timing_lane->running);
-    uint64_t last_moved = SHARED_GET(stack->ledger.journal.now),
-             call_began = SHARED_GET(stack->call_began);
-    uint32_t call = SHARED_GET(stack->call), row = NO_ROW;
+    uint64_t call_began = SHARED_GET(stack->call_began);
+    const char *call = name_of_call(SHARED_GET(stack->call));
+    uint32_t row = NO_ROW;
     struct ledger *copy = tbk_stack_copy(stack, tbk_clock_ticks(), &profile->failed);
     for (uint64_t depth = 1; copy && depth <= copy->journal.depth; depth++)
         row = add_frame(profile, row, copy, ledger_frame(copy, depth));
-    if (copy && call != IN_NO_CALL) {
-        const char *name = call == IN_OWN_CALL
-                               ? "(a collective of timebook)"
-                               : tbk_process.mpi_functions[call - IN_FIRST_FUNCTION];
-        add_row(profile, row, (const char *[]){name, "", ""}, call_began, copy->journal.now);
-        last_moved = call_began > last_moved ? call_began : last_moved;
-    }
-    if (copy && copy->journal.now > last_moved)
-        profile->run.checkpoint.still =
-            (double)(copy->journal.now - last_moved) / tbk_clock_ticks_per_second();
+    if (copy && call)
+        add_row(profile, row, (const char *[]){call, "", ""}, call_began, copy->journal.now);
+    profile->run.checkpoint.is_halted = tbk_default_book.orders.halted;
     tbk_unlock(LOCK_BOOK);
     tbk_stack_destroy_copy(copy);
 }

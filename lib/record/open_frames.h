@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-/* Adds the default book's sheet "open_frames", and the time since the thread last moved. */
+/* Adds the default book's sheet "open_frames", and whether timing is off. */
 void tbk_open_frames_snapshot(struct profile *profile);
 
 #endif

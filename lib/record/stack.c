@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "record/book.h"
+#include "record/calls.h"
 #include "record/clock.h"
 #include "record/parcels.h"
 #include "record/probes.h"
@@ -176,8 +177,10 @@ struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memo
     bool cloned = copy && tbk_ledger_clone(copy, &stack->ledger);
     bool copied = cloned && refresh_between_writes(copy, stack);
     struct timeline timeline = stack->timeline;
-    if (copied)
+    if (copied) {
         timeline_advance(&timeline, copy, ticks);
+        tbk_calls_copy_open(stack, copy);
+    }
     if (copied && SHARED_GET(stack->fresh_probes))
         tbk_probes_copy(stack, copy);
     pthread_mutex_unlock(&stack->lock);

@@ -7,8 +7,7 @@ for library in libtimebook libtimebook-probe libtimebook-fortran; do
     abidw --headers-dir "$here/../../include" --drop-private-types --drop-undefined-syms \
         --suppressions "$here/private.abignore" --no-show-locs --short-locs --no-comp-dir-path \
         --no-corpus-path --no-elf-needed --type-id-style hash ".libs/$library.so" >"$library.abi"
-    [ ! -e "$here/$library.abi" ] && [ "${1:-}" = --update ] ||
-        abidiff --no-added-syms --suppressions "$here/private.abignore" "$here/$library.abi" "$library.abi"
+    abidiff --no-added-syms --suppressions "$here/private.abignore" "$here/$library.abi" "$library.abi"
     [ "${1:-}" != --update ] || cp "$library.abi" "$here"
     rm "$library.abi"
     echo "$library keeps its interface"

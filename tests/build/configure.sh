@@ -30,6 +30,7 @@ check 'the summary names what is missing' summary_names_what_is_missing
 check '--enable-fortran stops without a compiler' refuses 'Fortran 2008 compiler' --without-mpi --enable-fortran
 check '--enable-cxx too' refuses 'C++11 compiler' --without-mpi --enable-cxx
 check '--enable-command stops without Jansson' refuses Jansson --without-mpi --enable-command
+check '--enable-pmpi stops without MPI' refuses 'needs MPI' --without-mpi --enable-pmpi
 check '--enable-probe stops without libdw' refuses libdw --without-mpi --enable-probe
 if [ -n "$MPI_LIBS" ]; then
     check 'MPI is needed unless it is declined' refuses 'cannot build an MPI program'

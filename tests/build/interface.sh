@@ -76,6 +76,8 @@ check 'the exports are the calls of the headers' exports_match libtimebook \
     $(echo "$headers" | grep -v -e /probe.h -e "$([ "$with_mpi" != no ] && echo /probe.h || echo /mpi.h)")
 [ "$with_probe" != yes ] ||
     check 'also those of libtimebook-probe' exports_match libtimebook-probe "$source_dir/include/timebook/probe.h"
+check 'TBK_VERSION is that of the package' \
+    grep "^#define TBK_VERSION $(awk -F'[ .]' '/^Version:/ { print $2 * 10000 + $3 * 100 + $4 }' timebook.pc)\$" "$source_dir/include/timebook.h"
 check 'the man page lists them all' manual_lists_the_calls
 check 'the docs name nothing else' docs_name_only_what_exists
 check 'every variable of the environment is in both references' variables_are_documented

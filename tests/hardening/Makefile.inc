@@ -4,7 +4,10 @@ test_helpers += tests/hardening/stepping
 endif
 if WITH_MPI
 test_scripts += tests/hardening/soak.sh
-test_helpers += tests/hardening/soak tests/hardening/stuck
+test_helpers += tests/hardening/soak
+endif
+if WITH_PMPI
+test_helpers += tests/hardening/stuck
 endif
 EXTRA_DIST += tests/hardening/common.sh tests/hardening/valgrind.sh tests/hardening/valgrind.supp
 tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)

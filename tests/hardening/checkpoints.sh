@@ -48,7 +48,7 @@ check 'a run that repeats an id replaces the earlier one' has_steps '1000 true' 
 
 touch plain
 check 'a folder that cannot be made shows in the report' reports 'Checkpoints: cannot write to .*/plain/x: Not a directory' TIMEBOOK_CHECKPOINT=plain/x
-check 'so does a bad interval' reports 'SECONDS is no number' TIMEBOOK_CHECKPOINT=c TIMEBOOK_CHECKPOINT_SECONDS=soon
+check 'so does a bad interval' reports 'SECONDS must be a number' TIMEBOOK_CHECKPOINT=c TIMEBOOK_CHECKPOINT_SECONDS=soon
 
 # A limit on the size of files stands for a full disk, and would also end the process by a signal.
 runs_out_of_room() {
@@ -57,10 +57,10 @@ runs_out_of_room() {
 }
 check 'a full disk does no harm, and gets no torn file' runs_out_of_room
 
-[ "$with_mpi" != no ] || { done_testing && exit; }
+[ "$with_pmpi" = yes ] || { done_testing && exit; }
 
 is_hung() {
-    shows '^The job is alive, but may be hung' status hung && [ "$(grep -c '^rank' out)" = 2 ]
+    shows '^The job is alive, but may be hung' status hung && [ "$(grep -c '^rank' out)" = 3 ]
 }
 
 kill_ranks() {
@@ -73,10 +73,13 @@ site='.*stuck\+0x[0-9a-f]+'
 [ "$with_probe" != yes ] || case $CFLAGS in *-g*) site=' in solve at stuck.c:8' ;; esac
 check 'the odd rank comes first, with the place of its unnamed frame' \
     sh -c "sed -n 4p out | grep -E '^rank 2: step > \\(unnamed$site\\), for [0-9.]+ s \\(as of .* ago\\)\$'"
-check 'the others follow, in their MPI call' grep -E '^ranks 0-1,3: step > halo > MPI_Waitall, for ' out
+check 'the others follow, in their MPI call' grep -E '^ranks 0-1: step > halo > MPI_Waitall, for ' out
+check 'or beside it, if they poll' grep -E '^rank 3: step > halo, for ' out
 kill_ranks
 wait
 check 'after kill -9 it is dead' eventually shows '^The job is dead' status hung
 check 'and merges as incomplete' shows '^The profile is incomplete: it holds each' report "$(timebook merge hung -o hung.json && echo hung.json)"
+check 'with the call that never returned as waiting' \
+    jq -e '.mpi[] | select(.function == "MPI_Waitall") | .seconds.max >= 1 and .calls.max == 3' hung.json
 check 'with all its steps' jq -e '.ranks == 4 and (.accounts[] | select(.name == "step") | .calls.sum == 12 and .open == 4)' hung.json
 done_testing

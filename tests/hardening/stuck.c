@@ -1,4 +1,5 @@
-/* A job that hangs: rank 2 stays in an unnamed frame, and the others wait for it. */
+/* A job that hangs: rank 2 stays in an unnamed frame, and the others wait for it, rank 3 by
+ * polling. */
 #include <mpi.h>
 #include <timebook.h>
 #include <unistd.h>
@@ -24,6 +25,8 @@ int main(void)
         TBK_SCOPE("halo");
         MPI_Request request;
         MPI_Ibarrier(MPI_COMM_WORLD, &request);
+        for (int is_done = rank != 3; !is_done; usleep(100))
+            MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
         MPI_Waitall(1, &request, (MPI_Status[1]){0});
     }
 }

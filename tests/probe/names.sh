@@ -61,7 +61,7 @@ samples_unmodified() {
         grep -E '^Sampled for .*, every 1.00 ms: [0-9,]+ probes' err && grep '^leaves by account' err
 }
 
-if [ "$with_mpi" != no ]; then
+if [ "$with_pmpi" = yes ]; then
     check 'timebook run samples an unmodified program' samples_unmodified
     check 'diff compares the leaves' shows '^sampled leaves: time' diff awk.json awk.json
     check 'also without callers' samples_unmodified --leaves

@@ -61,5 +61,5 @@ check 'and the verdict' shows '^"The work in solve is uneven' export --format cs
 check 'diff compares the calls' shows '^halo / MPI_Bcast +240 ms +200 us ' diff slow.json balanced.json
 check 'the efficiencies' shows '^load_balance +50.0% +100.0% ' diff slow.json balanced.json
 check 'and the verdicts' shows '^Verdict after: Nothing stands out' diff slow.json balanced.json
-check 'the page has all of it' shows '"text":"MPI calls, per rank:"' html slow.json
+check 'the page has all of it' shows '"title":"MPI calls"' html slow.json
 done_testing
