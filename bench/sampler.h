@@ -14,7 +14,8 @@ struct part {
 
 extern const bool sampler_has_targets;
 
-void sampler_start(int per_second);
+/* A peer may always take whole stacks. */
+void sampler_start(int per_second, bool leaves_only);
 void sampler_stop(void);
 
 /* Fills in the parts' probes from the latest stretch, and gives the number of all. */

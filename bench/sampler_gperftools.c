@@ -12,8 +12,9 @@
 const bool sampler_has_targets = false;
 
 /* It reads its rate as it is loaded, so the program runs again with that set. */
-void sampler_start(int per_second)
+void sampler_start(int per_second, bool leaves_only)
 {
+    (void)leaves_only;
     char rate[16];
     snprintf(rate, sizeof rate, "%d", per_second);
     if (!getenv("CPUPROFILE_FREQUENCY")) {

@@ -5,11 +5,11 @@
 
 const bool sampler_has_targets = true;
 
-void sampler_start(int per_second)
+void sampler_start(int per_second, bool leaves_only)
 {
     tbk_start_timing();
     tbk_reset();
-    tbk_probe_start(&(tbk_probe_options){sizeof(tbk_probe_options), 1.0 / per_second, 0});
+    tbk_probe_start(&(tbk_probe_options){sizeof(tbk_probe_options), 1.0 / per_second, leaves_only});
 }
 
 void sampler_stop(void)

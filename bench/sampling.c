@@ -3,11 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "measure.h"
 #include "sampler.h"
 
-enum { ROUNDS = 150, LEAST_PROBES = 2000 };
+enum { ROUNDS = 128, LEAST_PROBES = 2000 };
 
 static volatile unsigned long sink = 1;
 
@@ -79,11 +80,12 @@ static int by_value(const void *left, const void *right)
 }
 
 /* The median over pairs of batches, since the fastest would be the one with the fewest probes. */
-static void measure_slowdown(int rate)
+static void measure_slowdown(int rate, bool leaves_only)
 {
     double ratios[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-        sampler_start(rate);
+        sampler_start(rate, leaves_only);
+        usleep(64000 + 500 * (unsigned)round); /* past any start-up, and to every phase */
         batch();
         double sampled = seconds_of_batch();
         sampler_stop();
@@ -91,14 +93,15 @@ static void measure_slowdown(int rate)
     }
     qsort(ratios, ROUNDS, sizeof *ratios, by_value);
     char label[64];
-    snprintf(label, sizeof label, "slowdown at %g ms, %%", 1e3 / rate);
+    snprintf(label, sizeof label, "slowdown at %g ms%s, %%", 1e3 / rate,
+             leaves_only ? ", leaves only" : "");
     print_row(label, 100 * (ratios[ROUNDS / 2] - 1), "<=", rate < 1000 ? 1 : 3);
 }
 
 static void measure_accuracy(int rate)
 {
     double start = user_seconds();
-    sampler_start(rate);
+    sampler_start(rate, false);
     while (user_seconds() - start < 1.05 * LEAST_PROBES / rate)
         batch();
     sampler_stop();
@@ -114,7 +117,9 @@ static void measure_accuracy(int rate)
 int main(int argc, char **argv)
 {
     int rate = (int)strtol(argv[argc - 1], NULL, 10);
-    measure_slowdown(rate);
+    measure_slowdown(rate, false);
+    if (rate >= 1000 && sampler_has_targets)
+        measure_slowdown(rate, true);
     if (rate >= 1000)
         measure_accuracy(rate);
     else

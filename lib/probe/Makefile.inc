@@ -10,8 +10,8 @@ libtimebook_probe_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fasynchronous-unwi
 libtimebook_probe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now
 libtimebook_probe_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
 libtimebook_probe_la_SOURCES = \
-  lib/probe/handler.c lib/probe/handler.h lib/probe/instrumented.c lib/probe/naming.c \
-  lib/probe/naming.h lib/probe/preloaded.c lib/probe/sampling.c lib/probe/sampling.h \
-  lib/probe/sheets.c lib/probe/sheets.h lib/probe/spy.c lib/probe/symbols.c lib/probe/symbols.h \
-  lib/probe/timers.c lib/probe/timers.h lib/probe/tree.c lib/probe/tree.h lib/probe/unwind.c \
-  lib/probe/unwind.h
+  lib/probe/handler.c lib/probe/handler.h lib/probe/instrumented.c lib/probe/memo.c \
+  lib/probe/memo.h lib/probe/naming.c lib/probe/naming.h lib/probe/preloaded.c \
+  lib/probe/sampling.c lib/probe/sampling.h lib/probe/sheets.c lib/probe/sheets.h \
+  lib/probe/spy.c lib/probe/symbols.c lib/probe/symbols.h lib/probe/timers.c lib/probe/timers.h \
+  lib/probe/tree.c lib/probe/tree.h lib/probe/unwind.c lib/probe/unwind.h

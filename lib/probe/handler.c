@@ -6,16 +6,18 @@
 #include <unistd.h>
 
 #include "private.h"
+#include "probe/memo.h"
 #include "probe/timers.h"
 #include "probe/unwind.h"
 #include "shared.h"
 
 #if defined(__x86_64__)
-#define ADDRESS_IN(machine) ((machine).gregs[REG_RIP])
+#define POSITION_IN(machine) \
+    (uintptr_t)(machine).gregs[REG_RIP], (uintptr_t)(machine).gregs[REG_RSP]
 #elif defined(__aarch64__)
-#define ADDRESS_IN(machine) ((machine).pc)
+#define POSITION_IN(machine) (machine).pc, (machine).sp
 #elif defined(__powerpc64__)
-#define ADDRESS_IN(machine) ((machine).gp_regs[32])
+#define POSITION_IN(machine) (machine).gp_regs[32], (machine).gp_regs[1]
 #else
 #error "libtimebook-probe does not know this processor: configure with --disable-probe"
 #endif
@@ -28,12 +30,38 @@ static struct {
     struct sigaction earlier;
 } handler;
 
-static bool add(const struct code *stack, size_t depth, uint64_t nanoseconds)
+/* Where the thread is. A probe by hand has the address that its call returns to. */
+struct position {
+    uintptr_t address, stack_pointer;
+    bool is_return;
+};
+
+/* These are inlined, so that the unwinder has fewer frames to pass. */
+ALWAYS_INLINE uint32_t node_of_stack(struct position position, struct code code, uint32_t leaf)
 {
-    uint32_t leaf = tbk_probe_child(ROOT_OF_LEAVES, stack[0]);
-    uint32_t node = leaf == NO_NODE ? NO_NODE : ROOT_OF_STACKS;
-    while (node != NO_NODE && depth > 0)
+    uint32_t node = tbk_memo_find(leaf, position.stack_pointer);
+    if (node != NO_NODE)
+        return node;
+    struct code stack[MAX_PROBE_DEPTH];
+    struct trail trail;
+    stack[0] = code;
+    node = ROOT_OF_STACKS;
+    for (size_t depth = tbk_unwind_callers(position.address, stack, handler.depth, &trail);
+         node != NO_NODE && depth > 0;)
         node = tbk_probe_child(node, stack[--depth]);
+    tbk_memo_keep(leaf, position.stack_pointer, &trail, node);
+    return node;
+}
+
+ALWAYS_INLINE bool add(struct position position, uint64_t nanoseconds)
+{
+    bool can_unwind;
+    struct code code = tbk_unwind_leaf(position.address - position.is_return, &can_unwind);
+    uint32_t leaf = tbk_probe_child(ROOT_OF_LEAVES, code);
+    if (leaf == NO_NODE)
+        return false;
+    uint32_t node = can_unwind && handler.depth > 1 ? node_of_stack(position, code, leaf)
+                                                    : tbk_probe_child(ROOT_OF_STACKS, code);
     if (node == NO_NODE)
         return false;
     tbk_probe_count(node, nanoseconds);
@@ -42,17 +70,13 @@ static bool add(const struct code *stack, size_t depth, uint64_t nanoseconds)
     return true;
 }
 
-static bool take_probe(uintptr_t address, bool is_return, uint64_t intervals)
+ALWAYS_INLINE bool take_probe(struct position position, uint64_t intervals)
 {
     int callers_errno = errno;
     __atomic_fetch_add(&handler.running, 1, __ATOMIC_SEQ_CST);
     bool is_on = __atomic_load_n(&handler.is_on, __ATOMIC_SEQ_CST);
-    if (is_on) {
-        struct code stack[MAX_PROBE_DEPTH];
-        size_t depth = tbk_unwind(address, is_return, stack, handler.depth);
-        if (!add(stack, depth, intervals * handler.nanoseconds))
-            __atomic_fetch_add(&handler.lost, 1, __ATOMIC_RELAXED);
-    }
+    if (is_on && !add(position, intervals * handler.nanoseconds))
+        __atomic_fetch_add(&handler.lost, 1, __ATOMIC_RELAXED);
     __atomic_fetch_sub(&handler.running, 1, __ATOMIC_SEQ_CST);
     errno = callers_errno;
     return is_on;
@@ -63,7 +87,8 @@ static void handle(int number, siginfo_t *signal, void *context)
     uint64_t intervals = tbk_timers_intervals(signal);
     const struct sigaction *earlier = &handler.earlier;
     if (intervals > 0)
-        take_probe((uintptr_t)ADDRESS_IN(((ucontext_t *)context)->uc_mcontext), false, intervals);
+        take_probe((struct position){POSITION_IN(((ucontext_t *)context)->uc_mcontext), false},
+                   intervals);
     else if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN)
         return;
     else if (earlier->sa_flags & SA_SIGINFO)
@@ -74,7 +99,9 @@ static void handle(int number, siginfo_t *signal, void *context)
 
 int tbk_probe_now(void)
 {
-    bool is_taken = take_probe((uintptr_t)__builtin_return_address(0), true, 1);
+    bool is_taken = take_probe((struct position){(uintptr_t)__builtin_return_address(0),
+                                                 (uintptr_t)__builtin_frame_address(0), true},
+                               1);
     return is_taken || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
 
@@ -92,6 +119,7 @@ void tbk_handler_install(uint64_t nanoseconds, size_t depth)
 {
     handler.nanoseconds = nanoseconds;
     handler.depth = depth;
+    tbk_memo_clear();
     install();
 }
 

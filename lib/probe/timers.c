@@ -17,7 +17,7 @@
 #include "shared.h"
 
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
-enum { SHORTEST_PAUSE = 500000, LONGEST_PAUSE = 16000000, MAX_THREADS = 4096 };
+enum { SHORTEST_PAUSE = 500000, LONGEST_PAUSE = 64000000, MAX_THREADS = 4096 };
 
 struct timer {
     pid_t thread;

@@ -12,6 +12,7 @@ struct walk {
     uintptr_t address;
     bool is_found;
     struct code *stack;
+    struct trail *trail;
     size_t count, most, steps;
     struct dl_find_object object; /* that of the latest frame */
     uint32_t module;
@@ -79,6 +80,19 @@ static struct code code_at(struct walk *walk, uintptr_t address, uintptr_t funct
     return (struct code){function - object->dlfo_link_map->l_addr, walk->module};
 }
 
+/* A call leaves its return address just below the caller's frame, on some processors. */
+__attribute__((no_sanitize("address"))) static void
+add_to_trail(struct trail *trail, uintptr_t frame, uintptr_t address, bool is_signal)
+{
+    const uintptr_t *place = pointer(frame - sizeof *place);
+    trail->is_whole =
+        trail->is_whole && !is_signal && trail->count < MAX_TRAIL && *place == address;
+    if (trail->is_whole) {
+        trail->returns[trail->count].place = place;
+        trail->returns[trail->count++].address = address;
+    }
+}
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument)
 {
     struct walk *walk = argument;
@@ -89,6 +103,8 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
         return _URC_NO_REASON;
     }
     uintptr_t function = _Unwind_GetRegionStart(context);
+    if (address != 0)
+        add_to_trail(walk->trail, _Unwind_GetCFA(context), address, is_exact);
     if (address == 0 || function == known.outermost)
         return _URC_END_OF_STACK;
     struct code code = code_at(walk, address - !is_exact, function),
@@ -100,18 +116,26 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
     return code.module == MODULE_DEEPER ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
-size_t tbk_unwind(uintptr_t address, bool is_return, struct code *stack, size_t most)
+struct code tbk_unwind_leaf(uintptr_t address, bool *can_unwind)
 {
-    struct walk walk = {.address = address, .stack = stack, .count = 1, .most = most};
-    uintptr_t inside = address - is_return;
+    struct walk walk = {0};
     uintptr_t function =
-        known.is_lock_free ? (uintptr_t)_Unwind_FindEnclosingFunction(pointer(inside + 1)) : 0;
-    stack[0] = code_at(&walk, inside, function);
+        known.is_lock_free ? (uintptr_t)_Unwind_FindEnclosingFunction(pointer(address + 1)) : 0;
+    struct code code = code_at(&walk, address, function);
     /* A throw and a switch of contexts pass through states that their tables do not describe. */
-    bool is_unwindable = function != 0 && walk.object.dlfo_link_map != known.unwinder &&
-                         function != known.switches[0] && function != known.switches[1];
-    if (most > 1 && is_unwindable)
-        _Unwind_Backtrace(add_frame, &walk);
+    *can_unwind = function != 0 && walk.object.dlfo_link_map != known.unwinder &&
+                  function != known.switches[0] && function != known.switches[1];
+    return code;
+}
+
+size_t tbk_unwind_callers(uintptr_t address, struct code *stack, size_t most, struct trail *trail)
+{
+    struct walk walk = {
+        .address = address, .stack = stack, .trail = trail, .count = 1, .most = most};
+    trail->is_whole = true;
+    trail->count = 0;
+    _Unwind_Backtrace(add_frame, &walk);
+    trail->is_whole &= trail->count > 0;
     return walk.count;
 }
 
@@ -123,10 +147,16 @@ bool tbk_unwind_prepare(uintptr_t outermost)
     return false;
 }
 
-size_t tbk_unwind(uintptr_t address, bool is_return, struct code *stack, size_t most)
+struct code tbk_unwind_leaf(uintptr_t address, bool *can_unwind)
 {
-    (void)most;
-    stack[0] = (struct code){address - is_return, MODULE_ANY};
+    *can_unwind = false;
+    return (struct code){address, MODULE_ANY};
+}
+
+size_t tbk_unwind_callers(uintptr_t address, struct code *stack, size_t most, struct trail *trail)
+{
+    (void)address, (void)stack, (void)most;
+    trail->is_whole = false;
     return 1;
 }
 

@@ -8,23 +8,21 @@
 #include "record/clock.h"
 #include "record/counter.h"
 #include "record/lanes.h"
+#include "record/plain.h"
 
 struct call {
     uint64_t start, bytes, size;
     uint32_t kind;
 };
 
-/* The stack's time, unless that takes the careful path. */
-ALWAYS_INLINE bool try_now(const struct stack *stack, uint64_t *now)
+/* The stack's time, if its gate is this one and that needs no careful path. Each gate has a
+ * function of its own, so that the counter's saves no registers. */
+ALWAYS_INLINE bool try_now(const struct stack *stack, enum gate gate, uint64_t *now)
 {
-    enum gate gate = SHARED_GET(stack->gate);
-    if (LIKELY(gate == GATE_COUNTER))
-        *now = counter_read() - stack->offset;
-    else if (gate == GATE_CLOCK)
-        *now = tbk_clock_ticks() - stack->offset;
-    else
+    if (UNLIKELY(SHARED_GET(stack->gate) != gate))
         return false;
-    return LIKELY((int64_t)(*now - stack->ledger.journal.now) >= 0);
+    *now = (gate == GATE_COUNTER ? counter_read() : tbk_clock_ticks()) - stack->offset;
+    return LIKELY(!steps_back(stack, *now));
 }
 
 static uint64_t time_of(struct stack *stack)
@@ -89,16 +87,30 @@ NEVER_INLINE uint64_t begin_carefully(uint32_t function)
     return start;
 }
 
-uint64_t tbk_private_call_begin(uint32_t function)
+ALWAYS_INLINE bool try_begin(struct stack *stack, enum gate gate, uint32_t function, uint64_t *now)
+{
+    if (UNLIKELY(!stack || stack->call != IN_NO_CALL || stack->book != &tbk_default_book ||
+                 !try_now(stack, gate, now)))
+        return false;
+    enter_call(stack, IN_FIRST_FUNCTION + function, *now);
+    return true;
+}
+
+NEVER_INLINE uint64_t begin_otherwise(uint32_t function)
 {
     struct stack *stack = tbk_current_stack;
-    if (UNLIKELY(stack && stack->call != IN_NO_CALL))
+    if (stack && stack->call != IN_NO_CALL)
         return NO_CALL;
     uint64_t now;
-    if (UNLIKELY(!stack || stack->book != &tbk_default_book || !try_now(stack, &now)))
-        return begin_carefully(function);
-    enter_call(stack, IN_FIRST_FUNCTION + function, now);
-    return now;
+    return try_begin(stack, GATE_CLOCK, function, &now) ? now : begin_carefully(function);
+}
+
+uint64_t tbk_private_call_begin(uint32_t function)
+{
+    uint64_t now;
+    return LIKELY(try_begin(tbk_current_stack, GATE_COUNTER, function, &now))
+               ? now
+               : begin_otherwise(function);
 }
 
 /* Also brings the stack's bound for short calls up to date with the clock's rate. */
@@ -162,11 +174,12 @@ NEVER_INLINE void end_in_both_books(struct stack *stack, struct call call)
     }
 }
 
-ALWAYS_INLINE bool try_end(struct stack *stack, uint64_t start, uint32_t kind, uint64_t bytes)
+ALWAYS_INLINE bool try_end(struct stack *stack, enum gate gate, uint64_t start, uint32_t kind,
+                           uint64_t bytes)
 {
     struct ledger *ledger = &stack->ledger;
     uint64_t now;
-    if (UNLIKELY(!try_now(stack, &now)))
+    if (UNLIKELY(!try_now(stack, gate, &now)))
         return false;
     uint64_t depth = ledger->journal.depth;
     struct frame *frame = ledger_frame(ledger, depth);
@@ -184,15 +197,23 @@ ALWAYS_INLINE bool try_end(struct stack *stack, uint64_t start, uint32_t kind, u
     return charge != NULL;
 }
 
+NEVER_INLINE void end_otherwise(uint64_t start, uint32_t kind, uint64_t bytes, uint64_t size)
+{
+    struct stack *stack = tbk_current_stack;
+    if (stack->book != &tbk_default_book)
+        end_in_both_books(stack, (struct call){start, bytes, size, kind});
+    else if (!try_end(stack, GATE_CLOCK, start, kind, bytes))
+        end_carefully(stack, (struct call){start, bytes, size, kind});
+}
+
 void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size)
 {
     struct stack *stack = tbk_current_stack;
     SHARED_SET(stack->call, IN_NO_CALL);
     uint32_t kind = charge_kind(function, size);
-    if (UNLIKELY(stack->book != &tbk_default_book))
-        end_in_both_books(stack, (struct call){start, bytes, size, kind});
-    else if (UNLIKELY(!try_end(stack, start, kind, bytes)))
-        end_carefully(stack, (struct call){start, bytes, size, kind});
+    if (UNLIKELY(stack->book != &tbk_default_book ||
+                 !try_end(stack, GATE_COUNTER, start, kind, bytes)))
+        end_otherwise(start, kind, bytes, size);
 }
 
 void tbk_calls_copy_open(const struct stack *stack, struct ledger *copy)

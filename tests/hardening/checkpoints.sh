@@ -69,8 +69,9 @@ kill_ranks() {
 
 (cd "$build" && on_ranks 4 env TIMEBOOK_CHECKPOINT="$scratch/hung" tests/hardening/stuck) >/dev/null 2>&1 &
 check 'a hung job shows as one' eventually is_hung
+line=$(grep -n 'tbk_start();' "$source_dir/tests/hardening/stuck.c" | cut -d: -f1)
 site='.*stuck\+0x[0-9a-f]+'
-[ "$with_probe" != yes ] || case $CFLAGS in *-g*) site=' in solve at stuck.c:8' ;; esac
+[ "$with_probe" != yes ] || case $CFLAGS in *-g*) site=" in solve at stuck.c:$line" ;; esac
 check 'the odd rank comes first, with the place of its unnamed frame' \
     sh -c "sed -n 4p out | grep -E '^rank 2: step > \\(unnamed$site\\), for [0-9.]+ s \\(as of .* ago\\)\$'"
 check 'the others follow, in their MPI call' grep -E '^ranks 0-1: step > halo > MPI_Waitall, for ' out

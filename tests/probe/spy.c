@@ -27,6 +27,18 @@ static void *job(void *argument)
     return argument;
 }
 
+FUNCTION(left, leaf())
+FUNCTION(right, leaf())
+
+/* The leaf is at the same place in the stack each time. */
+static void *alternate(void *argument)
+{
+    for (int i = 0; i < 30; i++)
+        (i % 3 == 2 ? right : left)();
+    busy_sink = busy_sink + 1;
+    return argument;
+}
+
 static char listing[4096];
 
 /* The rows in parentheses depend on the machine. */
@@ -78,6 +90,11 @@ static void test_spy(void)
     ok(tbk_probe_start(&(tbk_probe_options){sizeof by_hand, 1e-9, 0}) == TBK_ERR_ARGUMENT &&
            tbk_probe_start(&(tbk_probe_options){0}) == TBK_ERR_ARGUMENT,
        "bad options are refused");
+
+    tbk_spy(alternate, NULL, &by_hand, NULL);
+    ok(lists(TBK_PROBE_TREE,
+             "0 alternate 0/30, 1 left 0/20, 2 leaf 20/20, 1 right 0/10, 2 leaf 10/10, "),
+       "a stack is not mistaken for one seen before");
 
     tbk_reset();
     tbk_probe_start(&by_hand);
