@@ -34,6 +34,7 @@ static struct sheet *new_sheet(struct profile *profile, const struct schema *sch
     return is_free ? must(tbk_profile_sheet(profile, schema)) : NULL;
 }
 
+/* The first column adds up, for keys that come again. */
 static void add_row(struct profile *profile, struct sheet *sheet, const char *const *keys,
                     const double *values)
 {
@@ -41,8 +42,8 @@ static void add_row(struct profile *profile, struct sheet *sheet, const char *co
         return;
     double *row = must(tbk_profile_row(profile, sheet, NO_ROW, keys).values);
     row[0] = profile->ranks;
-    for (uint32_t column = 0; column < sheet->schema.column_count; column++)
-        row[1 + column] += values[column];
+    row[1] += values[0];
+    memcpy(row + 2, values + 1, (sheet->schema.column_count - 1) * sizeof *values);
 }
 
 void add_derived_sheets(struct profile *profile)

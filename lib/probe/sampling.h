@@ -20,7 +20,7 @@ struct sampling {
 };
 
 /* With `is_fresh`, the probes so far are no longer recent. */
-int tbk_sampling_start(const tbk_probe_options *options, bool is_fresh);
+int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh);
 
 struct sampling tbk_sampling_so_far(enum coverage coverage);
 

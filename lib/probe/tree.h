@@ -45,7 +45,7 @@ void tbk_probe_mark_counts(void);
 void tbk_probe_clear_counts(void);
 
 /* The rest of a node is surely there only if this gives it probes. */
-struct weighed tbk_probe_read(uint32_t node, enum coverage coverage);
+struct weighed tbk_probe_read(uint32_t index, enum coverage coverage);
 
 /* The number of the module of this path, which is empty for the program; or MODULE_UNKNOWN. */
 uint32_t tbk_probe_module(const char *path);

@@ -1,6 +1,5 @@
 #include "record/lanes.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 #include "profile/environment.h"
@@ -173,16 +172,12 @@ static void end_thread(void *argument)
     struct thread *thread = argument;
     struct callers_environment callers = tbk_environment_enter();
     tbk_catch_up_meters();
-    sigset_t all, callers_signals; /* a probe must not find the stacks half gone */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &callers_signals);
     tbk_lock(LOCK_BOOK);
     current_book()->threads -= current_book() != &tbk_default_book;
     while (thread->lanes)
         end_lane(thread->lanes); // NOLINT(clang-analyzer-unix.Malloc): it leaves the list first
     tbk_current_stack = NULL;
     tbk_unlock(LOCK_BOOK);
-    pthread_sigmask(SIG_SETMASK, &callers_signals, NULL);
     free(thread);
     tbk_environment_leave(&callers);
 }
@@ -191,7 +186,8 @@ static struct thread *new_thread(void)
 {
     struct thread *thread = calloc(1, sizeof *thread);
     if (!has_thread_end)
-        has_thread_end = pthread_key_create(&thread_end, end_thread) == 0;
+        __atomic_store_n(&has_thread_end, pthread_key_create(&thread_end, end_thread) == 0,
+                         __ATOMIC_RELEASE);
     /* Without its handler a lane merely outlives its thread. */
     if (thread && has_thread_end)
         pthread_setspecific(thread_end, thread);
@@ -221,10 +217,17 @@ struct lane *tbk_own_lane(struct tbk_book *book)
     lane->next_of_thread = thread->lanes;
     thread->lanes = lane;
     if (book == &tbk_default_book)
-        thread->in_default_book = lane;
+        __atomic_store_n(&thread->in_default_book, lane, __ATOMIC_RELEASE);
     if (!tbk_current_stack)
-        __atomic_store_n(&tbk_current_stack, lane->own, __ATOMIC_RELEASE);
+        tbk_current_stack = lane->own;
     return lane;
+}
+
+struct lane *tbk_own_default_lane(void)
+{
+    const struct thread *thread =
+        __atomic_load_n(&has_thread_end, __ATOMIC_ACQUIRE) ? pthread_getspecific(thread_end) : NULL;
+    return thread ? thread->in_default_book : NULL;
 }
 
 struct stack *tbk_own_stack(void)

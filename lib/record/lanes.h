@@ -14,6 +14,10 @@ struct thread {
 /* The stack that the calling thread is running, which is made if need be. NULL without memory. */
 struct stack *tbk_own_stack(void);
 
+/* The calling thread's lane in the default book; NULL if it has none, or is ending. A signal
+ * handler may call it, where thread-local storage might allocate. */
+struct lane *tbk_own_default_lane(void);
+
 /* Reads the meters into that stack and the application's, if there are any. No lock is held. */
 void tbk_catch_up_meters(void);
 

@@ -35,12 +35,9 @@ static struct fresh_probes *table_of(struct stack *stack)
 /* A thread with no frame of its own, such as an OpenMP worker, works for the timing thread's. */
 static struct stack *stack_to_charge(void)
 {
-#ifndef TBK_DYNAMIC_TLS /* whose first access allocates */
-    const struct stack *current = tbk_current_stack;
-    const struct lane *lane = current ? SHARED_GET(current->lane)->thread->in_default_book : NULL;
+    const struct lane *lane = tbk_own_default_lane();
     if (lane && (lane->running->ledger.journal.depth > 0 || lane == tbk_default_book.timing_lane))
         return lane->running;
-#endif
     return tbk_default_book.timing_lane->own;
 }
 

@@ -24,7 +24,7 @@ void tbk_lane_switch(struct lane *lane, struct stack *stack, uint64_t ticks)
     SHARED_SET(lane->running, stack);
     if (tbk_current_stack == earlier)
         tbk_current_stack = stack;
-    /* Only now, since a probe follows those two pointers, and the next to claim it may destroy it.
+    /* Only now, since a probe follows the lane to it, and the next to claim it may destroy it.
      */
     __atomic_store_n(&earlier->is_claimed, false, __ATOMIC_RELEASE);
     lane->has_switched = true;

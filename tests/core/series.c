@@ -81,7 +81,7 @@ static void test_frames(void)
     is(total(TBK_SERIES_SECONDS), 5, "a sample is the frame's whole time");
     tbk_start_as(TBK_ASSEMBLE);
     ok(tbk_stop_items(KERNEL, 10) == TBK_ERR_WRONG_NAME &&
-           tbk_stop_items(KERNEL, 10) == TBK_ERR_NO_START && tbk_start() == 0 &&
+           tbk_stop_items(KERNEL, 20) == TBK_ERR_NO_START && tbk_start() == 0 &&
            tbk_stop_items(TBK_NONE, 10) == 0 && tbk_stop_items(-7, 10) == TBK_ERR_ACCOUNT,
        "mistakes and discarding");
     tbk_stop_timing();

@@ -7,7 +7,7 @@
 __attribute__((noinline)) static void solve(int rank, int step)
 {
     tbk_start();
-    while (rank == 2 && step == 3)
+    if (rank == 2 && step == 3)
         pause();
     tbk_stop(TBK_INTEGRATION);
 }

@@ -14,9 +14,12 @@ static volatile unsigned long busy_sink;
         busy_sink = busy_sink + __LINE__;            \
     }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a statement
 #define SPIN(turns)                             \
     for (long turn = 0; turn < (turns); turn++) \
     busy_sink = busy_sink * 3 + 1
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline double probes_so_far(void)
 {
