@@ -175,6 +175,13 @@ static void *add_side_by_side(void *unused)
     return unused;
 }
 
+static void *take_few(void *unused)
+{
+    for (int i = 0; i < 8; i++)
+        kernel(1, 1);
+    return unused;
+}
+
 static void *finish_coroutine(void *task)
 {
     tbk_switch_to(task);
@@ -199,6 +206,13 @@ static void test_threads(void)
     is(total(TBK_SERIES_SAMPLES), 8008, "all threads' samples count");
     ok(total(TBK_SERIES_AVG_SPEED) == 100 && total(TBK_SERIES_JOB_SPEED) == 400,
        "the job's speed is that of threads side by side");
+
+    tbk_reset();
+    for (int i = 0; i < 130; i++)
+        kernel(1, 1);
+    pthread_create(&threads[0], NULL, take_few, NULL);
+    pthread_join(threads[0], NULL);
+    is(total(TBK_SERIES_JOB_SPEED), 138.0 / 130, "by the time of the busiest");
 
     tbk_reset();
     tbk_coroutine *task = tbk_coroutine_create();
