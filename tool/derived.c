@@ -12,9 +12,9 @@
 static const struct schema efficiency_schema = {
     .name = "efficiency",
     .count_name = "ranks",
-    .columns = {{"load_balance", "fraction", COLUMN_SUM, false},
-                {"communication", "fraction", COLUMN_SUM, false},
-                {"parallel", "fraction", COLUMN_SUM, false}},
+    .columns = {{"load_balance", "fraction", .kind = COLUMN_SUM},
+                {"communication", "fraction", .kind = COLUMN_SUM},
+                {"parallel", "fraction", .kind = COLUMN_SUM}},
     .column_count = 3,
 };
 
@@ -23,7 +23,7 @@ static const struct schema verdict_schema = {
     .count_name = "ranks",
     .keys = {"finding"},
     .key_count = 1,
-    .columns = {{"seconds", "s", COLUMN_SUM, false}},
+    .columns = {{"seconds", "s", .kind = COLUMN_SUM}},
     .column_count = 1,
 };
 
@@ -65,11 +65,11 @@ static void flatten_phases(struct profile *profile, const struct sheet *phases)
     static const struct schema times = {
         "time per call",      "ranks",
         {"account", "phase"}, 2,
-        .column_count = 1,    .columns = {{"mean", "s per call", COLUMN_SUM, false}}};
+        .column_count = 1,    .columns = {{"mean", "s per call", .kind = COLUMN_SUM}}};
     static const struct schema memories = {
         "memory per call",    "ranks",
         {"account", "phase"}, 2,
-        .column_count = 1,    .columns = {{"mean", "B", COLUMN_SUM, false}}};
+        .column_count = 1,    .columns = {{"mean", "B", .kind = COLUMN_SUM}}};
     struct sheet *time = new_sheet(profile, &times), *memory = new_sheet(profile, &memories);
     for (uint32_t row = 0; row < phases->count; row++) {
         const struct call_moments *calls = sheet_cell(phases, row, PHASE_CALLS);
@@ -88,7 +88,7 @@ static void flatten_meters(struct profile *profile, const struct sheet *meters)
     for (size_t i = 0; i < 3; i++) {
         struct schema schema = {
             "", "ranks",           {"account", "meter"},
-            2,  .column_count = 1, .columns = {{"self, per rank", "", COLUMN_SUM, false}}};
+            2,  .column_count = 1, .columns = {{"self, per rank", "", .kind = COLUMN_SUM}}};
         snprintf(schema.name, sizeof schema.name, "%s", units[i][1]);
         snprintf(schema.columns[0].unit, FIELD_SIZE, "%s", units[i][0]);
         sheets[i] = new_sheet(profile, &schema);
@@ -111,7 +111,7 @@ static void flatten_speed(struct profile *profile, const struct schema *schema, 
 {
     const struct sheet *from = profile_sheet_of(profile, schema);
     struct schema flat = {"", "ranks",           {"account", "part"},
-                          2,  .column_count = 1, .columns = {{"speed", "/s", COLUMN_SUM, false}}};
+                          2,  .column_count = 1, .columns = {{"speed", "/s", .kind = COLUMN_SUM}}};
     snprintf(flat.name, sizeof flat.name, "%s", name);
     struct sheet *sheet = NULL;
     for (uint32_t row = 0; from && row < from->count; row++) {
@@ -132,7 +132,7 @@ static void flatten_values(struct profile *profile, const struct sheet *values)
     static const struct schema flat = {
         "own values",        "ranks",
         {"account", "name"}, 2,
-        .column_count = 1,   .columns = {{"amount", "amount", COLUMN_SUM, false}}};
+        .column_count = 1,   .columns = {{"amount", "amount", .kind = COLUMN_SUM}}};
     struct sheet *sheet = new_sheet(profile, &flat);
     for (uint32_t row = 0; row < values->count; row++) {
         const char *keys[MAX_KEYS];
@@ -147,7 +147,7 @@ static void flatten_functions(struct profile *profile, const struct sheet *funct
     static const struct schema flat = {
         "sampled leaves",  "ranks",
         {"function"},      1,
-        .column_count = 1, .columns = {{"time, per rank", "s", COLUMN_SUM, false}}};
+        .column_count = 1, .columns = {{"time, per rank", "s", .kind = COLUMN_SUM}}};
     struct sheet *sheet = new_sheet(profile, &flat);
     for (uint32_t row = 0; row < functions->count; row++)
         add_row(profile, sheet, (const char *[]){profile_key(profile, functions, row, 0)},

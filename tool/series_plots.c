@@ -22,13 +22,14 @@ void fill_series_plots(struct plot plots[SERIES_PLOTS], const struct profile *pr
     bool on_device = tbk_series_is_on_device(profile, account);
     int speed = on_device ? SAMPLES_DEVICE_SPEED : SAMPLES_AVG_SPEED;
     for (int which = 0; which < SERIES_PLOTS; which++)
-        plots[which] = (struct plot){which == 0 ? "Speed by batch size" : "Speed over the run",
-                                     which == 0 ? "items in a sample" : "sample",
-                                     "speed",
-                                     FORMAT_RATE,
-                                     .linear_x = which == 1,
-                                     .line_count = 1,
-                                     .lines = {{on_device ? "by device time" : "by host time"}}};
+        plots[which] =
+            (struct plot){which == 0 ? "Speed by batch size" : "Speed over the run",
+                          which == 0 ? "items in a sample" : "sample",
+                          "speed",
+                          FORMAT_RATE,
+                          .linear_x = which == 1,
+                          .line_count = 1,
+                          .lines = {{.label = on_device ? "by device time" : "by host time"}}};
     for (uint32_t bin = 0; bin < BINS; bin++) {
         uint32_t row = tbk_series_part(profile, bins, account, bin);
         if (row != NO_ROW)

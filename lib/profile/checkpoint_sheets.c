@@ -6,7 +6,7 @@ const struct schema tbk_open_frames_schema = {
     .keys = {"name", "file", "address"},
     .key_count = 3,
     .is_tree = true,
-    .columns = {[OPEN_FRAME_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false}},
+    .columns = {[OPEN_FRAME_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD}},
     .column_count = 1,
 };
 
@@ -15,7 +15,7 @@ const struct schema tbk_checkpoint_troubles_schema = {
     .count_name = "ranks",
     .keys = {"cause"},
     .key_count = 1,
-    .columns = {[TROUBLE_COUNT] = {"count", "", COLUMN_SUM, false},
-                [TROUBLE_FIRST_RANK] = {"first_rank", "rank", COLUMN_MIN, false}},
+    .columns = {[TROUBLE_COUNT] = {"count", "", .kind = COLUMN_SUM},
+                [TROUBLE_FIRST_RANK] = {"first_rank", "rank", .kind = COLUMN_MIN}},
     .column_count = TROUBLE_COLUMNS,
 };

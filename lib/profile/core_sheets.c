@@ -8,19 +8,19 @@
 #include "profile/probe_sheets.h"
 #include "profile/series_sheets.h"
 
-#define FIGURES                                                    \
-    [FIGURE_CALLS] = {"calls", "", COLUMN_SPREAD, false},          \
-    [FIGURE_SELF] = {"self", "s", COLUMN_SPREAD, false},           \
-    [FIGURE_INCLUSIVE] = {"inclusive", "s", COLUMN_SPREAD, false}, \
-    [FIGURE_OPEN] = {"open", "", COLUMN_SUM, true}
+#define FIGURES                                                     \
+    [FIGURE_CALLS] = {"calls", "", .kind = COLUMN_SPREAD},          \
+    [FIGURE_SELF] = {"self", "s", .kind = COLUMN_SPREAD},           \
+    [FIGURE_INCLUSIVE] = {"inclusive", "s", .kind = COLUMN_SPREAD}, \
+    [FIGURE_OPEN] = {"open", "", COLUMN_SUM, .sparse = true}
 
 const struct schema tbk_accounts_schema = {
     .name = "accounts",
     .count_name = "ranks",
     .keys = {"name"},
     .key_count = 1,
-    .columns = {FIGURES, [ACCOUNT_SLOWEST] = {"slowest", "s", COLUMN_PEAK, true},
-                [ACCOUNT_SELF_BY_RANK] = {"self_by_rank", "s", COLUMN_BY_RANK, false}},
+    .columns = {FIGURES, [ACCOUNT_SLOWEST] = {"slowest", "s", COLUMN_PEAK, .sparse = true},
+                [ACCOUNT_SELF_BY_RANK] = {"self_by_rank", "s", .kind = COLUMN_BY_RANK}},
     .column_count = ACCOUNT_COLUMNS,
 };
 
@@ -48,16 +48,16 @@ const struct schema tbk_misuse_schema = {
     .count_name = "ranks",
     .keys = {"kind", "account"},
     .key_count = 2,
-    .columns = {[MISUSE_COUNT] = {"count", "", COLUMN_SUM, false},
-                [MISUSE_FIRST_RANK] = {"first_rank", "rank", COLUMN_MIN, false}},
+    .columns = {[MISUSE_COUNT] = {"count", "", .kind = COLUMN_SUM},
+                [MISUSE_FIRST_RANK] = {"first_rank", "rank", .kind = COLUMN_MIN}},
     .column_count = MISUSE_COLUMNS,
 };
 
 const struct schema tbk_overhead_schema = {
     .name = "overhead",
     .count_name = "ranks",
-    .columns = {[OVERHEAD_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
-                [OVERHEAD_PER_CALL] = {"per_call", "s", COLUMN_SPREAD, false}},
+    .columns = {[OVERHEAD_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
+                [OVERHEAD_PER_CALL] = {"per_call", "s", .kind = COLUMN_SPREAD}},
     .column_count = OVERHEAD_COLUMNS,
 };
 

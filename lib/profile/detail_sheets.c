@@ -8,8 +8,8 @@ const struct schema tbk_phases_schema = {
     .count_name = "ranks",
     .keys = {"account", "phase"},
     .key_count = 2,
-    .columns = {[PHASE_CALLS] = {"time", "s", COLUMN_CALLS, false},
-                [PHASE_ORDER] = {"order", "", COLUMN_MIN, true}},
+    .columns = {[PHASE_CALLS] = {"time", "s", .kind = COLUMN_CALLS},
+                [PHASE_ORDER] = {"order", "", COLUMN_MIN, .sparse = true}},
     .column_count = PHASE_COLUMNS,
 };
 
@@ -18,15 +18,15 @@ const struct schema tbk_meters_schema = {
     .count_name = "ranks",
     .keys = {"account", "meter", "unit"},
     .key_count = 3,
-    .columns = {[METER_SELF] = {"self", "", COLUMN_SPREAD, false},
-                [METER_INCLUSIVE] = {"inclusive", "", COLUMN_SPREAD, false}},
+    .columns = {[METER_SELF] = {"self", "", .kind = COLUMN_SPREAD},
+                [METER_INCLUSIVE] = {"inclusive", "", .kind = COLUMN_SPREAD}},
     .column_count = METER_COLUMNS,
 };
 
 const struct schema tbk_peak_memory_schema = {
     .name = "peak_memory",
     .count_name = "ranks",
-    .columns = {{"resident", "B", COLUMN_SPREAD, false}},
+    .columns = {{"resident", "B", .kind = COLUMN_SPREAD}},
     .column_count = 1,
 };
 

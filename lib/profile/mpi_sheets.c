@@ -10,9 +10,9 @@ const struct schema tbk_mpi_schema = {
     .count_name = "ranks",
     .keys = {"account", "function"},
     .key_count = 2,
-    .columns = {[CALL_COUNT] = {"calls", "", COLUMN_SPREAD, false},
-                [CALL_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
-                [CALL_BYTES] = {"bytes", "B", COLUMN_SPREAD, false}},
+    .columns = {[CALL_COUNT] = {"calls", "", .kind = COLUMN_SPREAD},
+                [CALL_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
+                [CALL_BYTES] = {"bytes", "B", .kind = COLUMN_SPREAD}},
     .column_count = CALL_COLUMNS,
 };
 
@@ -21,9 +21,9 @@ const struct schema tbk_work_schema = {
     .count_name = "ranks",
     .keys = {"account"},
     .key_count = 1,
-    .columns = {[WORK_WORK] = {"work", "s", COLUMN_SPREAD, false},
-                [WORK_MPI] = {"mpi", "s", COLUMN_SPREAD, false},
-                [WORK_SLOWEST] = {"slowest", "s", COLUMN_PEAK, true}},
+    .columns = {[WORK_WORK] = {"work", "s", .kind = COLUMN_SPREAD},
+                [WORK_MPI] = {"mpi", "s", .kind = COLUMN_SPREAD},
+                [WORK_SLOWEST] = {"slowest", "s", COLUMN_PEAK, .sparse = true}},
     .column_count = WORK_COLUMNS,
 };
 
@@ -32,18 +32,18 @@ const struct schema tbk_mpi_sizes_schema = {
     .count_name = "ranks",
     .keys = {"function", "size"},
     .key_count = 2,
-    .columns = {[SIZE_LONG_CALLS] = {"long_calls", "", COLUMN_SUM, false},
-                [SIZE_LONG_SECONDS] = {"long_seconds", "s", COLUMN_SUM, false},
-                [SIZE_FASTEST] = {"fastest", "s", COLUMN_MIN, false}},
+    .columns = {[SIZE_LONG_CALLS] = {"long_calls", "", .kind = COLUMN_SUM},
+                [SIZE_LONG_SECONDS] = {"long_seconds", "s", .kind = COLUMN_SUM},
+                [SIZE_FASTEST] = {"fastest", "s", .kind = COLUMN_MIN}},
     .column_count = SIZE_COLUMNS,
 };
 
 const struct schema tbk_mpi_span_schema = {
     .name = "mpi_span",
     .count_name = "ranks",
-    .columns = {[SPAN_SECONDS] = {"seconds", "s", COLUMN_SPREAD, false},
-                [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, true},
-                [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, true}},
+    .columns = {[SPAN_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
+                [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, .sparse = true},
+                [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, .sparse = true}},
     .column_count = SPAN_COLUMNS,
 };
 

@@ -1,19 +1,20 @@
 #include "profile/probe_sheets.h"
 
-#define LEAF                                                                                 \
-    [PROBE_COUNT] = {"probes", "", COLUMN_SPREAD, false}, [PROBE_SECONDS] = {"seconds", "s", \
-                                                                             COLUMN_SPREAD, false}
+#define LEAF                                                                                  \
+    [PROBE_COUNT] = {"probes", "", .kind = COLUMN_SPREAD}, [PROBE_SECONDS] = {"seconds", "s", \
+                                                                              COLUMN_SPREAD,  \
+                                                                              false}
 
 const struct schema tbk_sampling_schema = {
     .name = "sampling",
     .count_name = "ranks",
     .keys = {"timer", "stacks"},
     .key_count = 2,
-    .columns = {[SAMPLING_ELAPSED] = {"elapsed", "s", COLUMN_SPREAD, false},
-                [SAMPLING_PROBES] = {"probes", "", COLUMN_SUM, false},
-                [SAMPLING_LOST] = {"lost", "", COLUMN_SUM, false},
-                [SAMPLING_INTERVAL] = {"interval", "s", COLUMN_MAX, false},
-                [SAMPLING_USER] = {"user", "s", COLUMN_SUM, false}},
+    .columns = {[SAMPLING_ELAPSED] = {"elapsed", "s", .kind = COLUMN_SPREAD},
+                [SAMPLING_PROBES] = {"probes", "", .kind = COLUMN_SUM},
+                [SAMPLING_LOST] = {"lost", "", .kind = COLUMN_SUM},
+                [SAMPLING_INTERVAL] = {"interval", "s", .kind = COLUMN_MAX},
+                [SAMPLING_USER] = {"user", "s", .kind = COLUMN_SUM}},
     .column_count = SAMPLING_COLUMNS,
 };
 
@@ -23,8 +24,8 @@ const struct schema tbk_probes_schema = {
     .keys = {"function"},
     .key_count = 1,
     .is_tree = true,
-    .columns = {LEAF, [PROBE_TOTAL_COUNT] = {"total_probes", "", COLUMN_SPREAD, false},
-                [PROBE_TOTAL_SECONDS] = {"total_seconds", "s", COLUMN_SPREAD, false}},
+    .columns = {LEAF, [PROBE_TOTAL_COUNT] = {"total_probes", "", .kind = COLUMN_SPREAD},
+                [PROBE_TOTAL_SECONDS] = {"total_seconds", "s", .kind = COLUMN_SPREAD}},
     .column_count = PROBE_COLUMNS,
 };
 

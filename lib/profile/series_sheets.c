@@ -1,17 +1,17 @@
 #include "profile/series_sheets.h"
 
 #define SAMPLES                                                                                  \
-    [SAMPLES_COUNT] = {"samples", "", COLUMN_SUM, false},                                        \
-    [SAMPLES_ITEMS] = {"items", "", COLUMN_SUM, false},                                          \
-    [SAMPLES_SECONDS] = {"seconds", "s", COLUMN_SUM, false},                                     \
-    [SAMPLES_TIMED_ITEMS] = {"timed_items", "", COLUMN_SUM, true},                               \
-    [SAMPLES_TIMED_SECONDS] = {"timed_seconds", "s", COLUMN_SUM, true},                          \
+    [SAMPLES_COUNT] = {"samples", "", .kind = COLUMN_SUM},                                       \
+    [SAMPLES_ITEMS] = {"items", "", .kind = COLUMN_SUM},                                         \
+    [SAMPLES_SECONDS] = {"seconds", "s", .kind = COLUMN_SUM},                                    \
+    [SAMPLES_TIMED_ITEMS] = {"timed_items", "", COLUMN_SUM, .sparse = true},                     \
+    [SAMPLES_TIMED_SECONDS] = {"timed_seconds", "s", COLUMN_SUM, .sparse = true},                \
     [SAMPLES_AVG_SPEED] =                                                                        \
         {"avg_speed", "/s", COLUMN_QUOTIENT, false, SAMPLES_TIMED_ITEMS, SAMPLES_TIMED_SECONDS}, \
-    [SAMPLES_MAX_SPEED] = {"max_speed", "/s", COLUMN_MAX, false},                                \
-    [SAMPLES_DEVICE_SECONDS] = {"device_seconds", "s", COLUMN_SUM, false},                       \
-    [SAMPLES_DEVICE_TIMED_ITEMS] = {"device_timed_items", "", COLUMN_SUM, true},                 \
-    [SAMPLES_DEVICE_TIMED_SECONDS] = {"device_timed_seconds", "s", COLUMN_SUM, true},            \
+    [SAMPLES_MAX_SPEED] = {"max_speed", "/s", .kind = COLUMN_MAX},                               \
+    [SAMPLES_DEVICE_SECONDS] = {"device_seconds", "s", .kind = COLUMN_SUM},                      \
+    [SAMPLES_DEVICE_TIMED_ITEMS] = {"device_timed_items", "", COLUMN_SUM, .sparse = true},       \
+    [SAMPLES_DEVICE_TIMED_SECONDS] = {"device_timed_seconds", "s", COLUMN_SUM, .sparse = true},  \
     [SAMPLES_DEVICE_SPEED] = {"device_speed",                                                    \
                               "/s",                                                              \
                               COLUMN_QUOTIENT,                                                   \
@@ -24,12 +24,12 @@ const struct schema tbk_series_schema = {
     .count_name = "ranks",
     .keys = {"account", "unit"},
     .key_count = 2,
-    .columns = {SAMPLES, [SERIES_RANK_SPEED] = {"rank_speed", "/s", COLUMN_SPREAD, false},
-                [SERIES_JOB_ITEMS] = {"job_items", "", COLUMN_SUM, false},
-                [SERIES_LONGEST_SECONDS] = {"longest_seconds", "s", COLUMN_MAX, false},
+    .columns = {SAMPLES, [SERIES_RANK_SPEED] = {"rank_speed", "/s", .kind = COLUMN_SPREAD},
+                [SERIES_JOB_ITEMS] = {"job_items", "", .kind = COLUMN_SUM},
+                [SERIES_LONGEST_SECONDS] = {"longest_seconds", "s", .kind = COLUMN_MAX},
                 [SERIES_JOB_SPEED] = {"job_speed", "/s", COLUMN_QUOTIENT, false, SERIES_JOB_ITEMS,
                                       SERIES_LONGEST_SECONDS},
-                [SERIES_DEVICE_MISSED] = {"device_missed", "", COLUMN_SUM, true}},
+                [SERIES_DEVICE_MISSED] = {"device_missed", "", COLUMN_SUM, .sparse = true}},
     .column_count = SERIES_COLUMNS,
 };
 
@@ -49,7 +49,7 @@ const struct schema tbk_course_schema = {
     .keys = {"account", "first"},
     .key_count = 2,
     .last_key_is_number = true,
-    .columns = {SAMPLES, [COURSE_WIDTH] = {"width", "", COLUMN_MAX, false}},
+    .columns = {SAMPLES, [COURSE_WIDTH] = {"width", "", .kind = COLUMN_MAX}},
     .column_count = COURSE_COLUMNS,
 };
 
@@ -58,11 +58,11 @@ const struct schema tbk_values_schema = {
     .count_name = "ranks",
     .keys = {"account", "name", "unit"},
     .key_count = 3,
-    .columns = {[VALUE_SAMPLES] = {"samples", "", COLUMN_SUM, false},
-                [VALUE_SUM] = {"sum", "", COLUMN_SUM, false},
+    .columns = {[VALUE_SAMPLES] = {"samples", "", .kind = COLUMN_SUM},
+                [VALUE_SUM] = {"sum", "", .kind = COLUMN_SUM},
                 [VALUE_PER_SAMPLE] = {"per_sample", "", COLUMN_QUOTIENT, false, VALUE_SUM,
                                       VALUE_SAMPLES},
-                [VALUE_AVERAGED] = {"averaged", "", COLUMN_MAX, false}},
+                [VALUE_AVERAGED] = {"averaged", "", .kind = COLUMN_MAX}},
     .column_count = VALUE_COLUMNS,
 };
 

@@ -59,9 +59,9 @@ struct tbk_book {
     struct outcome latest;
 };
 
-#define NEW_BOOK(book)                                                               \
-    {                                                                                \
-        .phase = TBK_PHASE_EVENT, .orders = {.halted = true}, .spare_lane = { book } \
+#define NEW_BOOK(own)                                                                        \
+    {                                                                                        \
+        .phase = TBK_PHASE_EVENT, .orders = {.halted = true}, .spare_lane = {.book = (own) } \
     }
 
 /* It heads the list of books. */

@@ -19,10 +19,11 @@ has_steps() {
     steps_in "$@" | grep -x "steps $expected_steps"
 }
 
+# Without spaces, since a line may break anywhere in a long path.
 reports() {
     pattern=$1
     shift
-    env "$@" "$stepping" 10 fork >out && tr -s '\n ' ' ' <out | grep -E -- "$pattern"
+    env "$@" "$stepping" 10 fork >out && tr -d '\n ' <out | grep -E -- "$(echo "$pattern" | tr -d ' ')"
 }
 
 check 'it is off by default' sh -c "mkdir empty && cd empty && '$stepping' 5 && [ -z \"\$(ls)\" ]"

@@ -80,7 +80,7 @@ static void test_spy(void)
     ok(lists(TBK_PROBE_FLAT, "0 leaf 3/3, 0 other 1/1, "), "the flat list");
     char *first = strdup(printed(tbk_probe_print));
     ok(strcmp(first, printed(tbk_probe_print)) == 0 && strstr(first, "4 probes") &&
-           strstr(first, "\u00b149.0 points"),
+           strstr(first, "\u00b149.0"),
        "printing twice gives the same text");
     free(first);
     tbk_spy(job, NULL, &(tbk_probe_options){sizeof by_hand, 1e6, 1}, NULL);
