@@ -2,8 +2,8 @@
 
 #define LEAF                                                                                  \
     [PROBE_COUNT] = {"probes", "", .kind = COLUMN_SPREAD}, [PROBE_SECONDS] = {"seconds", "s", \
-                                                                              COLUMN_SPREAD,  \
-                                                                              false}
+                                                                              .kind =         \
+                                                                                  COLUMN_SPREAD}
 
 const struct schema tbk_sampling_schema = {
     .name = "sampling",
