@@ -35,7 +35,7 @@ without_mpi() {
 }
 
 moved_installation() {
-    MAKEFLAGS='' make -s -C "$build" install DESTDIR="$scratch/root" >/dev/null && mv root 'a root' &&
+    MAKEFLAGS='' make -s -C "$build" tests/staged.stamp >/dev/null && cp -a "$build/tests/staged" 'a root' &&
         unmodified "$(find "$scratch/a root" -type f -name timebook)"
 }
 
