@@ -3,9 +3,14 @@
 # shellcheck source=tests/support/tap.sh disable=SC2086 # flags are lists
 . "$(dirname "$0")/../support/tap.sh"
 command -v nvcc >/dev/null || skip_all 'no nvcc'
-toolkit=$(dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")")
+
+# The nvcc on PATH is often a wrapper that lies elsewhere, so only it knows where its toolkit is.
+echo '#include <cuda.h>' >"$scratch/header.c"
+headers=$(nvcc -M "$scratch/header.c" | sed -n 's|^ *\(/.*\)/cuda\.h.*|\1|p' | head -n 1)
+driver_stub=$headers/../lib/stubs/libcuda.so
+
 here=$source_dir/tests/device
-flags="$CFLAGS -isystem $toolkit/include -I$source_dir/include -iquote $source_dir/lib -iquote $source_dir/tests/support"
+flags="$CFLAGS -idirafter $headers -I$source_dir/include -iquote $source_dir/lib -iquote $source_dir/tests/support"
 export LD_LIBRARY_PATH="$PWD/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 
 works_on_stand_in() {
@@ -15,7 +20,7 @@ works_on_stand_in() {
 }
 
 symbols_exist() {
-    nm -D --defined-only "$toolkit/lib64/stubs/libcuda.so" >"$scratch/symbols" || return 1
+    nm -D --defined-only "$driver_stub" >"$scratch/symbols" || return 1
     for name in $(sed -n 's/^ *X(\([A-Za-z_0-9]*\),.*/\1/p' "$source_dir/lib/device/cuda_driver.h" | grep . || echo none); do
         grep " $name\$" "$scratch/symbols" || return 1
     done
@@ -29,8 +34,10 @@ example_runs() {
 check "the driver's calls are declared as in cuda.h" \
     $CC $flags -shared -fPIC -Wl,-soname,libcuda.so.1 "$here/driver.c" $LDFLAGS -o "$scratch/libcuda.so.1"
 check 'the back end keeps the rules of contexts and capture' works_on_stand_in
-if [ -e "$toolkit/lib64/stubs/libcuda.so" ]; then
+if [ -e "$driver_stub" ]; then
     check 'the driver exports them' symbols_exist
+else
+    skip 'the driver exports them' "no $driver_stub"
 fi
 case $CFLAGS in
 *-fsanitize*) skip 'the example runs, with or without a GPU' 'the library is sanitized' ;;
