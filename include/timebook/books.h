@@ -21,8 +21,7 @@ TBK_API tbk_book *tbk_book_create(const char *name);
 TBK_API int tbk_use_book(tbk_book *book, tbk_book **previous);
 
 /* Drops the book and its figures. If it is current on this thread, the default book becomes so.
- * Gives TBK_ERR_STATE while it is current on another thread, or has coroutines. NULL is accepted.
- */
+ * Gives TBK_ERR_STATE while it is current on another thread or has coroutines. NULL is accepted. */
 TBK_API int tbk_book_destroy(tbk_book *book);
 
 #ifdef TBK_DISABLE

@@ -35,11 +35,9 @@ TBK_API int tbk_device_stop(tbk_account account, uint64_t items);
 typedef struct {
     size_t size; /* sizeof(tbk_device_backend) */
     void *context;
-    /* A number for where the stream lives, such as its device. Events are reused only within one.
-     */
+    /* A number for where the stream lives, such as its device. Events stay within one. */
     int (*locate)(void *context, void *stream, uint64_t *domain);
-    /* Queues an event. *event is NULL, or one of this domain to reuse; the function may replace it.
-     */
+    /* Queues an event. *event is NULL, or one of this domain to reuse or replace. */
     int (*record)(void *context, void *stream, void **event);
     /* The time between two events of one stream, or TBK_DEVICE_BUSY until both have passed. */
     int (*elapsed)(void *context, void *start, void *stop, double *seconds);

@@ -21,19 +21,19 @@ typedef enum {
 /* Time is inclusive, in seconds, and recursive calls are samples too. Memory is the change in
  * bytes, over the calls that have one. Deviations are the population's. */
 typedef enum {
-    TBK_STAT_CALLS,
-    TBK_STAT_TIME_SUM,
-    TBK_STAT_TIME_MEAN,
-    TBK_STAT_TIME_STDDEV,
-    TBK_STAT_TIME_MIN,
-    TBK_STAT_TIME_MAX,
-    TBK_STAT_MEMORY_CALLS,
-    TBK_STAT_MEMORY_SUM,
-    TBK_STAT_MEMORY_MEAN,
-    TBK_STAT_MEMORY_STDDEV,
-    TBK_STAT_MEMORY_MIN,
-    TBK_STAT_MEMORY_MAX,
-    TBK_STAT_CORRELATION /* Pearson's, of time and memory; 0 where either does not vary */
+    TBK_PHASE_CALLS,
+    TBK_PHASE_TIME_SUM,
+    TBK_PHASE_TIME_MEAN,
+    TBK_PHASE_TIME_STDDEV,
+    TBK_PHASE_TIME_MIN,
+    TBK_PHASE_TIME_MAX,
+    TBK_PHASE_MEMORY_CALLS,
+    TBK_PHASE_MEMORY_SUM,
+    TBK_PHASE_MEMORY_MEAN,
+    TBK_PHASE_MEMORY_STDDEV,
+    TBK_PHASE_MEMORY_MIN,
+    TBK_PHASE_MEMORY_MAX,
+    TBK_PHASE_CORRELATION /* Pearson's, of time and memory; 0 where either does not vary */
 } tbk_phase_figure;
 
 /* Sets the book's phase, for all threads. A frame counts in the phase in which it stops. It may

@@ -54,8 +54,7 @@ typedef enum {
 TBK_API int tbk_probe_statistic(tbk_probe_figure figure, double *out);
 
 typedef enum {
-    TBK_PROBE_FLAT, /* each function that was running, hottest first; depth is 0, and totals are its
-                       own */
+    TBK_PROBE_FLAT, /* the functions that were running, hottest first, with their own as totals */
     TBK_PROBE_TREE  /* depth first, hottest first; source is empty */
 } tbk_probe_order;
 

@@ -46,8 +46,7 @@ typedef enum {
 TBK_API int tbk_series_statistic(tbk_account account, int bin, tbk_series_figure figure,
                                  double *out);
 
-/* ---- Values of the program's own, such as a solver's iterations -------------------------------
- */
+/* ---- Values of the program's own, such as a solver's iterations ---------------------------- */
 
 #define TBK_MAX_VALUES 32
 
@@ -68,8 +67,7 @@ TBK_API int tbk_add_value(tbk_account account, const char *name, double amount);
  * has none of this name. */
 TBK_API int tbk_value_statistic(tbk_account account, const char *name, double *out);
 
-/* ---- History: this process's latest samples ---------------------------------------------------
- */
+/* ---- History: this process's latest samples ------------------------------------------------ */
 
 /* How many are kept, at 24 bytes each: 10,000 by default, and at most 100,000,000. */
 TBK_API int tbk_set_history(tbk_account account, size_t samples);

@@ -56,19 +56,19 @@ static int ask(tbk_account account, bool is_valid, const struct query *query, do
 static double phase_figure(const struct sheet *sheet, int statistic)
 {
     const struct call_moments *calls = sheet_cell(sheet, 0, PHASE_CALLS);
-    if (statistic == TBK_STAT_CORRELATION)
+    if (statistic == TBK_PHASE_CORRELATION)
         return tbk_call_moments_correlation(calls);
     const struct moments *moments =
-        statistic < TBK_STAT_MEMORY_CALLS ? &calls->time : &calls->memory;
-    const double figures[TBK_STAT_MEMORY_CALLS] = {moments->count, moments->sum,
-                                                   moments->mean,  tbk_moments_stddev(moments),
-                                                   moments->min,   moments->max};
-    return figures[statistic % TBK_STAT_MEMORY_CALLS];
+        statistic < TBK_PHASE_MEMORY_CALLS ? &calls->time : &calls->memory;
+    const double figures[TBK_PHASE_MEMORY_CALLS] = {moments->count, moments->sum,
+                                                    moments->mean,  tbk_moments_stddev(moments),
+                                                    moments->min,   moments->max};
+    return figures[statistic % TBK_PHASE_MEMORY_CALLS];
 }
 
 int tbk_phase_statistic(tbk_account account, tbk_phase phase, tbk_phase_figure figure, double *out)
 {
-    bool is_valid = (unsigned)phase <= TBK_PHASE_TOTAL && (unsigned)figure <= TBK_STAT_CORRELATION;
+    bool is_valid = (unsigned)phase <= TBK_PHASE_TOTAL && (unsigned)figure <= TBK_PHASE_CORRELATION;
     const struct query query = {&tbk_phases_schema, is_valid ? tbk_phase_names[phase] : NULL,
                                 (int)figure, phase_figure};
     return ask(account, is_valid, &query, out);

@@ -21,7 +21,7 @@ static int use_details(void)
            tbk_switch_to_poller() || tbk_switch_to_scheduler() ||
            tbk_coroutine_destroy(coroutine) || tbk_set_phase(TBK_PHASE_INIT) ||
            tbk_add_call(TBK_OUTPUT, 1, 2) || tbk_set_order(TBK_OUTPUT, 1) ||
-           tbk_phase_statistic(TBK_OUTPUT, TBK_PHASE_INIT, TBK_STAT_CALLS, values) ||
+           tbk_phase_statistic(TBK_OUTPUT, TBK_PHASE_INIT, TBK_PHASE_CALLS, values) ||
            tbk_enable_meters("memory") || tbk_meter_heading(1) || tbk_meter_values(values) ||
            tbk_read_meters(TBK_OUTPUT, &calls, values, inclusive) || tbk_use_book(previous, NULL) ||
            tbk_book_destroy(book);

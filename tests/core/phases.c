@@ -41,17 +41,17 @@ static void phases(void)
     tbk_set_phase(TBK_PHASE_TERM);
     nanoseconds += 6000000000;
     tbk_stop(A);
-    ok(statistic(A, TBK_PHASE_INIT, TBK_STAT_CALLS) == 2 &&
-           statistic(A, TBK_PHASE_INIT, TBK_STAT_TIME_SUM) == 3,
+    ok(statistic(A, TBK_PHASE_INIT, TBK_PHASE_CALLS) == 2 &&
+           statistic(A, TBK_PHASE_INIT, TBK_PHASE_TIME_SUM) == 3,
        "recursive calls are samples, of their whole time");
-    is(statistic(A, TBK_PHASE_TERM, TBK_STAT_TIME_MAX), 6,
+    is(statistic(A, TBK_PHASE_TERM, TBK_PHASE_TIME_MAX), 6,
        "a frame counts in the phase in which it stops");
-    ok(statistic(A, TBK_PHASE_TOTAL, TBK_STAT_TIME_MEAN) == 3 &&
-           statistic(A, TBK_PHASE_TOTAL, TBK_STAT_TIME_MIN) == 1,
+    ok(statistic(A, TBK_PHASE_TOTAL, TBK_PHASE_TIME_MEAN) == 3 &&
+           statistic(A, TBK_PHASE_TOTAL, TBK_PHASE_TIME_MIN) == 1,
        "the total pools them");
-    is(statistic(A, TBK_PHASE_TOTAL, TBK_STAT_TIME_STDDEV), sqrt(14.0 / 3),
+    is(statistic(A, TBK_PHASE_TOTAL, TBK_PHASE_TIME_STDDEV), sqrt(14.0 / 3),
        "with the population's deviation");
-    is(statistic(B, TBK_PHASE_EVENT, TBK_STAT_CALLS), 0, "what has no samples is 0");
+    is(statistic(B, TBK_PHASE_EVENT, TBK_PHASE_CALLS), 0, "what has no samples is 0");
     tbk_start_as(A);
     load_books();
     json_t *row = keyed_row("phases", "ASSEMBLE", "phase", "term");
@@ -68,15 +68,15 @@ static void stability(void)
         work(A, 1000000000 + (uint64_t)(i % 2));
         tbk_add_call(B, 1 + 1e-9 * (i % 2), 0);
     }
-    near(statistic(A, TBK_PHASE_TERM, TBK_STAT_TIME_STDDEV), 0.5e-9, 1e-5,
+    near(statistic(A, TBK_PHASE_TERM, TBK_PHASE_TIME_STDDEV), 0.5e-9, 1e-5,
          "a million 1 s frames that differ by a nanosecond");
-    near(statistic(B, TBK_PHASE_TERM, TBK_STAT_TIME_STDDEV), 0.5e-9, 1e-5,
+    near(statistic(B, TBK_PHASE_TERM, TBK_PHASE_TIME_STDDEV), 0.5e-9, 1e-5,
          "and as many added calls");
-    is(statistic(B, TBK_PHASE_TERM, TBK_STAT_CORRELATION), 0,
+    is(statistic(B, TBK_PHASE_TERM, TBK_PHASE_CORRELATION), 0,
        "what does not vary has no correlation");
     for (int i = 0; i < 1000000; i++)
         tbk_add_call(C, i < 1000 ? 1 + 1e-9 : 1, i < 1000);
-    near(statistic(C, TBK_PHASE_TERM, TBK_STAT_TIME_STDDEV), 1e-9 * sqrt(0.001 * 0.999), 1e-5,
+    near(statistic(C, TBK_PHASE_TERM, TBK_PHASE_TIME_STDDEV), 1e-9 * sqrt(0.001 * 0.999), 1e-5,
          "also if only the first few are longer");
 }
 
@@ -99,12 +99,12 @@ static void added_calls(void)
     add_half(&(int){0});
     work(C, 100000000000);
     /* The sums of squares and products of those six pairs, about their means. */
-    is(statistic(C, TBK_PHASE_TOTAL, TBK_STAT_CORRELATION), 580 / sqrt(53.5 * 23200 / 3),
+    is(statistic(C, TBK_PHASE_TOTAL, TBK_PHASE_CORRELATION), 580 / sqrt(53.5 * 23200 / 3),
        "threads merge as one pass, over the calls that have memory");
-    ok(statistic(C, TBK_PHASE_TERM, TBK_STAT_MEMORY_CALLS) == 6 &&
-           statistic(C, TBK_PHASE_TERM, TBK_STAT_CALLS) == 7 &&
-           statistic(C, TBK_PHASE_TERM, TBK_STAT_MEMORY_SUM) == 200 &&
-           statistic(C, TBK_PHASE_TERM, TBK_STAT_MEMORY_MIN) == -10,
+    ok(statistic(C, TBK_PHASE_TERM, TBK_PHASE_MEMORY_CALLS) == 6 &&
+           statistic(C, TBK_PHASE_TERM, TBK_PHASE_CALLS) == 7 &&
+           statistic(C, TBK_PHASE_TERM, TBK_PHASE_MEMORY_SUM) == 200 &&
+           statistic(C, TBK_PHASE_TERM, TBK_PHASE_MEMORY_MIN) == -10,
        "memory may fall");
     ok(tbk_read(C, TBK_CALLS) == 1 && tbk_read(TBK_WHOLE, TBK_SELF) == 100 && load_books() &&
            !row_named("threads", "EXAMINE1"),
@@ -113,7 +113,7 @@ static void added_calls(void)
            tbk_add_call(TBK_WHOLE, 1, 0) == TBK_ERR_ACCOUNT &&
            tbk_set_phase(TBK_PHASE_TOTAL) == TBK_ERR_ARGUMENT &&
            tbk_set_order(900, 1) == TBK_ERR_ACCOUNT &&
-           tbk_phase_statistic(C, TBK_PHASE_INIT, TBK_STAT_CALLS, NULL) == TBK_ERR_ARGUMENT,
+           tbk_phase_statistic(C, TBK_PHASE_INIT, TBK_PHASE_CALLS, NULL) == TBK_ERR_ARGUMENT,
        "bad arguments are refused");
 }
 
@@ -130,7 +130,7 @@ static void order(void)
        "accounts with a place come first in the table");
     tbk_enable_meters("memory");
     work(A, 1);
-    is(statistic(A, TBK_PHASE_TERM, TBK_STAT_MEMORY_CALLS), 1,
+    is(statistic(A, TBK_PHASE_TERM, TBK_PHASE_MEMORY_CALLS), 1,
        "frames have a change in memory once that meter is on");
 }
 
