@@ -5,6 +5,7 @@
 
 #include "private.h"
 #include "probe/naming.h"
+#include "profile/index.h"
 #include "shared.h"
 
 enum { TABLE_BITS = 16, MAX_FUNCTIONS = 3 << (TABLE_BITS - 2) };
@@ -47,7 +48,7 @@ tbk_book *tbk_function_book(void)
 /* The function's own entry, or else a free one. */
 static struct entry *entry_for(const void *function, bool *is_own)
 {
-    size_t at = (size_t)((uintptr_t)function * UINT64_C(0x9E3779B97F4A7C15) >> (64 - TABLE_BITS));
+    size_t at = (size_t)(scatter((uintptr_t)function) >> (64 - TABLE_BITS));
     const void *holder;
     while ((holder = __atomic_load_n(&table[at].function, __ATOMIC_ACQUIRE)) && holder != function)
         at = (at + 1) % (1 << TABLE_BITS);

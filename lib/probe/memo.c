@@ -1,5 +1,7 @@
 #include "probe/memo.h"
 
+#include "profile/index.h"
+
 enum { MEMO_BITS = 8 };
 
 static struct {
@@ -14,8 +16,7 @@ static struct {
 /* NULL if another thread has it. */
 static struct memo *take(uint32_t leaf, uintptr_t stack_pointer)
 {
-    struct memo *memo =
-        &memos.all[((uint64_t)stack_pointer + leaf) * 0x9E3779B97F4A7C15U >> (64 - MEMO_BITS)];
+    struct memo *memo = &memos.all[scatter((uint64_t)stack_pointer + leaf) >> (64 - MEMO_BITS)];
     return __atomic_exchange_n(&memo->is_taken, true, __ATOMIC_ACQUIRE) ? NULL : memo;
 }
 

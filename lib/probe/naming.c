@@ -72,8 +72,7 @@ static const char *kept(const char *text)
 
 static struct named_code *entry_of(struct code code)
 {
-    uint32_t hash =
-        (uint32_t)((code.address ^ (uint64_t)code.module << 48) * 0x9E3779B97F4A7C15U >> 32);
+    uint32_t hash = (uint32_t)(scatter(code.address ^ (uint64_t)code.module << 48) >> 32);
     struct named_code *all = (void *)naming.all.data;
     for (uint32_t probe = 0, at; (at = index_next(&naming.index, hash, &probe)) != NO_ITEM;)
         if (all[at].code.address == code.address && all[at].code.module == code.module)

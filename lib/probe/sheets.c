@@ -37,16 +37,24 @@ static struct {
     uint64_t resets;
 } marked;
 
-static struct row add_to(const struct building *building, const struct schema *schema,
-                         uint32_t parent, const char *const *keys, struct weighed amount)
+static struct sheet *sheet_of_sums(struct profile *sums, const struct schema *schema)
 {
+    struct sheet *sheet = tbk_profile_find_sheet(sums, schema->name);
+    if (sheet)
+        return sheet;
     struct schema of_sums = *schema;
     for (uint32_t column = 0; column < of_sums.column_count; column++)
         of_sums.columns[column].kind = COLUMN_SUM;
+    return tbk_profile_sheet(sums, &of_sums);
+}
+
+static struct row add_to(const struct building *building, const struct schema *schema,
+                         uint32_t parent, const char *const *keys, struct weighed amount)
+{
     struct profile *sums = building->sums;
     sums->failed |= !keys[0] || (schema->key_count > 1 && !keys[1]);
-    struct row row = tbk_profile_own_row(
-        sums, sums->failed ? NULL : tbk_profile_sheet(sums, &of_sums), parent, keys);
+    struct row row =
+        tbk_profile_own_row(sums, sums->failed ? NULL : sheet_of_sums(sums, schema), parent, keys);
     row_add(row, PROBE_COUNT, amount.count);
     row_add(row, PROBE_SECONDS, amount.seconds);
     return row;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "private.h"
+#include "profile/index.h"
 #include "shared.h"
 
 enum { BUCKET_BITS = 15, MAX_MODULES = 1024, MODULE_PATH_SIZE = 1024 };
@@ -33,8 +34,7 @@ uint32_t tbk_probe_node_end(void)
 
 uint32_t tbk_probe_child(uint32_t parent, struct code code)
 {
-    uint64_t mixed =
-        (code.address ^ (uint64_t)parent << 32 ^ (uint64_t)code.module << 52) * 0x9E3779B97F4A7C15U;
+    uint64_t mixed = scatter(code.address ^ (uint64_t)parent << 32 ^ (uint64_t)code.module << 52);
     uint32_t *bucket = &buckets[mixed >> (64 - BUCKET_BITS)];
     uint32_t first = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
     for (uint32_t index = first; index != NO_NODE; index = tbk_probe_nodes[index].next_in_bucket) {

@@ -5,7 +5,7 @@
 
 static uint64_t stir(uint64_t state, uint64_t word)
 {
-    state = (state ^ word) * 0x9E3779B97F4A7C15U;
+    state = scatter(state ^ word);
     return state ^ state >> 29;
 }
 

@@ -17,6 +17,12 @@ struct index {
     uint32_t size, count;
 };
 
+/* Fibonacci hashing: the high bits are the well mixed ones. */
+static inline uint64_t scatter(uint64_t word)
+{
+    return word * 0x9E3779B97F4A7C15U;
+}
+
 uint64_t tbk_hash(const void *bytes, size_t size);
 
 /* Gives the items with this hash, one a call, and then NO_ITEM. `probe` starts at 0. */

@@ -75,7 +75,7 @@ static uint32_t hash_of(const struct row_key *key)
 {
     uint64_t mixed = key->parent;
     for (size_t i = 0; i < MAX_KEYS; i++)
-        mixed = (mixed + key->names[i]) * 0x9E3779B97F4A7C15U;
+        mixed = scatter(mixed + key->names[i]);
     return (uint32_t)(mixed >> 32);
 }
 
@@ -189,6 +189,22 @@ struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, u
     if (parent != NO_ROW && targets[parent] == NO_ROW)
         return (struct row){profile, sheet, NULL, NO_ROW};
     return tbk_profile_row(profile, sheet, parent == NO_ROW ? NO_ROW : targets[parent], keys);
+}
+
+struct sheet tbk_sheet_pool(const struct profile *profile, const struct sheet *sheet,
+                            const char *const keys[MAX_KEYS], double values[MAX_ROW_WORDS])
+{
+    memset(values, 0, sheet->words * sizeof *values);
+    for (uint32_t row = 0; row < sheet->count; row++) {
+        bool matches = true;
+        for (uint32_t key = 0; keys && key < sheet->schema.key_count; key++)
+            matches &= !keys[key] || strcmp(profile_key(profile, sheet, row, key), keys[key]) == 0;
+        if (matches)
+            tbk_values_merge(&sheet->schema, values, sheet_values(sheet, row));
+    }
+    struct sheet pooled = *sheet;
+    pooled.values = values;
+    return pooled;
 }
 
 bool tbk_sheets_match(const struct sheet *a, const struct sheet *b)

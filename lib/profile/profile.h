@@ -105,6 +105,10 @@ struct row tbk_profile_adopt_row(struct profile *profile, struct sheet *sheet, u
 /* Sets a cell of any kind to this rank's one value. */
 void tbk_row_set(struct row row, int column, double value);
 
+/* The sheet with one row, kept in `values`, that pools all with these keys. NULL matches any. */
+struct sheet tbk_sheet_pool(const struct profile *profile, const struct sheet *sheet,
+                            const char *const keys[MAX_KEYS], double values[MAX_ROW_WORDS]);
+
 bool tbk_sheets_match(const struct sheet *a, const struct sheet *b);
 
 /* Adds another profile's sheets, rows and figures, matched by name. New rows go at the end.

@@ -8,8 +8,7 @@
 
 #define CHARGE_HINTS 512U
 
-/* Marks the kind of a probe, which is its leaf. Probes take no ticks; their weight is in `bytes`.
- */
+/* Marks the kind of a probe, which is its leaf. Probes take no ticks; `bytes` is their weight. */
 #define PROBE_KIND 0x80000000U
 #define CALL_KIND 0U
 
@@ -137,7 +136,7 @@ ALWAYS_INLINE struct charge *charges_try_waiting(struct charges *charges, uint64
 
 static inline uint32_t charge_hash(uint32_t slot, uint32_t kind)
 {
-    return (uint32_t)(((uint64_t)kind << 16 | slot) * 0x9E3779B97F4A7C15U >> 32);
+    return (uint32_t)(scatter((uint64_t)kind << 16 | slot) >> 32);
 }
 
 ALWAYS_INLINE struct charge *charges_find_booked(struct charges *charges, uint32_t slot,

@@ -60,11 +60,8 @@ static void add_caveats(const struct report *report, const struct sheet *samplin
 static double add_summary(struct probing *probing, const struct sheet *sampling)
 {
     struct document *document = probing->report->document;
-    double values[MAX_ROW_WORDS] = {0};
-    for (uint32_t row = 0; row < sampling->count; row++)
-        tbk_values_merge(&sampling->schema, values, sheet_values(sampling, row));
-    struct sheet all = *sampling;
-    all.values = values;
+    double values[MAX_ROW_WORDS];
+    struct sheet all = tbk_sheet_pool(probing->report->profile, sampling, NULL, values);
     probing->ranks = fmax(1, values[0]);
     double probes = sheet_number(&all, 0, SAMPLING_PROBES),
            user = sheet_number(&all, 0, SAMPLING_USER);

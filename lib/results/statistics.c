@@ -23,14 +23,9 @@ static double answer(const struct profile *profile, const char *account, const s
     const struct sheet *sheet = profile_sheet_of(profile, query->schema);
     if (!sheet)
         return 0;
-    double values[MAX_ROW_WORDS] = {0};
-    for (uint32_t row = 0; row < sheet->count; row++)
-        if (strcmp(profile_key(profile, sheet, row, 0), account) == 0 &&
-            (!query->second_key ||
-             strcmp(profile_key(profile, sheet, row, 1), query->second_key) == 0))
-            tbk_values_merge(&sheet->schema, values, sheet_values(sheet, row));
-    struct sheet pooled = *sheet;
-    pooled.values = values;
+    double values[MAX_ROW_WORDS];
+    const char *keys[MAX_KEYS] = {account, query->second_key};
+    struct sheet pooled = tbk_sheet_pool(profile, sheet, keys, values);
     return query->figure(&pooled, query->which);
 }
 
