@@ -228,5 +228,18 @@ await checkPage("scaling is plotted against the ideal", { command: ["scaling", "
     assert.ok((await labels(page)).includes("serial"));
 });
 
+const onHost = JSON.parse(readFileSync(new URL("../tool/version1_sheets.json", import.meta.url), "utf8"));
+for (const row of [...onHost.series, ...onHost.bins, ...onHost.course])
+    Object.assign(row, { device_seconds: 0, device_timed_items: 0, device_timed_seconds: 0, device_speed: 0 });
+await checkPage("a series' speed is plotted by batch size and over the run", { profiles: [onHost] }, async (page) => {
+    for (const [title, last] of [["Speed by batch size", "items in a sample 64"], ["Speed over the run", "sample 2"]]) {
+        const dots = page.locator("figure", { hasText: title }).locator("circle");
+        assert.equal(await dots.count(), 2);
+        assert.deepEqual(await tooltipOf(dots.last()), ["by host time", `${last}, speed 128/s`]);
+        const [fast, slow] = [await dots.first().boundingBox(), await dots.last().boundingBox()];
+        assert.ok(fast.x < slow.x && fast.y < slow.y, "the faster sample lies to the left and above");
+    }
+});
+
 await browser.close();
 doneTesting();

@@ -13,6 +13,7 @@ EXTRA_DIST += tests/probe/named.c tests/probe/plug_in.c tests/probe/throwing.cpp
   tests/probe/procedures.f90 tests/probe/instrumented.c tests/probe/busy.h
 
 probed_libraries = libtimebook-probe.la $(LDADD) -ldl
+tests_probe_spy_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 tests_probe_spy_t_LDADD = $(probed_libraries)
 tests_probe_stress_t_LDADD = $(probed_libraries)
 tests_probe_no_memory_t_SOURCES = tests/probe/no_memory.c $(failing_memory)

@@ -1,5 +1,4 @@
-/* Mostly with probes taken by hand, under an interval that never passes, so that counts are exact.
- */
+/* Most probes are taken by hand, under an interval that never passes, so that counts are exact. */
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -210,6 +209,35 @@ static void test_timer(const char *timer, const char *what)
     ok(load_books() && in_leaves("MISC", "compute") >= 25, what);
 }
 
+/* The team is older than the sampling, and its first thread only waits. */
+static void test_openmp_workers(void)
+{
+#ifdef _OPENMP
+    int team = 0;
+#pragma omp parallel num_threads(2) reduction(+ : team)
+    team++;
+    tbk_reset();
+    has_enough = false;
+    tbk_probe_start(&detailed);
+    tbk_start();
+    pthread_t first = pthread_self();
+#pragma omp parallel num_threads(2)
+    if (pthread_equal(pthread_self(), first)) {
+        for (int turn = 0; turn < 6000 && probes_so_far() < 100; turn++)
+            usleep(10000);
+        has_enough = true;
+    } else {
+        compute_until_enough(NULL);
+    }
+    tbk_stop(TBK_INTEGRATION);
+    tbk_probe_stop();
+    ok(team == 2 && load_books() && in_leaves("INTEGRATION", "compute") >= 25,
+       "an OpenMP worker is sampled, for the account around its region");
+#else
+    tap_skip("an OpenMP worker is sampled", "the compiler has no OpenMP");
+#endif
+}
+
 static bool ends_with_its_last_thread(void)
 {
     fflush(stdout);
@@ -237,5 +265,7 @@ int main(void)
     sigaction(SIGURG, NULL, &after);
     ok(own_signals == 2 && after.sa_handler == count_signal,
        "the program's handler gets only its own signals, and is restored");
+    unsetenv("TIMEBOOK_PROBE_TIMER");
+    test_openmp_workers();
     return tap_done();
 }
