@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds the blocks of C, C++, Fortran and CMake in the docs, against an installed tree.
+# Builds the blocks of C, C++, Fortran and CMake in the docs, against an installed tree, and
+# follows their links there.
 #
 #   a program (main, `program`, `project`)   is built as it is
 #   a function or module                     follows prelude.c or prelude.f90
@@ -73,6 +74,16 @@ builds_cmake() {
     cmake_build "$project" "$project/build" -DCMAKE_PREFIX_PATH="$prefix" && [ -x "$folder/app" ]
 }
 
+installed_links_lead_somewhere() {
+    cd "$(dirname "$(find "$root" -name guide.md)")/.." && [ -e README.md ] || return 1
+    for page in README.md docs/*.md; do
+        grep -o ']([^:)#]*[)#]' "$page" | sed 's/^..//; s/.$//' | while read -r link; do
+            [ -e "$(dirname "$page")/$link" ] || echo "$page: $link"
+        done
+    done | awk '{ print } END { exit NR > 0 }'
+}
+
+check 'the links in the installed docs lead somewhere' installed_links_lead_somewhere
 have_cmake=$(command -v cmake >/dev/null && echo yes)
 check 'the README has a block' ls blocks/README.md-*.c
 for block in blocks/*; do
