@@ -30,6 +30,10 @@ static int run(void)
         inputs_add(&plain, (i < before.count ? before.all[i] : after.all[i - before.count]).name);
     inputs_read_timed(&plain);
     for (size_t i = 0; i < plain.count; i++) {
+        if (options.fail_above >= 0 && plain.all[i].profile->incomplete)
+            fail("%s: --fail-above cannot judge an incomplete profile, whose missing time would "
+                 "pass for a gain",
+                 plain.all[i].name);
         add_derived_sheets(plain.all[i].profile);
         add_comparable_sheets(plain.all[i].profile);
     }

@@ -21,6 +21,9 @@ check 'with both sides, and the change' shows '^solve +100.00 s +108.00 s +\+8.0
 check 'an account that is gone is listed' shows '^gone +2.00 s +-2.00 s +only before$' diff before.json after.json
 check 'and so is a new one' shows '^new +1.00 s +\+1.00 s +only after$' diff before.json after.json
 check 'a regression exits with 1' fails_for solve before.json after.json --fail-above 5%
+jq '.incomplete = true' limit.json >killed.json
+check 'a killed run cannot pass' refuses 'killed.json: --fail-above cannot judge' diff before.json killed.json --fail-above 5%
+check 'though it can be compared' shows '^killed.json is incomplete' diff before.json killed.json
 check 'small accounts are ignored' gives 0 diff before.json after.json --fail-above 10%
 check 'unless the share is lowered' fails_for 'new, tiny' before.json after.json --fail-above 10 --min-share 0.1%
 check 'a change of just the limit passes' gives 0 diff before.json limit.json --fail-above 5%
