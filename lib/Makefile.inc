@@ -24,10 +24,10 @@ lib_libprofile_la_SOURCES = \
   lib/profile/spelling.h lib/profile/wire.c lib/profile/wire.h lib/report/accounts.c \
   lib/report/any_sheet.c lib/report/document.c lib/report/document.h lib/report/footer.c \
   lib/report/format.c lib/report/format.h lib/report/losses.c lib/report/losses.h \
-  lib/report/meters.c lib/report/mpi.c lib/report/paths.c lib/report/phases.c \
-  lib/report/probes.c lib/report/report.c lib/report/report.h lib/report/rows.c \
-  lib/report/sections.h lib/report/series.c lib/report/text.c lib/report/text.h \
-  lib/report/verdict.c lib/report/verdict.h
+  lib/report/meters.c lib/report/mpi.c lib/report/open_frames.c lib/report/paths.c \
+  lib/report/phases.c lib/report/probes.c lib/report/report.c lib/report/report.h \
+  lib/report/rows.c lib/report/sections.h lib/report/series.c lib/report/text.c \
+  lib/report/text.h lib/report/verdict.c lib/report/verdict.h
 
 # -z nodelete: the handler for a thread's end must outlive a dlclose.
 lib_LTLIBRARIES = libtimebook.la

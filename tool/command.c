@@ -95,10 +95,12 @@ void input_read(struct input *input)
     FILE *file = is_standard ? stdin : fopen(input->name, "rb");
     if (!file)
         fail("%s: %s", input->name, strerror(errno));
-    struct stat read, written;
-    if (output_path && fstat(fileno(file), &read) == 0 && S_ISREG(read.st_mode) &&
-        stat(output_path, &written) == 0 && read.st_dev == written.st_dev &&
-        read.st_ino == written.st_ino)
+    struct stat read = {0}, written;
+    if (fstat(fileno(file), &read) == 0 && S_ISDIR(read.st_mode))
+        fail("%s: %s; 'timebook merge FOLDER' makes a profile of checkpoints", input->name,
+             strerror(EISDIR));
+    if (output_path && S_ISREG(read.st_mode) && stat(output_path, &written) == 0 &&
+        read.st_dev == written.st_dev && read.st_ino == written.st_ino)
         fail("%s: is also an input, and would be lost", output_path);
     struct problem problem;
     input->profile = read_profile(file, &problem);

@@ -60,11 +60,12 @@ static void add_warnings(const struct report *report)
 {
     const struct profile *profile = report->profile;
     if (profile->incomplete)
-        tbk_document_paragraph(
-            report->document, TONE_BAD,
-            profile_sheet_of(profile, &tbk_open_frames_schema)
-                ? "The profile is incomplete: it holds each rank's last checkpoint."
-                : "The profile is incomplete: some figures are missing.");
+        tbk_document_paragraph(report->document, TONE_BAD,
+                               profile_sheet_of(profile, &tbk_open_frames_schema)
+                                   ? "The profile is incomplete: it holds each rank's last "
+                                     "checkpoint. If the job hung, the verdict takes the hang for "
+                                     "work or waiting; see what was still open, or timebook status."
+                                   : "The profile is incomplete: some figures are missing.");
     const struct sheet *troubles = profile_sheet_of(profile, &tbk_checkpoint_troubles_schema);
     for (uint32_t row = 0; troubles && row < troubles->count; row++)
         tbk_document_paragraph(
@@ -89,10 +90,11 @@ void tbk_report_build(struct document *document, const struct profile *profile,
         tbk_document_paragraph(document, TONE_PLAIN,
                                "Nothing was recorded: tbk_start_timing was not called, or "
                                "TIMEBOOK_OFF is set.");
-    tbk_report_verdict(&report);
     add_warnings(&report);
+    tbk_report_verdict(&report);
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
+    tbk_report_open_frames(&report);
     tbk_report_mpi(&report);
     tbk_report_threads(&report);
     tbk_report_probes(&report);

@@ -20,6 +20,7 @@ void tbk_report_probes(const struct report *report);
 void tbk_report_mpi(const struct report *report);
 void tbk_report_accounts(const struct report *report);
 void tbk_report_paths(const struct report *report);
+void tbk_report_open_frames(const struct report *report);
 void tbk_report_threads(const struct report *report);
 void tbk_report_misuse(const struct report *report);
 void tbk_report_footer(const struct report *report);

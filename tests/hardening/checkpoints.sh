@@ -81,6 +81,9 @@ kill_ranks
 wait
 check 'after kill -9 it is dead' eventually shows '^The job is dead' status hung
 check 'and merges as incomplete' shows '^The profile is incomplete: it holds each' report "$(timebook merge hung -o hung.json && echo hung.json)"
+check 'which it says before the verdict' sh -c "grep -m 1 '^The profile\|^Verdict' out | grep incomplete"
+check 'with the unnamed frame that was open' grep -E '^  \(unnamed at .*stuck\+0x[0-9a-f]+\) +1/4 .* rank 2$' out
+check 'and the call' grep -E '^    MPI_Waitall +2/4 ' out
 check 'with the call that never returned as waiting' \
     jq -e '.mpi[] | select(.function == "MPI_Waitall") | .seconds.max >= 1 and .calls.max == 3' hung.json
 check 'with all its steps' jq -e '.ranks == 4 and (.accounts[] | select(.name == "step") | .calls.sum == 12 and .open == 4)' hung.json

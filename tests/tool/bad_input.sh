@@ -33,7 +33,7 @@ check 'empty' refuses 'empty.json: the file is empty' report empty.json
 check 'not JSON' refuses 'text.json: not valid JSON at line 1' report text.json
 check 'not UTF-8' refuses 'wide.json: not UTF-8 text' report wide.json
 check 'missing' refuses 'absent.json: No such file' report absent.json
-check 'a folder' refuses '\.: Is a directory' report .
+check 'a folder' refuses "\.: Is a directory; 'timebook merge" report .
 check 'too large' refuses 'huge.json: .* limit of 512 MiB' report huge.json
 check 'not a profile' edited 'not a timebook profile' '[1]'
 check 'a newer version' edited '.* version 2, and needs a newer timebook' '.version = 2 | del(.ranks)'

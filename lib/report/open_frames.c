@@ -1,0 +1,61 @@
+/* Where the ranks of a job that did not end were at their last checkpoint. */
+#include <stdlib.h>
+
+#include "profile/checkpoint_sheets.h"
+#include "profile/family.h"
+#include "report/sections.h"
+
+enum { RANKS, SHORTEST, LONGEST, LONGEST_RANK, COLUMNS };
+
+static struct block *add_table(const struct report *report)
+{
+    unsigned several = over_ranks(report);
+    const struct table_column columns[COLUMNS] = {
+        [RANKS] = {"ranks", NULL, FORMAT_COUNT, several | TRAIT_OF_TOTAL},
+        [SHORTEST] = {"min", "open for", FORMAT_SECONDS, several},
+        [LONGEST] = {several ? "time" : "max", "open for", FORMAT_SECONDS, 0},
+        [LONGEST_RANK] = {"longest", "open for", FORMAT_RANK, several},
+    };
+    struct block head = {.name = "open_frames",
+                         .title = "Still open",
+                         .label_heading = "still open",
+                         .total = report->profile->ranks,
+                         .column_count = COLUMNS};
+    return tbk_document_table(report->document, &head, columns);
+}
+
+static const char *label_of(const struct report *report, const struct sheet *sheet, uint32_t row)
+{
+    const char *keys[MAX_KEYS];
+    profile_keys(report->profile, sheet, row, keys);
+    if (keys[OPEN_FRAME_NAME][0] != '\0')
+        return keys[OPEN_FRAME_NAME];
+    if (keys[OPEN_FRAME_FILE][0] == '\0')
+        return "(unnamed)";
+    return tbk_document_text(report->document, "(unnamed at %s+%s)",
+                             basename(keys[OPEN_FRAME_FILE]), keys[OPEN_FRAME_ADDRESS]);
+}
+
+void tbk_report_open_frames(const struct report *report)
+{
+    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_open_frames_schema);
+    if (!sheet || sheet->count == 0 || !report->profile->incomplete)
+        return;
+    struct block *table = add_table(report);
+    struct family *family = tbk_family_of(sheet);
+    report->document->failed |= !family;
+    for (uint32_t index = family ? family[sheet->count].first_child : NO_ROW; index != NO_ROW;
+         index = family_next(sheet, family, index)) {
+        struct table_row *row =
+            tbk_table_add_row(report->document, table, label_of(report, sheet, index));
+        if (!row)
+            break;
+        const struct spread *seconds = sheet_spread(sheet, index, OPEN_FRAME_SECONDS);
+        row->depth = family[index].depth;
+        row_put(row, RANKS, sheet_count(sheet, index));
+        row_put(row, SHORTEST, seconds->min);
+        row_put(row, LONGEST, seconds->max);
+        row_put(row, LONGEST_RANK, seconds->max_rank);
+    }
+    free(family);
+}
