@@ -46,7 +46,7 @@ function projection(values) {
 END {
     if (count < 3) {
         print "Too few runs to tell how the cost grows."
-        exit 2
+        exit 3
     }
     if (!is_logarithmic(microseconds))
         print "Time does not grow as log P."
