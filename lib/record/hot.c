@@ -11,6 +11,9 @@
 
 #define CALL_SITE __builtin_return_address(0)
 
+/* On a cache line of its own, so that its cost does not move with the code before it. */
+#define HOT_ENTRY __attribute__((aligned(64)))
+
 /* Ends a start whose write has begun, when the oldest frame was not as predicted. */
 NEVER_INLINE int start_unpredicted(struct stack *stack, uint32_t slot, const void *site)
 {
@@ -206,17 +209,17 @@ ALWAYS_INLINE int start(tbk_account account)
     return LIKELY(!is_recording(stack)) ? 0 : start_otherwise(account, stack, CALL_SITE);
 }
 
-int tbk_start(void)
+HOT_ENTRY int tbk_start(void)
 {
     return start(TBK_NONE);
 }
 
-int tbk_start_as(tbk_account account)
+HOT_ENTRY int tbk_start_as(tbk_account account)
 {
     return start(account);
 }
 
-tbk_account tbk_scope_open(tbk_account account)
+HOT_ENTRY tbk_account tbk_scope_open(tbk_account account)
 {
     if (UNLIKELY(account == TBK_NONE || !is_recording(tbk_current_stack)))
         return TBK_NONE;
@@ -224,7 +227,7 @@ tbk_account tbk_scope_open(tbk_account account)
     return account;
 }
 
-int tbk_stop(tbk_account account)
+HOT_ENTRY int tbk_stop(tbk_account account)
 {
     struct stack *stack = tbk_current_stack;
     uint64_t depth = stack ? stack->ledger.journal.depth : 0;
@@ -238,7 +241,7 @@ NEVER_INLINE int stop_items_otherwise(tbk_account account, uint64_t items)
     return tbk_samples_stop(account, items, clock_read(), NULL);
 }
 
-int tbk_stop_items(tbk_account account, uint64_t items)
+HOT_ENTRY int tbk_stop_items(tbk_account account, uint64_t items)
 {
     struct stack *stack = tbk_current_stack;
     uint64_t depth = stack ? stack->ledger.journal.depth : 0;
@@ -255,7 +258,7 @@ int tbk_stop_items(tbk_account account, uint64_t items)
                : tbk_samples_add_frame(account, items, length);
 }
 
-int tbk_lap(tbk_account account)
+HOT_ENTRY int tbk_lap(tbk_account account)
 {
     struct stack *stack = tbk_current_stack;
     uint64_t depth = stack ? stack->ledger.journal.depth : 0;
