@@ -54,7 +54,7 @@ typedef enum {
 TBK_API int tbk_probe_statistic(tbk_probe_figure figure, double *out);
 
 typedef enum {
-    TBK_PROBE_FLAT, /* the functions that were running, hottest first, with their own as totals */
+    TBK_PROBE_FLAT, /* each running function, hottest first; depth is 0, totals are its own */
     TBK_PROBE_TREE  /* depth first, hottest first; source is empty */
 } tbk_probe_order;
 
