@@ -19,7 +19,8 @@ bench_command_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_command_bench_LDADD = lib/libprofile.la -lm
 endif
 
-bench_sampling = bench/sampling.c bench/sampler.h $(bench_measure)
+bench_sampling = bench/sampling.c bench/sampler.h bench/bare_timer.c bench/bare_timer.h \
+	$(bench_measure)
 if WITH_PROBE
 bench_programs += bench/probe.bench
 bench_probe_bench_SOURCES = bench/sampler_timebook.c $(bench_sampling)

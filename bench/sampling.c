@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "bare_timer.h"
 #include "measure.h"
 #include "sampler.h"
 
@@ -79,23 +80,43 @@ static int by_value(const void *left, const void *right)
            (*(const double *)left < *(const double *)right);
 }
 
-/* The median over pairs of batches, since the fastest would be the one with the fewest probes. */
+/* The median, since the fastest batch would be the one with the fewest probes. */
+static double percent_slower(double ratios[ROUNDS])
+{
+    qsort(ratios, ROUNDS, sizeof *ratios, by_value);
+    return 100 * (ratios[ROUNDS / 2] - 1);
+}
+
+static double seconds_of_settled_batch(int round)
+{
+    usleep(64000 + 500 * (unsigned)round); /* past any start-up, and to every phase */
+    batch();
+    return seconds_of_batch();
+}
+
 static void measure_slowdown(int rate, bool leaves_only)
 {
-    double ratios[ROUNDS];
+    double ratios[ROUNDS], floors[ROUNDS];
+    bool has_floor = sampler_has_targets && !leaves_only;
     for (int round = 0; round < ROUNDS; round++) {
         sampler_start(rate, leaves_only);
-        usleep(64000 + 500 * (unsigned)round); /* past any start-up, and to every phase */
-        batch();
-        double sampled = seconds_of_batch();
+        double sampled = seconds_of_settled_batch(round);
         sampler_stop();
         ratios[round] = sampled / seconds_of_batch();
+        has_floor = has_floor && bare_timer_start(rate);
+        if (has_floor) {
+            sampled = seconds_of_settled_batch(round);
+            has_floor = bare_timer_stop() > 0;
+            floors[round] = sampled / seconds_of_batch();
+        }
     }
-    qsort(ratios, ROUNDS, sizeof *ratios, by_value);
     char label[64];
     snprintf(label, sizeof label, "slowdown at %g ms%s, %%", 1e3 / rate,
              leaves_only ? ", leaves only" : "");
-    print_row(label, 100 * (ratios[ROUNDS / 2] - 1), "<=", rate < 1000 ? 1 : 3);
+    print_row(label, percent_slower(ratios), "<=", rate < 1000 ? 1 : 3);
+    if (has_floor)
+        printf("  %-52s %10.2f\n", "the same timer with an empty handler, %",
+               percent_slower(floors));
 }
 
 static void measure_accuracy(int rate)
