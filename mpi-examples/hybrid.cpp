@@ -1,4 +1,6 @@
-/* C++ with OpenMP: Newton's method from many starting points, some of which throw. */
+/* C++ with OpenMP: Newton's method from many starting points, some of which throw.
+ *
+ *     mpicxx -fopenmp hybrid.cpp $(pkg-config --cflags --libs timebook) -o hybrid */
 #include <cmath>
 #include <cstdio>
 #include <stdexcept>
