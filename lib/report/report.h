@@ -10,7 +10,7 @@ enum sort { SORT_SELF, SORT_INCLUSIVE, SORT_MAX, SORT_IMBALANCE, SORT_CALLS, SOR
 /* All zeros is the report that a run prints. */
 struct view {
     enum sort sort;
-    const char *filter; /* a part of the names to show, in any case */
+    const char *filter; /* a part of the names to show; A to Z in either case */
     const char *root;   /* the account that the profile was narrowed to, if it was */
     uint32_t depth;     /* of the call tree; 0 for all of it */
     bool unfold;
