@@ -64,7 +64,8 @@ static struct table_row *add_figures(const struct report *report, struct block *
         return NULL;
     const struct spread *calls = sheet_spread(sheet, index, FIGURE_CALLS);
     const struct spread *self = sheet_spread(sheet, index, FIGURE_SELF);
-    row->open = sheet_number(sheet, index, FIGURE_OPEN) > 0;
+    double open = sheet_number(sheet, index, FIGURE_OPEN);
+    row->open = open > 0;
     row_put(row, USERS, sheet_count(sheet, index));
     row_put_range(row, SELF_MIN, sheet, index, FIGURE_SELF);
     row_put(row, STDDEV, self->stddev);
@@ -79,7 +80,7 @@ static struct table_row *add_figures(const struct report *report, struct block *
     if (self->max_rank == UNKNOWN_RANK)
         row->filled &= 1U << USERS | 1U << CALLS | 1U << SELF_AVG | 1U << INCLUSIVE_AVG;
     if (of_calls && calls->sum >= 1)
-        row_put(row, PER_CALL, self->sum / calls->sum);
+        row_put(row, PER_CALL, self->sum / (calls->sum + open));
     return row;
 }
 

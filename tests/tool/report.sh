@@ -51,6 +51,9 @@ check 'all columns have stddev, the fastest rank and the host' shows '^solve .* 
 check 'a root gives shares of its own time' narrows
 check 'a sum of paths has no extremes' shows '^halo +4 +20 +385.00 s +22.7% +385.00 s$' report run.json --root step
 check 'a root with several callers is listed for each' shows '^halo +4 +21 +420.00 s +435.00 s +450.00 s .* 100.0%' report run.json --root halo
+profile open.json 1 solve=10
+jq '.accounts[1].open = 1' open.json >still_open.json
+check 'time per call is shared with the frame that is open' shows '^solve.* 5.00 s$' report still_open.json
 check 'an unknown root is refused' refuses "run.json: .* no account 'nothing'" report run.json --root nothing
 check 'colour is for terminals, unless NO_COLOR is set' colour_on_terminal_only
 jq "$from_the_future" run.json >future.json
