@@ -357,6 +357,7 @@ bool build_diff(struct document *document, const struct inputs *inputs,
                       tbk_report_title(document, before->profile));
     tbk_document_fact(document, diff.tested ? "First run after" : "After",
                       tbk_report_title(document, after->profile));
+    warn_of_incomplete_runs(document, inputs);
     bool regression = add_accounts(&diff);
     add_other_sheets(&diff);
     note_verdict(document, diff.tested ? "on the first run before" : "before", before->profile);

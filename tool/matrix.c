@@ -117,10 +117,16 @@ void note_differences(struct document *document, const struct inputs *inputs, bo
                                   names[trait], first[0] ? first : "none", inputs->all[0].name,
                                   other[0] ? other : "none", inputs->all[run].name));
     }
+}
+
+void warn_of_incomplete_runs(struct document *document, const struct inputs *inputs)
+{
     for (size_t run = 0; run < inputs->count; run++)
         if (inputs->all[run].profile->incomplete)
-            tbk_document_paragraph(document, TONE_BAD,
-                                   tbk_document_text(document,
-                                                     "%s is incomplete: some figures are missing.",
-                                                     inputs->all[run].name));
+            tbk_document_paragraph(
+                document, TONE_BAD,
+                tbk_document_text(document,
+                                  "%s is incomplete, as a killed job's profile is: the time that "
+                                  "it lacks looks like a gain.",
+                                  inputs->all[run].name));
 }

@@ -26,4 +26,6 @@ static inline const double *matrix_row(const struct matrix *matrix, size_t row)
 /* Says in what the runs differ, of all that makes runs comparable; their size only if asked. */
 void note_differences(struct document *document, const struct inputs *inputs, bool of_size);
 
+void warn_of_incomplete_runs(struct document *document, const struct inputs *inputs);
+
 #endif

@@ -196,6 +196,7 @@ void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
     document->title = tbk_document_text(document, "%s scaling%s%s, %.0f to %.0f ranks",
                                         options->weak ? "weak" : "strong", program[0] ? " of " : "",
                                         program, study.ranks[0], study.ranks[study.sizes - 1]);
+    warn_of_incomplete_runs(document, inputs);
     add_verdict(&study);
     plots[PLOT_TIME] = (struct plot){
         .title = "Time", .y_label = "self time", .format = FORMAT_SECONDS, .logarithmic = true};

@@ -24,6 +24,7 @@ check 'a regression exits with 1' fails_for solve before.json after.json --fail-
 jq '.incomplete = true' limit.json >killed.json
 check 'a killed run cannot pass' refuses 'killed.json: --fail-above cannot judge' diff before.json killed.json --fail-above 5%
 check 'though it can be compared' shows '^killed.json is incomplete' diff before.json killed.json
+check 'which is said before any figure' sh -c "grep -m 1 'is incomplete\|^The run went' out | grep incomplete"
 check 'small accounts are ignored' gives 0 diff before.json after.json --fail-above 10%
 check 'unless the share is lowered' fails_for 'new, tiny' before.json after.json --fail-above 10 --min-share 0.1%
 check 'a change of just the limit passes' gives 0 diff before.json limit.json --fail-above 5%

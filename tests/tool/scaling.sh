@@ -26,5 +26,7 @@ check 'an account that the smallest run lacks does not scale' shows '^late scale
 check 'a page has the plots' shows '"title":"Efficiency".*"label":"halo","reference":false,"points":\[\[2,1\],' scaling --html n?.json
 jq '.run = {rank: 0, world_size: 4} | .ranks = 1' n4.json >part.json
 check "one rank's file is no run" refuses 'part.json: only rank 0 of 4' scaling n2.json part.json
+jq '.incomplete = true' n8.json >killed.json
+check 'an incomplete run is named before the verdict' sh -c "timebook scaling n2.json killed.json | grep -m 1 'is incomplete\|scales worst' | grep '^killed.json'"
 check 'one size is refused' refuses 'scaling needs runs of at least two sizes' scaling n8.json again.json
 done_testing
