@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "command.h"
+#include "profile/checkpoint_sheets.h"
 #include "stacks.h"
 
 struct narrowing {
@@ -123,6 +124,9 @@ static struct profile *empty_but_for_notes(const struct profile *profile)
         must(tbk_profile_sheet(narrowed, &profile_sheet_of(profile, *core)->schema));
     tbk_profile_merge_sheet(narrowed, profile, profile_sheet_of(profile, &tbk_misuse_schema));
     tbk_profile_merge_sheet(narrowed, profile, profile_sheet_of(profile, &tbk_labels_schema));
+    const struct sheet *open = profile_sheet_of(profile, &tbk_open_frames_schema);
+    if (open)
+        tbk_profile_merge_sheet(narrowed, profile, open);
     return narrowed;
 }
 

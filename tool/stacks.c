@@ -18,7 +18,8 @@ void write_path(struct buffer *out, const struct profile *profile, const struct 
         write_path(out, profile, sheet, sheet->keys[row].parent, separator, write_name);
         buffer_text(out, separator);
     }
-    write_name(out, profile_key(profile, sheet, row, 0));
+    const char *name = profile_key(profile, sheet, row, 0);
+    write_name(out, name[0] != '\0' ? name : "(unnamed)");
 }
 
 int stack_weight_column(const struct sheet *sheet)

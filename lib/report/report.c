@@ -92,9 +92,9 @@ void tbk_report_build(struct document *document, const struct profile *profile,
                                "TIMEBOOK_OFF is set.");
     add_warnings(&report);
     tbk_report_verdict(&report);
+    tbk_report_open_frames(&report);
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
-    tbk_report_open_frames(&report);
     tbk_report_mpi(&report);
     tbk_report_threads(&report);
     tbk_report_probes(&report);
