@@ -67,7 +67,7 @@ const struct command export_command = {
     "                        Others: threads, misuse, labels, verdict, and if they were recorded "
     "mpi,\n"
     "                        work, efficiency, phases, meters, series, bins, course, values,\n"
-    "                        leaves, functions and probes\n"
+    "                        leaves, functions, probes and open_frames\n"
     "  -o FILE               write to FILE\n"
     "\n"
     "Examples:\n"

@@ -3,8 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "command.h"
+#include "profile/checkpoint_sheets.h"
 #include "profile/core_sheets.h"
 #include "profile/json.h"
+
+static const char *frame_name(const struct profile *profile, const struct sheet *sheet,
+                              uint32_t row)
+{
+    const char *name = profile_key(profile, sheet, row, 0);
+    return name[0] != '\0' ? name : "(unnamed)";
+}
 
 // NOLINTNEXTLINE(misc-no-recursion): the reader limits the depth
 void write_path(struct buffer *out, const struct profile *profile, const struct sheet *sheet,
@@ -18,8 +27,7 @@ void write_path(struct buffer *out, const struct profile *profile, const struct 
         write_path(out, profile, sheet, sheet->keys[row].parent, separator, write_name);
         buffer_text(out, separator);
     }
-    const char *name = profile_key(profile, sheet, row, 0);
-    write_name(out, name[0] != '\0' ? name : "(unnamed)");
+    write_name(out, frame_name(profile, sheet, row));
 }
 
 int stack_weight_column(const struct sheet *sheet)
@@ -33,38 +41,39 @@ int stack_weight_column(const struct sheet *sheet)
     return -1;
 }
 
-/* Averaged over all ranks. Time outside all frames has no path, and is added as MISC. */
-struct weights {
-    const struct profile *profile;
-    const struct sheet *sheet;
-    int column;
-    uint32_t misc; /* the top row of that name, or NO_ROW */
-    double outside;
-};
-
-static struct weights weights_of(const struct profile *profile, const struct sheet *sheet)
+/* Time outside all frames has no path. It goes to the top row MISC, or else after the last row. */
+static void add_time_outside_frames(double *seconds, const struct profile *profile,
+                                    const struct sheet *paths)
 {
-    struct weights weights = {profile, sheet, stack_weight_column(sheet), NO_ROW, 0};
     uint32_t misc = tbk_profile_account(profile, MISC_NAME);
-    if (sheet != profile_sheet_of(profile, &tbk_paths_schema) || misc == NO_ROW)
-        return weights;
-    weights.misc = tbk_profile_find_row(profile, sheet, NO_ROW, (const char *[]){MISC_NAME});
-    weights.outside =
+    if (misc == NO_ROW)
+        return;
+    double outside =
         sheet_spread(profile_sheet_of(profile, &tbk_accounts_schema), misc, FIGURE_SELF)->sum;
-    for (uint32_t row = 0; row < sheet->count; row++)
-        if (strcmp(profile_key(profile, sheet, row, 0), MISC_NAME) == 0)
-            weights.outside -= sheet_spread(sheet, row, FIGURE_SELF)->sum;
-    return weights;
+    for (uint32_t row = 0; row < paths->count; row++)
+        if (strcmp(profile_key(profile, paths, row, 0), MISC_NAME) == 0)
+            outside -= seconds[row];
+    uint32_t row = tbk_profile_find_row(profile, paths, NO_ROW, (const char *[]){MISC_NAME});
+    seconds[row == NO_ROW ? paths->count : row] += outside;
 }
 
-/* The row after the last stands for MISC, where that has no row. */
-static double seconds_of(const struct weights *weights, uint32_t row)
+/* Of each row and one more, averaged over all ranks. The caller frees them. */
+static double *self_seconds(const struct profile *profile, const struct sheet *sheet)
 {
-    bool beyond = row == weights->sheet->count;
-    double sum = beyond ? 0 : sheet_spread(weights->sheet, row, weights->column)->sum;
-    if (weights->misc == NO_ROW ? beyond : row == weights->misc)
-        sum += weights->outside;
-    return sum / weights->profile->ranks;
+    double *seconds = must(calloc(sheet->count + 1, sizeof *seconds));
+    int column = stack_weight_column(sheet);
+    bool is_inclusive = sheet == profile_sheet_of(profile, &tbk_open_frames_schema);
+    for (uint32_t row = 0; row < sheet->count; row++) {
+        double sum = sheet_spread(sheet, row, column)->sum;
+        seconds[row] += sum;
+        if (is_inclusive && sheet->keys[row].parent != NO_ROW)
+            seconds[sheet->keys[row].parent] -= sum;
+    }
+    if (sheet == profile_sheet_of(profile, &tbk_paths_schema))
+        add_time_outside_frames(seconds, profile, sheet);
+    for (uint32_t row = 0; row <= sheet->count; row++)
+        seconds[row] /= profile->ranks;
+    return seconds;
 }
 
 /* The format has no quoting, so its separator is spelled like a byte that doesn't print. */
@@ -81,15 +90,16 @@ static void write_folded_name(struct buffer *out, const char *name)
 
 void write_folded(struct buffer *out, const struct profile *profile, const struct sheet *sheet)
 {
-    struct weights weights = weights_of(profile, sheet);
+    double *seconds = self_seconds(profile, sheet);
     for (uint32_t row = 0; row <= sheet->count; row++) {
-        double microseconds = round(1e6 * seconds_of(&weights, row));
+        double microseconds = round(1e6 * seconds[row]);
         if (microseconds <= 0)
             continue;
         if (row < sheet->count)
             write_path(out, profile, sheet, row, ";", write_folded_name);
         tbk_buffer_printf(out, "%s %.0f\n", row < sheet->count ? "" : MISC_NAME, microseconds);
     }
+    free(seconds);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the reader limits the depth
@@ -108,8 +118,8 @@ static void write_frames(struct buffer *out, const struct profile *profile,
 {
     struct names names = {0};
     for (uint32_t row = 0; row <= sheet->count; row++) {
-        frames[row] = tbk_names_add(&names, row < sheet->count ? profile_key(profile, sheet, row, 0)
-                                                               : MISC_NAME);
+        frames[row] =
+            tbk_names_add(&names, row < sheet->count ? frame_name(profile, sheet, row) : MISC_NAME);
         out->failed |= frames[row] == NO_NAME;
     }
     for (uint32_t frame = 0; frame < names.count; frame++) {
@@ -120,14 +130,14 @@ static void write_frames(struct buffer *out, const struct profile *profile,
     tbk_names_release(&names);
 }
 
-static void write_samples(struct buffer *out, const struct weights *weights, const uint32_t *frames)
+static void write_samples(struct buffer *out, const struct profile *profile,
+                          const struct sheet *sheet, const uint32_t *frames)
 {
-    const struct sheet *sheet = weights->sheet;
+    double *seconds = self_seconds(profile, sheet);
     struct buffer list = {0};
     double total = 0;
     for (uint32_t row = 0; row <= sheet->count && !out->failed; row++) {
-        double seconds = seconds_of(weights, row);
-        if (seconds <= 0)
+        if (seconds[row] <= 0)
             continue;
         buffer_text(out, list.size > 0 ? ",\n[" : "\n[");
         if (row < sheet->count)
@@ -136,22 +146,20 @@ static void write_samples(struct buffer *out, const struct weights *weights, con
             tbk_buffer_printf(out, "%u", frames[row]);
         buffer_text(out, "]");
         buffer_text(&list, list.size > 0 ? "," : "");
-        tbk_json_number(&list, seconds);
-        total += seconds;
+        tbk_json_number(&list, seconds[row]);
+        total += seconds[row];
         out->failed |= list.failed || out->size > MAX_OUTPUT_BYTES;
     }
     tbk_buffer_printf(
         out, "],\n\"weights\":[%s],\n\"startValue\":0,\"endValue\":", buffer_string(&list));
     tbk_json_number(out, total);
     tbk_buffer_release(&list);
+    free(seconds);
 }
 
 void write_speedscope(struct buffer *out, const struct profile *profile, const struct sheet *sheet)
 {
-    uint32_t *frames = calloc(sheet->count + 1, sizeof *frames);
-    out->failed |= !frames;
-    if (!frames)
-        return;
+    uint32_t *frames = must(calloc(sheet->count + 1, sizeof *frames));
     buffer_text(out, "{\"$schema\":\"https://www.speedscope.app/"
                      "file-format-schema.json\",\"exporter\":\"timebook\",\"name\":");
     tbk_json_string(out, profile->run.program, SPELL_FOR_FILE);
@@ -159,8 +167,7 @@ void write_speedscope(struct buffer *out, const struct profile *profile, const s
     write_frames(out, profile, sheet, frames);
     buffer_text(out, "]},\n\"profiles\":[{\"type\":\"sampled\",\"name\":\"average over "
                      "ranks\",\"unit\":\"seconds\",\"samples\":[");
-    struct weights weights = weights_of(profile, sheet);
-    write_samples(out, &weights, frames);
+    write_samples(out, profile, sheet, frames);
     buffer_text(out, "}]}\n");
     free(frames);
 }

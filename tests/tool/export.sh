@@ -23,6 +23,13 @@ speedscope_adds_up() {
         ([.samples, .weights] | transpose | map(select(.[0] | map($frames[.].name) == ["step", "solve", "halo"])) | .[0][1] == 285)' out.json
 }
 
+# Its frames have been open for 13,331 us, and the inner one for 13,069 of them.
+open_frames_count_once() {
+    jq '.open_frames[1].name = ""' "$source_dir/tests/tool/version1_sheets.json" >open.json &&
+        gives 0 export --format folded --sheet open_frames open.json &&
+        printf 'INTEGRATION 261\nINTEGRATION;(unnamed) 13069\n' | diff - out
+}
+
 names_stay_text() {
     gives 0 export --format csv run.json && grep "^\"'=SUM(A1);\"\"<b>\"\"\$" out && grep "^\"'1e5\",4," out
 }
@@ -40,6 +47,8 @@ check 'also that of a later release' shows '^"solve","cpu",4,.*,1500$' export --
 check 'an unknown sheet is refused, with the choices' refuses "--sheet takes accounts, paths, .*, not 'path'" export --format csv --sheet path run.json
 check 'folded stacks are microseconds, averaged over all ranks' folded_is_exact
 check 'speedscope has the same stacks' speedscope_adds_up
+check 'open frames count their time once' open_frames_count_once
+check 'and an unnamed one has a name' shows '^\{"name":"\(unnamed\)"\}' export --format speedscope --sheet open_frames open.json
 check 'stacks need a tree' refuses '--sheet takes paths' export --format folded --sheet accounts run.json
 check 'the format must be given' refuses 'export needs --format' export run.json
 done_testing
