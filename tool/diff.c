@@ -199,10 +199,11 @@ static void add_verdict(const struct diff *diff, struct changes changes, size_t 
             tbk_document_paragraph(
                 document, TONE_PLAIN,
                 tbk_document_text(
-                    document, "The run went from %s to %s (%+.1f%%)%s.",
+                    document, "The run went from %s to %s (%s%s)%s.",
                     tbk_format(FORMAT_SECONDS, whole->before.mean).text,
                     tbk_format(FORMAT_SECONDS, whole->after.mean).text,
-                    100 * amount_of(whole) / whole->before.mean,
+                    amount_of(whole) > 0 ? "+" : "",
+                    tbk_format(FORMAT_PERCENT, amount_of(whole) / whole->before.mean).text,
                     diff->tested && !whole->beyond_noise ? ", which is within the noise" : ""));
     if (diff->options->fail_above < 0)
         return;

@@ -30,6 +30,8 @@ check 'unless the share is lowered' fails_for 'new, tiny' before.json after.json
 check 'a change of just the limit passes' gives 0 diff before.json limit.json --fail-above 5%
 jq '.accounts[0].self.max *= 1.6' before.json >longer.json
 check 'the run is as long as its slowest rank' fails_for WHOLE before.json longer.json --fail-above 5%
+profile far.json 4 solve=3042
+check 'the summary spells a change as the table does' shows '^The run went from .* \(\+1,900.0%\)' diff before.json far.json
 check 'a fraction is not guessed at' refuses '--fail-above 0.05 could be .* write 5%' diff before.json after.json --fail-above 0.05
 profile other.json 2 solve=100
 check 'runs that are not alike are noted' shows 'differ in ranks: 4 in before.json, 2 in other.json' diff before.json other.json
