@@ -48,6 +48,8 @@ static struct parts read_folder(const char *folder, void *(*digest)(const struct
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_candidate, NULL);
+    if (count < 0 && errno == ENOTDIR)
+        fail("%s: not a folder; give the folder of TIMEBOOK_CHECKPOINT", folder);
     if (count < 0)
         fail("%s: %s", folder, strerror(errno));
     struct parts parts = {must(calloc((size_t)count + 1, sizeof *parts.all)), 0};

@@ -28,6 +28,7 @@ reports() {
 
 check 'it is off by default' sh -c "mkdir empty && cd empty && '$stepping' 5 && [ -z \"\$(ls)\" ]"
 check 'an empty folder is refused' refuses 'empty: no checkpoints here' status empty
+check 'and so is a file' refuses 'run.json: not a folder; give the folder' status run.json
 check 'the folder is made; signals and children are left alone' finishes a/b first 0 2 7 fork
 check 'with one file for the rank' test "$(find a -type f | wc -l)" = 1
 check 'a missing rank shows' shows '^rank 1: no checkpoint$' status a/b
