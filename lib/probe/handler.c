@@ -84,7 +84,7 @@ ALWAYS_INLINE bool take_probe(struct position position, uint64_t intervals)
 
 static void handle(int number, siginfo_t *signal, void *context)
 {
-    uint64_t intervals = tbk_timers_intervals(signal);
+    uint64_t intervals = tbk_timers_take(signal);
     const struct sigaction *earlier = &handler.earlier;
     if (intervals > 0)
         take_probe((struct position){POSITION_IN(((ucontext_t *)context)->uc_mcontext), false},
@@ -128,14 +128,14 @@ void tbk_handler_switch(bool is_on)
     __atomic_store_n(&handler.is_on, is_on, __ATOMIC_SEQ_CST);
 }
 
-bool tbk_handler_is_in_place(void)
+enum handler_state tbk_handler_check(void)
 {
     struct sigaction present;
     sigaction(PROBE_SIGNAL, NULL, &present);
-    bool is_reset = present.sa_handler == SIG_DFL || present.sa_handler == SIG_IGN;
-    if (is_reset)
-        install();
-    return is_reset || present.sa_sigaction == handle;
+    if (present.sa_handler != SIG_DFL && present.sa_handler != SIG_IGN)
+        return present.sa_sigaction == handle ? HANDLER_IN_PLACE : HANDLER_GONE;
+    install();
+    return HANDLER_PUT_BACK;
 }
 
 void tbk_handler_remove(bool waits)

@@ -14,8 +14,10 @@
 #include "profile/probe_sheets.h"
 
 #define DEFAULT_INTERVAL 0.01
-#define SHORTEST_INTERVAL 1e-4
 #define LONGEST_INTERVAL 1e6
+
+/* A loop whose turns take a round time would be probed at the same few points of each. */
+#define DETUNING 1.01618
 
 /* A frame takes well under a microsecond, and a probe must leave the program most of its time. */
 #define SECONDS_PER_FRAME 2e-6
@@ -109,7 +111,7 @@ static int start(tbk_probe_options options, bool is_fresh, double now)
         return TBK_ERR_STATE;
     bool is_safe = tbk_unwind_prepare((uintptr_t)tbk_sampling_call);
     size_t depth = (size_t)fmin(MAX_PROBE_DEPTH, options.interval / SECONDS_PER_FRAME);
-    uint64_t nanoseconds = (uint64_t)round(1e9 * options.interval);
+    uint64_t nanoseconds = (uint64_t)round(1e9 * DETUNING * options.interval);
     if (is_fresh) {
         state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
         tbk_probe_mark_counts();

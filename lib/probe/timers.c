@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -19,6 +20,8 @@
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
 enum { SHORTEST_PAUSE = 500000, LONGEST_PAUSE = 64000000, MAX_THREADS = 4096 };
 
+#define GOLDEN_FRACTION 0.6180339887
+
 struct timer {
     pid_t thread;
     bool is_seen;
@@ -32,16 +35,31 @@ static struct {
     struct timer all[MAX_THREADS];
     size_t count;
     uint64_t nanoseconds, pause;
+    double phase;
     bool avoids_perf, fell_back;
     struct helper *helper;
 } timers;
 
+/* Each timer starts at another point of the interval, and these spread evenly. Otherwise many short
+ * stretches or threads would all be probed at the same age, or never. */
+static uint64_t first_interval(void)
+{
+    timers.phase = fmod(timers.phase + GOLDEN_FRACTION, 1);
+    return (uint64_t)fmax(1e9 * SHORTEST_INTERVAL, timers.phase * (double)timers.nanoseconds);
+}
+
+static struct timespec timespec_of(uint64_t nanoseconds)
+{
+    return (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+}
+
+/* The event stops after its first signal, which is marked as a hang-up. */
 static bool start_perf(struct timer *timer)
 {
     struct perf_event_attr attributes = {.size = sizeof attributes,
                                          .type = PERF_TYPE_SOFTWARE,
                                          .config = PERF_COUNT_SW_TASK_CLOCK,
-                                         .sample_period = timers.nanoseconds,
+                                         .sample_period = first_interval(),
                                          .disabled = 1,
                                          .exclude_kernel = 1,
                                          .exclude_hv = 1};
@@ -56,7 +74,7 @@ static bool start_perf(struct timer *timer)
         fcntl(file, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_TID, timer->thread}) != 0 ||
         fcntl(file, F_SETSIG, PROBE_SIGNAL) != 0 || fcntl(file, F_SETFL, O_ASYNC) != 0 ||
         ioctl(file, PERF_EVENT_IOC_ID, &timer->event) != 0 ||
-        ioctl(file, PERF_EVENT_IOC_ENABLE, 0) != 0) {
+        ioctl(file, PERF_EVENT_IOC_REFRESH, 1) != 0) {
         int cause = errno;
         close(file);
         errno = cause;
@@ -77,9 +95,8 @@ static bool start_posix(struct timer *timer)
     event._sigev_un._tid = timer->thread;
     if (timer_create(clock, &event, &timer->posix) != 0)
         return false;
-    struct timespec interval = {(time_t)(timers.nanoseconds / 1000000000),
-                                (long)(timers.nanoseconds % 1000000000)};
-    timer_settime(timer->posix, 0, &(struct itimerspec){interval, interval}, NULL);
+    struct itimerspec times = {timespec_of(timers.nanoseconds), timespec_of(first_interval())};
+    timer_settime(timer->posix, 0, &times, NULL);
     return true;
 }
 
@@ -151,10 +168,11 @@ static bool follow_threads(pid_t left_out)
 
 static uint64_t look_for_threads(bool is_last)
 {
-    bool goes_on = !is_last && tbk_handler_is_in_place();
-    while (!goes_on && timers.count > 0)
+    enum handler_state state = is_last ? HANDLER_GONE : tbk_handler_check();
+    /* Without the handler, a timer's first signal may have been lost, so all start again. */
+    while (state != HANDLER_IN_PLACE && timers.count > 0)
         stop(&timers.all[--timers.count]);
-    bool has_new = goes_on && follow_threads((pid_t)syscall(SYS_gettid));
+    bool has_new = state != HANDLER_GONE && follow_threads((pid_t)syscall(SYS_gettid));
     timers.pause = has_new                        ? SHORTEST_PAUSE
                    : timers.pause < LONGEST_PAUSE ? 2 * timers.pause
                                                   : timers.pause;
@@ -165,7 +183,7 @@ bool tbk_timers_start(uint64_t nanoseconds)
 {
     const char *wish = getenv("TIMEBOOK_PROBE_TIMER");
     timers.avoids_perf = wish && strcmp(wish, "posix") == 0;
-    timers.nanoseconds = nanoseconds;
+    SHARED_SET(timers.nanoseconds, nanoseconds);
     timers.pause = SHORTEST_PAUSE;
     SHARED_SET(timers.fell_back, false);
     if (follow_threads(0))
@@ -197,9 +215,21 @@ bool tbk_timers_fell_back(void)
     return SHARED_GET(timers.fell_back);
 }
 
-uint64_t tbk_timers_intervals(const siginfo_t *signal)
+static void go_on_after_first(int file)
+{
+    int callers_errno = errno;
+    uint64_t nanoseconds = SHARED_GET(timers.nanoseconds);
+    if (fcntl(file, F_GETSIG) == PROBE_SIGNAL &&
+        ioctl(file, PERF_EVENT_IOC_PERIOD, &nanoseconds) == 0)
+        ioctl(file, PERF_EVENT_IOC_ENABLE, 0);
+    errno = callers_errno;
+}
+
+uint64_t tbk_timers_take(const siginfo_t *signal)
 {
     if (signal->si_code == SI_TIMER && signal->si_value.sival_ptr == &timers)
         return 1 + (uint64_t)signal->si_overrun;
-    return signal->si_code == POLL_IN;
+    if (signal->si_code == POLL_HUP)
+        go_on_after_first(signal->si_fd);
+    return signal->si_code == POLL_IN || signal->si_code == POLL_HUP;
 }

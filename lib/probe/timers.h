@@ -10,6 +10,8 @@
 /* It is ignored by default, so one that comes late, or after an exec, ends no process. */
 #define PROBE_SIGNAL SIGURG
 
+#define SHORTEST_INTERVAL 1e-4
+
 /* For all threads, present and future. False if the system refuses. */
 bool tbk_timers_start(uint64_t nanoseconds);
 void tbk_timers_stop(void);
@@ -20,7 +22,8 @@ void tbk_timers_forget(void);
 /* Whether any thread has had to do with a POSIX timer, since the start. */
 bool tbk_timers_fell_back(void);
 
-/* How many intervals the signal stands for; 0 if it is not a timer's. */
-uint64_t tbk_timers_intervals(const siginfo_t *signal);
+/* For the handler, with every signal. Gives how many intervals it stands for; 0 if it is not a
+ * timer's. */
+uint64_t tbk_timers_take(const siginfo_t *signal);
 
 #endif

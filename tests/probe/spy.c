@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <timebook/coroutines.h>
 #include <unistd.h>
 
@@ -209,6 +210,42 @@ static void test_timer(const char *timer, const char *what)
     ok(load_books() && in_leaves("MISC", "compute") >= 25, what);
 }
 
+static void compute_for(double seconds)
+{
+    struct timespec start, now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+    do {
+        SPIN(100000);
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    } while ((double)(now.tv_sec - start.tv_sec) + 1e-9 * (double)(now.tv_nsec - start.tv_nsec) <
+             seconds);
+}
+
+/* Some 20 probes are due. */
+static void test_short_stretches(void)
+{
+    tbk_reset();
+    for (int stretch = 0; stretch < 40; stretch++) {
+        tbk_probe_start(&(tbk_probe_options){sizeof detailed, 0.04, 0});
+        compute_for(0.02);
+        tbk_probe_stop();
+    }
+    ok(probes_so_far() >= 8 && probes_so_far() <= 36,
+       "stretches that are shorter than the interval get their share of probes");
+}
+
+static void test_reset_signal(void)
+{
+    tbk_reset();
+    tbk_probe_start(&(tbk_probe_options){sizeof detailed, 0.004, 0});
+    usleep(200000); /* the library now looks seldom */
+    signal(SIGURG, SIG_DFL);
+    for (int turn = 0; turn < 500 && probes_so_far() < 20; turn++)
+        compute_for(0.01);
+    tbk_probe_stop();
+    ok(probes_so_far() >= 20, "sampling goes on after the program has reset the signal");
+}
+
 /* The team is older than the sampling, and its first thread only waits. */
 static void test_openmp_workers(void)
 {
@@ -257,6 +294,8 @@ int main(void)
     test_spy();
     test_accounts();
     test_many_spies();
+    test_short_stretches();
+    test_reset_signal();
     sigaction(SIGURG, &(struct sigaction){.sa_handler = count_signal}, NULL);
     test_timer("", "a new thread is sampled");
     test_timer("posix", "also by the POSIX timer");
