@@ -1,5 +1,7 @@
 #include "profile/series_sheets.h"
 
+#include <string.h>
+
 #define SAMPLES                                                                                  \
     [SAMPLES_COUNT] = {"samples", "", .kind = COLUMN_SUM},                                       \
     [SAMPLES_ITEMS] = {"items", "", .kind = COLUMN_SUM},                                         \
@@ -73,6 +75,16 @@ uint32_t tbk_series_part(const struct profile *profile, const struct sheet *shee
                                 (const char *[]){account, number_key(number).text});
 }
 
+static bool has_missed_device_time(const struct profile *profile, const char *account)
+{
+    const struct sheet *series = tbk_profile_find_sheet(profile, tbk_series_schema.name);
+    for (uint32_t row = 0; series && row < series->count; row++)
+        if (sheet_number(series, row, SERIES_DEVICE_MISSED) > 0 &&
+            strcmp(profile_key(profile, series, row, 0), account) == 0)
+            return true;
+    return false;
+}
+
 bool tbk_series_is_on_device(const struct profile *profile, const char *account)
 {
     const struct sheet *bins = tbk_profile_find_sheet(profile, tbk_bins_schema.name);
@@ -82,5 +94,5 @@ bool tbk_series_is_on_device(const struct profile *profile, const char *account)
         items += row != NO_ROW ? sheet_number(bins, row, SAMPLES_ITEMS) : 0;
         on_device += row != NO_ROW ? sheet_number(bins, row, SAMPLES_DEVICE_TIMED_ITEMS) : 0;
     }
-    return on_device > items / 2;
+    return on_device > items / 2 || (on_device > 0 && has_missed_device_time(profile, account));
 }

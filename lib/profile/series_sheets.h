@@ -63,7 +63,8 @@ static inline uint64_t bucket_first(uint32_t bucket)
 uint32_t tbk_series_part(const struct profile *profile, const struct sheet *sheet,
                          const char *account, uint64_t number);
 
-/* Whether most of the account's items have device time, which is then the time that counts. */
+/* Whether device time is the time that counts: most of the account's items have it, or some do and
+ * others should have. The host's time would then be that of launching. */
 bool tbk_series_is_on_device(const struct profile *profile, const char *account);
 
 /* A row of "values", by its rule. */

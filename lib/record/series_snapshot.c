@@ -59,8 +59,11 @@ static void add_totals(const struct snapshot *snapshot)
     for (uint32_t seat = 0; seat < series->seat_count; seat++)
         longest = fmax(longest, seconds_of(snapshot, series->seats[seat]));
     if (tbk_series_is_on_device(snapshot->profile, snapshot->account)) {
-        items = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_ITEMS);
-        longest = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_SECONDS);
+        /* Samples that missed their device time are taken to be as fast as the rest. */
+        double seen = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_ITEMS);
+        items =
+            series->device_missed > 0 ? sheet_number(row.sheet, row.index, SAMPLES_ITEMS) : seen;
+        longest = sheet_number(row.sheet, row.index, SAMPLES_DEVICE_TIMED_SECONDS) * (items / seen);
     }
     tbk_row_set(row, SERIES_JOB_ITEMS, items);
     tbk_row_set(row, SERIES_LONGEST_SECONDS, longest);

@@ -155,6 +155,12 @@ static void test_gaps(void)
            strstr(printed(tbk_print), "1 of the 1 samples of INTEGRATION lack their device time"),
        "the host's time goes on, and the report counts the gap");
 
+    launch(&streams[0], 4, 1);
+    double speed;
+    tbk_series_statistic(KERNEL, TBK_ALL_BINS, TBK_SERIES_JOB_SPEED, &speed);
+    ok(speed == 0.25 && total("job_items") == 2 && total("longest_seconds") == 8,
+       "a gap takes the device's speed, not that of launching");
+
     tbk_reset();
     streams[0].is_held = true;
     int launched = 0;
