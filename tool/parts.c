@@ -90,12 +90,16 @@ static void keep_one_run(struct parts *parts, const char *folder, const char *id
             latest = part;
     struct run run = latest ? latest->run : (struct run){.world_size = -1};
     struct names others = {0};
+    bool shares_id = false;
     size_t kept = 0;
     for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
         if (is_same_run(&part->run, &run)) {
             parts->all[kept++] = *part;
         } else {
-            tbk_names_add(&others, part->run.id);
+            if (latest && strcmp(part->run.id, run.id) == 0)
+                shares_id = true;
+            else
+                tbk_names_add(&others, part->run.id);
             drop(part);
         }
     }
@@ -109,6 +113,8 @@ static void keep_one_run(struct parts *parts, const char *folder, const char *id
     if (!id && others.count > 0)
         caution("%s: this is the latest run, '%s'; --run chooses among the others: %s", folder,
                 run.id, buffer_string(&list));
+    if (shares_id)
+        caution("%s: earlier runs of another size have this id, and are left out", folder);
     tbk_buffer_release(&list);
     tbk_names_release(&others);
 }
@@ -127,19 +133,30 @@ static int by_rank_and_start(const void *left, const void *right)
  * writing, and when the latest was. */
 struct restart {
     double earlier_end, later_start;
+    struct run sequel; /* the last that was no restart, or all zeros */
 };
+
+/* A script's next program inherits the rank too, and must not hide the job or its death. */
+static bool is_sequel(const struct run *earlier, const struct run *later)
+{
+    return !later->checkpoint.is_by_mpi && strcmp(earlier->program, later->program) != 0 &&
+           (earlier->checkpoint.is_by_mpi || !earlier->checkpoint.has_ended);
+}
 
 static struct restart find_restart(const struct parts *parts)
 {
-    struct restart restart = {-1, INFINITY};
+    struct restart restart = {.earlier_end = -1, .later_start = INFINITY};
     for (size_t i = 1; i < parts->count; i++) {
         const struct checkpoint *earlier = &parts->all[i - 1].run.checkpoint,
                                 *later = &parts->all[i].run.checkpoint;
         int rank = parts->all[i].run.rank;
         bool is_last = i + 1 == parts->count || parts->all[i + 1].run.rank != rank;
-        if (parts->all[i - 1].run.rank != rank || earlier->is_by_mpi > later->is_by_mpi ||
-            earlier->written >= later->began)
+        if (parts->all[i - 1].run.rank != rank || earlier->written >= later->began)
             continue;
+        if (is_sequel(&parts->all[i - 1].run, &parts->all[i].run)) {
+            restart.sequel = parts->all[i].run;
+            continue;
+        }
         restart.earlier_end = fmax(restart.earlier_end, earlier->written);
         restart.later_start =
             is_last ? fmin(restart.later_start, later->began) : restart.later_start;
@@ -147,11 +164,11 @@ static struct restart find_restart(const struct parts *parts)
     return restart;
 }
 
-static bool is_before(struct restart restart, const struct checkpoint *checkpoint)
+static bool is_before(const struct restart *restart, const struct checkpoint *checkpoint)
 {
-    return checkpoint->began <= restart.earlier_end ||
-           (isfinite(restart.later_start) &&
-            checkpoint->written + checkpoint->interval < restart.later_start);
+    return checkpoint->began <= restart->earlier_end ||
+           (isfinite(restart->later_start) &&
+            checkpoint->written + checkpoint->interval < restart->later_start);
 }
 
 /* A rank's script, and the programs that it starts, inherit its place from the launcher. The one
@@ -165,7 +182,7 @@ static void keep_one_of_each_rank(struct parts *parts, const char *folder)
         struct part *last = kept > 0 && parts->all[kept - 1].run.rank == part->run.rank
                                 ? &parts->all[kept - 1]
                                 : NULL;
-        if (is_before(restart, &part->run.checkpoint) ||
+        if (is_before(&restart, &part->run.checkpoint) ||
             (last && last->run.checkpoint.is_by_mpi >= part->run.checkpoint.is_by_mpi)) {
             drop(part);
         } else if (last) {
@@ -179,6 +196,9 @@ static void keep_one_of_each_rank(struct parts *parts, const char *folder)
         fail("%s: its checkpoints were written before they began", folder);
     if (restart.earlier_end >= 0)
         caution("%s: several runs have this id, and the earlier ones are left out", folder);
+    if (restart.sequel.checkpoint.began > fmax(0, restart.earlier_end))
+        caution("%s: the program '%s' ran later under this id, and is left out", folder,
+                restart.sequel.program);
     parts->count = kept;
 }
 

@@ -48,6 +48,21 @@ sleep 0.1
 finishes a/b first 0 2 1000
 check 'a run that repeats an id replaces the earlier one' has_steps '1000 true' a/b
 
+# follows FILTER FILTER STEPS PATTERN: runs of 5 and of 9 steps under one id, each edited.
+follows() {
+    rm -rf shared_id
+    for edit in "5 $1" "9 $2"; do
+        rm -rf single && mkdir -p shared_id && finishes single job 0 1 "${edit%% *}" &&
+            jq "${edit#* }" single/run*.json >"shared_id/${edit%% *}.json" || return 1
+    done
+    has_steps "$3 false" shared_id && [ "$(wc -l <err)" = 1 ] && grep "$4" err
+}
+confirmed='.run.checkpoint.by_mpi = true' helper='.run.program = "post"'
+check 'also if only that was confirmed by MPI' follows "$confirmed" . 9 'several runs have this id'
+check 'or had another size' follows '.run.world_size = 2 | del(.accounts[].self_by_rank)' . 9 'earlier runs of another size'
+check "a script's next program does not replace the job" follows "$confirmed" "$helper" 5 "'post' ran later"
+check 'nor one that was killed' follows '.run.checkpoint.ended = false' "$helper" 5 "'post' ran later"
+
 touch plain
 check 'a folder that cannot be made shows in the report' reports 'Checkpoints: cannot write to .*/plain/x: Not a directory' TIMEBOOK_CHECKPOINT=plain/x
 check 'so does a bad interval' reports 'SECONDS must be a number' TIMEBOOK_CHECKPOINT=c TIMEBOOK_CHECKPOINT_SECONDS=soon
