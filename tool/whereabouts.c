@@ -19,7 +19,7 @@ static void look_up(struct buffer *out, const char *file, const char *address, d
         return;
     tbk_symbols_prepare();
     uint64_t number = strtoull(address, NULL, 16);
-    struct symbol_text function = tbk_symbols_function(&symbols, file, number);
+    struct symbol_text function = tbk_symbols_innermost(&symbols, file, number);
     struct symbol_text line = tbk_symbols_source(&symbols, file, number, LINE_OF_ADDRESS);
     if (function.text[0] != '\0')
         tbk_buffer_printf(out, " in %s", function.text);

@@ -1,6 +1,7 @@
 #include "probe/symbols.h"
 
 #include <dlfcn.h>
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -117,16 +118,35 @@ static int take_if_around(Dwarf_Die *function, void *argument)
     return DWARF_CB_ABORT;
 }
 
+/* One by one, since clang writes no index of addresses. */
+static Dwarf_Die *unit_around(Dwfl_Module *module, uint64_t address, Dwarf_Addr *bias)
+{
+    Dwarf_Die *unit = NULL;
+    while (module && (unit = dwfl_module_nextcu(module, unit, bias)) &&
+           dwarf_haspc(unit, address - *bias) <= 0)
+        continue;
+    return unit;
+}
+
+struct symbol_text tbk_symbols_innermost(struct symbols *symbols, const char *path,
+                                         uint64_t address)
+{
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_around(module_of(symbols, path), address, &bias), *scopes = NULL;
+    int count = unit ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
+    const char *name = NULL;
+    for (int i = 0; i < count && !name; i++)
+        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
+            name = dwarf_diename(&scopes[i]);
+    free(scopes);
+    return name ? spelled(name) : tbk_symbols_function(symbols, path, address);
+}
+
 struct symbol_text tbk_symbols_source(struct symbols *symbols, const char *path, uint64_t address,
                                       enum source_line which)
 {
-    Dwfl_Module *module = module_of(symbols, path);
     Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = NULL;
-    /* One by one, since clang writes no index of addresses. */
-    while (module && (unit = dwfl_module_nextcu(module, unit, &bias)) &&
-           dwarf_haspc(unit, address - bias) <= 0)
-        continue;
+    Dwarf_Die *unit = unit_around(module_of(symbols, path), address, &bias);
     struct search search = {address - bias, NULL, 0};
     if (unit && which == LINE_OF_FUNCTION)
         dwarf_getfuncs(unit, take_if_around, &search, 0);

@@ -22,6 +22,10 @@ void tbk_symbols_prepare(void);
 struct symbol_text tbk_symbols_function(struct symbols *symbols, const char *path,
                                         uint64_t address);
 
+/* The same, unless debug information shows a function that was inlined there. */
+struct symbol_text tbk_symbols_innermost(struct symbols *symbols, const char *path,
+                                         uint64_t address);
+
 enum source_line { LINE_OF_FUNCTION, LINE_OF_ADDRESS };
 
 /* "file:line". Empty without debug information. */

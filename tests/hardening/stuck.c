@@ -4,7 +4,7 @@
 #include <timebook.h>
 #include <unistd.h>
 
-__attribute__((noinline)) static void solve(int rank, int step)
+__attribute__((always_inline)) static inline void solve(int rank, int step)
 {
     tbk_start();
     if (rank == 2 && step == 3)
