@@ -1,6 +1,7 @@
 #include "command.h"
 #include "csv.h"
 #include "derived.h"
+#include "profile/core_sheets.h"
 #include "stacks.h"
 
 enum { UNCHOSEN = -1, CSV, FOLDED, SPEEDSCOPE };
@@ -27,6 +28,8 @@ static const struct sheet *chosen_sheet(const struct profile *profile)
     for (uint32_t i = 0; i < profile->sheet_count; i++)
         if (format == CSV || stack_weight_column(profile->sheets[i]) >= 0)
             names[count++] = profile->sheets[i]->schema.name;
+    if (sheet_name && tbk_known_schema(sheet_name) && !tbk_profile_find_sheet(profile, sheet_name))
+        fail("%s: the run did not record the sheet '%s'", inputs.all[0].name, sheet_name);
     return tbk_profile_find_sheet(profile,
                                   names[sheet_name ? choice_of("--sheet", sheet_name, names) : 0]);
 }

@@ -127,10 +127,10 @@ void read_schemas(const struct place_in_file *top, struct profile *profile)
 
     const char *names[MAX_SHEETS], *name;
     size_t count = 0;
-    json_t *description;
-    json_object_foreach (sheets.object, name, description) {
-        if (!json_is_object(description) || tbk_profile_find_sheet(profile, name) ||
-            !json_is_array(json_object_get(top->object, name)))
+    json_t *rows;
+    json_object_foreach (top->object, name, rows) {
+        if (!json_is_array(rows) || tbk_profile_find_sheet(profile, name) ||
+            !(tbk_known_schema(name) || json_is_object(json_object_get(sheets.object, name))))
             continue;
         if (profile->sheet_count + count < MAX_SHEETS)
             names[count++] = name;

@@ -49,6 +49,7 @@ check 'folded stacks are microseconds, averaged over all ranks' folded_is_exact
 check 'speedscope has the same stacks' speedscope_adds_up
 check 'open frames count their time once' open_frames_count_once
 check 'and an unnamed one has a name' shows '^\{"name":"\(unnamed\)"\}' export --format speedscope --sheet open_frames open.json
+check 'a sheet that was not recorded is refused as that' refuses "run.json: the run did not record the sheet 'probes'" export --format folded --sheet probes run.json
 check 'stacks need a tree' refuses '--sheet takes paths' export --format folded --sheet accounts run.json
 check 'the format must be given' refuses 'export needs --format' export run.json
 done_testing
