@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "matrix.h"
+#include "profile/mpi_sheets.h"
 #include "significance.h"
 
 /* Below this efficiency an account is said not to scale. */
@@ -35,10 +36,10 @@ static int longer_first(const void *left, const void *right)
                                 : strcmp(a->name, b->name);
 }
 
-static void gather(struct study *study, const struct inputs *inputs)
+static void gather(struct study *study, const struct inputs *inputs, const struct schema *schema,
+                   const char *column)
 {
-    struct matrix matrix =
-        matrix_of(study->document, inputs, tbk_accounts_schema.name, "self", SLOWEST_RANK);
+    struct matrix matrix = matrix_of(study->document, inputs, schema->name, column, SLOWEST_RANK);
     study->accounts = must(calloc(matrix.rows, sizeof *study->accounts));
     study->count = matrix.rows - 1;
     for (size_t first = 0, end; first < inputs->count; first = end, study->sizes++) {
@@ -93,7 +94,43 @@ static double seconds_lost(const struct study *study, const struct account *acco
     return account->last - ideal_seconds(study, account, study->sizes - 1);
 }
 
-static void add_verdict(const struct study *study)
+/* An account that waits loses the time that another one's work causes. */
+static void add_cause(const struct study *study, const struct inputs *inputs,
+                      const struct account *worst)
+{
+    for (size_t run = 0; run < inputs->count; run++)
+        if (!tbk_profile_is_split(inputs->all[run].profile))
+            return;
+    struct study work = {.document = study->document, .options = study->options};
+    gather(&work, inputs, &tbk_work_schema, "work");
+    const struct account *costliest = NULL;
+    double lost = seconds_lost(study, worst),
+           most = study->options->least_share * study->accounts[study->count].last;
+    bool is_in_mpi = false;
+    for (const struct account *account = work.accounts; account < work.accounts + work.count;
+         account++) {
+        is_in_mpi |=
+            strcmp(account->name, worst->name) == 0 && seconds_lost(&work, account) < lost / 2;
+        if (seconds_lost(&work, account) > most) {
+            costliest = account;
+            most = seconds_lost(&work, account);
+        }
+    }
+    if (is_in_mpi)
+        tbk_document_paragraph(
+            study->document, TONE_PLAIN,
+            tbk_document_text(
+                study->document, "Most of that is in MPI calls%s.",
+                !costliest
+                    ? ", and the work of every account scales"
+                    : tbk_document_text(
+                          study->document,
+                          ", which may be waiting for %s: its work takes %s more than if it scaled",
+                          costliest->name, tbk_format(FORMAT_SECONDS, most).text)));
+    free(work.accounts);
+}
+
+static void add_verdict(const struct study *study, const struct inputs *inputs)
 {
     struct document *document = study->document;
     const struct account *whole = &study->accounts[study->count], *worst = NULL, *costliest = NULL;
@@ -129,6 +166,8 @@ static void add_verdict(const struct study *study)
             good ? ", so every account scales well"
                  : tbk_document_text(document, ", which costs %s",
                                      tbk_format(FORMAT_SECONDS, seconds_lost(study, worst)).text)));
+    if (!good)
+        add_cause(study, inputs, worst);
     if (!good && costliest != worst)
         tbk_document_paragraph(
             document, TONE_PLAIN,
@@ -191,13 +230,13 @@ void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
                    const struct inputs *inputs, const struct scaling_options *options)
 {
     struct study study = {.document = document, .options = options};
-    gather(&study, inputs);
+    gather(&study, inputs, &tbk_accounts_schema, "self");
     const char *program = inputs->all[0].profile->run.program;
     document->title = tbk_document_text(document, "%s scaling%s%s, %.0f to %.0f ranks",
                                         options->weak ? "weak" : "strong", program[0] ? " of " : "",
                                         program, study.ranks[0], study.ranks[study.sizes - 1]);
     warn_of_incomplete_runs(document, inputs);
-    add_verdict(&study);
+    add_verdict(&study, inputs);
     plots[PLOT_TIME] = (struct plot){
         .title = "Time", .y_label = "self time", .format = FORMAT_SECONDS, .logarithmic = true};
     plots[PLOT_SPEED_UP] = (struct plot){.title = options->weak ? "Scaled speed-up" : "Speed-up",

@@ -58,10 +58,29 @@ bool tbk_mpi_is_file(const char *function)
     return strncmp(function, "MPI_File_", strlen("MPI_File_")) == 0;
 }
 
+static const char *const polls[] = {
+    "MPI_Test",   "MPI_Testall", "MPI_Testany",  "MPI_Testsome",
+    "MPI_Iprobe", "MPI_Improbe", "MPI_Win_test", "MPI_Request_get_status",
+    NULL};
+
 bool tbk_mpi_is_poll(const char *function)
 {
-    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 ||
-           strcmp(function, "MPI_Iprobe") == 0 || strcmp(function, "MPI_Improbe") == 0;
+    const char *const *poll = polls;
+    while (*poll && strcmp(*poll, function) != 0)
+        poll++;
+    return *poll != NULL;
+}
+
+double tbk_mpi_seconds_polling(const struct profile *profile, const char *account)
+{
+    const struct sheet *calls = profile_sheet_of(profile, &tbk_mpi_schema);
+    double seconds = 0;
+    for (const char *const *poll = polls; *poll; poll++) {
+        uint32_t row =
+            tbk_profile_find_row(profile, calls, NO_ROW, (const char *[]){account, *poll});
+        seconds += row == NO_ROW ? 0 : sheet_spread(calls, row, CALL_SECONDS)->sum;
+    }
+    return seconds;
 }
 
 double tbk_profile_bypassed(const struct profile *profile)

@@ -25,6 +25,12 @@ bool tbk_mpi_is_start_up(const char *function);
 bool tbk_mpi_is_file(const char *function);
 bool tbk_mpi_is_poll(const char *function);
 
+/* Summed over ranks. */
+double tbk_mpi_seconds_polling(const struct profile *profile, const char *account);
+
+/* Stands for a function in "mpi_sizes". It has no row in "mpi", which has the program's calls. */
+#define OWN_COLLECTIVE "(a collective of timebook)"
+
 /* Of the POP model, as fractions. */
 struct efficiency {
     double load_balance, communication, parallel;

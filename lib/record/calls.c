@@ -52,12 +52,6 @@ bool tbk_calls_mute(void)
     return was_muted;
 }
 
-void tbk_calls_unmute(bool was_muted)
-{
-    if (!was_muted)
-        SHARED_SET(tbk_current_stack->call, IN_NO_CALL);
-}
-
 /* The application's frames run on while another book is current, so they are charged too. */
 static struct stack *applications_stack(const struct stack *stack)
 {
@@ -161,6 +155,17 @@ NEVER_INLINE void end_carefully(struct stack *stack, struct call call)
     ledger->incomplete |= !charge;
     tbk_stack_leave(stack);
     errno = callers_errno;
+}
+
+/* Ranks wait for each other there, which must not pass for work. */
+void tbk_calls_unmute(bool was_muted)
+{
+    if (was_muted)
+        return;
+    struct stack *stack = tbk_current_stack;
+    SHARED_SET(stack->call, IN_NO_CALL);
+    if (stack->call_began != NO_CALL && SHARED_GET(tbk_process.mpi_watch) == MPI_WATCHED)
+        end_carefully(stack, (struct call){stack->call_began, 0, 0, charge_kind(OWN_FUNCTION, 0)});
 }
 
 NEVER_INLINE void end_in_both_books(struct stack *stack, struct call call)

@@ -12,6 +12,9 @@
 #define PROBE_KIND 0x80000000U
 #define CALL_KIND 0U
 
+/* For timebook's own collectives. No wrapped function has so high a number. */
+#define OWN_FUNCTION 0xffffU
+
 /* All calls of one kind: a function, and a class of sizes. */
 struct charge {
     uint32_t kind;

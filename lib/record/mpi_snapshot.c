@@ -30,13 +30,16 @@ static const char *account_of(const struct settled *settled, const struct charge
 
 static const char *function_of(const struct charge *charge)
 {
-    return tbk_process.mpi_functions[charge_function(charge)];
+    uint32_t function = charge_function(charge);
+    return function == OWN_FUNCTION ? OWN_COLLECTIVE : tbk_process.mpi_functions[function];
 }
 
 void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, bool is_timing)
 {
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_next(&settled->ledger->charges, &at, CALL_KIND));) {
+        if (charge_function(charge) == OWN_FUNCTION)
+            continue;
         const char *keys[] = {account_of(settled, charge, is_timing), function_of(charge)};
         struct row row =
             tbk_profile_own_row(totals, tbk_profile_sheet(totals, &totals_schema), NO_ROW, keys);

@@ -36,7 +36,7 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct
 static const char *name_of_call(uint32_t call)
 {
     if (call < IN_FIRST_FUNCTION)
-        return call == IN_OWN_CALL ? "(a collective of timebook)" : NULL;
+        return call == IN_OWN_CALL ? OWN_COLLECTIVE : NULL;
     const char *function = tbk_process.mpi_functions[call - IN_FIRST_FUNCTION];
     return tbk_mpi_is_poll(function) ? NULL : function;
 }

@@ -22,13 +22,6 @@ struct mpi_time {
     double all_long, waiting, waiting_calls, unsure, polling, files, unsure_in_files;
 };
 
-static bool is_polling(const char *function)
-{
-    return strncmp(function, "MPI_Test", strlen("MPI_Test")) == 0 ||
-           strcmp(function, "MPI_Iprobe") == 0 || strcmp(function, "MPI_Improbe") == 0 ||
-           strcmp(function, "MPI_Win_test") == 0 || strcmp(function, "MPI_Request_get_status") == 0;
-}
-
 static void add_long_calls(struct mpi_time *time, const struct profile *profile,
                            const struct sheet *sizes, uint32_t row)
 {
@@ -42,7 +35,12 @@ static void add_long_calls(struct mpi_time *time, const struct profile *profile,
         /* A collective may have waited for a rank, or for the disk. */
         bool is_collective = strstr(function, "_all") || strstr(function, "_ordered");
         time->unsure_in_files += is_collective ? seconds - at_best : 0;
-    } else if (!tbk_mpi_is_start_up(function) && !is_polling(function)) {
+    } else if (strcmp(function, OWN_COLLECTIVE) == 0) {
+        /* It does more than transfer, so only its own fastest tells how long it should take. */
+        time->all_long += seconds - at_best;
+        *(varies ? &time->waiting : &time->unsure) += seconds - at_best;
+        time->waiting_calls += varies ? calls : 0;
+    } else if (!tbk_mpi_is_start_up(function) && !tbk_mpi_is_poll(function)) {
         double excess = seconds - (varies ? at_best : bound);
         time->all_long += seconds;
         if (seconds > (varies ? VARYING_SURELY : STEADY_SURELY) * bound) {
@@ -64,7 +62,7 @@ static struct mpi_time mpi_time_of(const struct profile *profile)
     for (uint32_t row = 0; row < calls->count; row++) {
         const char *function = profile_key(profile, calls, row, 1);
         double seconds = sheet_spread(calls, row, CALL_SECONDS)->sum;
-        time.polling += is_polling(function) ? seconds : 0;
+        time.polling += tbk_mpi_is_poll(function) ? seconds : 0;
         time.files += tbk_mpi_is_file(function) ? seconds : 0;
     }
     return time;

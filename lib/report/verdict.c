@@ -18,6 +18,9 @@
 /* An account is distorted if timing it takes this much of its time. */
 #define DISTORTION 0.10
 
+/* An account is a loop that polls if its polls take this much of its work. */
+#define POLLING_PART 0.10
+
 /* A section is serial if one rank does this much of its work. */
 #define SERIAL_PART 0.95
 
@@ -74,8 +77,18 @@ static const char *slowest_of(const struct judge *judge, const struct sheet *wor
                              host);
 }
 
-static void find_uneven_account(struct judge *judge, const struct sheet *work, uint32_t row,
-                                double seconds)
+static const char *name_at(const struct judge *judge, const struct sheet *work, uint32_t row)
+{
+    return profile_key(judge->profile, work, row, 0);
+}
+
+static uint32_t row_of_whole(const struct judge *judge, const struct sheet *work)
+{
+    return tbk_profile_find_row(judge->profile, work, NO_ROW, (const char *[]){WHOLE_NAME});
+}
+
+static void find_uneven(struct judge *judge, const struct sheet *work, uint32_t row,
+                        const char *where, double seconds)
 {
     const struct spread *spread = sheet_spread(work, row, WORK_WORK);
     const char *how =
@@ -87,71 +100,109 @@ static void find_uneven_account(struct judge *judge, const struct sheet *work, u
     find(judge, seconds,
          tbk_document_text(judge->document,
                            "The work%s is uneven: %s %s, and balancing it would save about %s.",
-                           in_account(judge, profile_key(judge->profile, work, row, 0)),
-                           slowest_of(judge, work, row), how, amount(judge, seconds)));
+                           where, slowest_of(judge, work, row), how, amount(judge, seconds)));
 }
 
-static double imbalance_at(const struct judge *judge, const struct sheet *work, uint32_t row)
+static void find_uneven_account(struct judge *judge, const struct sheet *work, uint32_t row,
+                                double seconds)
 {
-    return row == NO_ROW ? 0 : imbalance_of(sheet_spread(work, row, WORK_WORK), judge->ranks);
+    find_uneven(judge, work, row, in_account(judge, name_at(judge, work, row)), seconds);
 }
 
-static double total_at(const struct sheet *work, uint32_t row)
+/* The time between polls looks like work, and those who wait have most of it. */
+static bool is_waiting_by_polls(const struct judge *judge, const struct sheet *work, uint32_t row)
 {
-    return row == NO_ROW ? 0 : sheet_spread(work, row, WORK_WORK)->sum;
+    const struct spread *spread = sheet_spread(work, row, WORK_WORK);
+    return spread->max_rank != sheet_spread(work, row_of_whole(judge, work), WORK_WORK)->max_rank &&
+           tbk_mpi_seconds_polling(judge->profile, name_at(judge, work, row)) >
+               POLLING_PART * spread->sum;
 }
 
 enum measure { BY_IMBALANCE, BY_TOTAL };
+enum { LEADERS = 3 };
 
-/* The account with the most of a measure, other than WHOLE and the one to skip; or NO_ROW. */
-static uint32_t account_with_most(const struct judge *judge, const struct sheet *work,
-                                  uint32_t skipped, enum measure measure)
+/* The accounts with the most of a measure, largest first. Those that are lacking have 0. */
+struct leaders {
+    uint32_t rows[LEADERS + 1];
+    double seconds[LEADERS + 1];
+};
+
+static struct leaders leaders_by(const struct judge *judge, const struct sheet *work,
+                                 enum measure measure)
 {
-    uint32_t most = NO_ROW;
-    for (uint32_t row = 0; row < work->count; row++)
-        if (row != skipped && !is_named(judge, work, row, WHOLE_NAME) &&
-            (measure == BY_TOTAL
-                 ? total_at(work, row) > total_at(work, most)
-                 : imbalance_at(judge, work, row) > imbalance_at(judge, work, most)))
-            most = row;
-    return most;
+    struct leaders leaders = {{0}, {0}};
+    for (uint32_t row = 0; row < work->count; row++) {
+        const struct spread *spread = sheet_spread(work, row, WORK_WORK);
+        double seconds = measure == BY_TOTAL ? spread->sum : imbalance_of(spread, judge->ranks);
+        if (is_named(judge, work, row, WHOLE_NAME) || is_waiting_by_polls(judge, work, row))
+            continue;
+        size_t at = LEADERS;
+        for (; at > 0 && leaders.seconds[at - 1] < seconds; at--) {
+            leaders.rows[at] = leaders.rows[at - 1];
+            leaders.seconds[at] = leaders.seconds[at - 1];
+        }
+        leaders.rows[at] = row;
+        leaders.seconds[at] = seconds;
+    }
+    return leaders;
 }
 
-/* The most uneven account is named even if it is only the largest of many small ones. Two that
- * offset each other are named together, since balancing one alone would not save that. */
+/* Balancing one alone would not save its imbalance. And beyond that of the ranks' totals, the
+ * waiting is theirs only if ranks meet between them, which no figure shows. */
+static void find_offsetting(struct judge *judge, const struct sheet *work,
+                            const struct leaders *uneven, double to_save, double in_total)
+{
+    size_t count = matters(judge, uneven->seconds[2], WAITING_SHARE) ? 3 : 2;
+    const char *places = "";
+    for (size_t i = 0; i < count; i++)
+        places = tbk_document_text(judge->document, "%s%s in %s (most on %s)", places,
+                                   i == 0           ? ""
+                                   : i + 1 == count ? " and"
+                                                    : ",",
+                                   name_at(judge, work, uneven->rows[i]),
+                                   slowest_of(judge, work, uneven->rows[i]));
+    find(
+        judge, to_save,
+        tbk_document_text(
+            judge->document, "The work%s is uneven, and balancing %s would save about %s%s.",
+            places, count == 2 ? "both" : "them", amount(judge, to_save),
+            matters(judge, to_save - in_total, WAITING_SHARE)
+                ? ", unless ranks wait for a slow rank that keeps changing: the figures cannot tell"
+                : ""));
+}
+
 static void find_uneven_work(struct judge *judge, double to_save)
 {
     const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
-    uint32_t first = account_with_most(judge, work, NO_ROW, BY_IMBALANCE),
-             second = account_with_most(judge, work, first, BY_IMBALANCE);
-    double most = imbalance_at(judge, work, first), next = imbalance_at(judge, work, second);
-    if (first == NO_ROW || !matters(judge, to_save, WAITING_SHARE))
+    struct leaders uneven = leaders_by(judge, work, BY_IMBALANCE);
+    uint32_t first = uneven.rows[0], whole = row_of_whole(judge, work);
+    double most = uneven.seconds[0], next = uneven.seconds[1],
+           in_total = imbalance_of(sheet_spread(work, whole, WORK_WORK), judge->ranks);
+    if (most == 0 || !matters(judge, to_save, WAITING_SHARE))
         return;
-    if (!matters(judge, next, WAITING_SHARE)) {
+    if (most < in_total / 2 && matters(judge, in_total, WAITING_SHARE)) {
+        find_uneven(judge, work, whole,
+                    tbk_document_text(judge->document, " in many accounts, above all %s,",
+                                      name_at(judge, work, first)),
+                    in_total);
+    } else if (!matters(judge, next, WAITING_SHARE)) {
         find_uneven_account(judge, work, first, fmin(most, to_save));
     } else if (to_save >= most + next / 2) {
         find_uneven_account(judge, work, first, most);
-        find_uneven_account(judge, work, second, fmin(next, to_save - most));
+        find_uneven_account(judge, work, uneven.rows[1], fmin(next, to_save - most));
     } else {
-        find(judge, to_save,
-             tbk_document_text(judge->document,
-                               "The work in %s (most on %s) and in %s (most on %s) is uneven, and "
-                               "balancing both would save about %s.",
-                               profile_key(judge->profile, work, first, 0),
-                               slowest_of(judge, work, first),
-                               profile_key(judge->profile, work, second, 0),
-                               slowest_of(judge, work, second), amount(judge, to_save)));
+        find_offsetting(judge, work, &uneven, to_save, in_total);
     }
 }
 
 static void find_moving(struct judge *judge, double seconds)
 {
     const struct sheet *work = profile_sheet_of(judge->profile, &tbk_work_schema);
-    uint32_t largest = account_with_most(judge, work, NO_ROW, BY_TOTAL);
-    const char *where = !judge->has_accounts || largest == NO_ROW
+    struct leaders largest = leaders_by(judge, work, BY_TOTAL);
+    const char *where = !judge->has_accounts || largest.seconds[0] == 0
                             ? ""
                             : tbk_document_text(judge->document, "; most work is in %s",
-                                                profile_key(judge->profile, work, largest, 0));
+                                                name_at(judge, work, largest.rows[0]));
     find(
         judge, seconds,
         tbk_document_text(
@@ -164,8 +215,14 @@ static void find_moving(struct judge *judge, double seconds)
 static const char *busiest_call(const struct judge *judge, bool of_files)
 {
     const struct sheet *calls = profile_sheet_of(judge->profile, &tbk_mpi_schema);
-    uint32_t busiest = NO_ROW;
-    double most = -1;
+    const struct sheet *sizes = profile_sheet_of(judge->profile, &tbk_mpi_sizes_schema);
+    uint32_t busiest = NO_ROW,
+             own = of_files ? NO_ROW
+                            : tbk_profile_find_row(judge->profile, sizes, NO_ROW,
+                                                   (const char *[]){OWN_COLLECTIVE, "0"});
+    double most = own == NO_ROW ? -1
+                                : sheet_number(sizes, own, SIZE_LONG_CALLS) *
+                                      sheet_number(sizes, own, SIZE_FASTEST);
     for (uint32_t row = 0; row < calls->count; row++) {
         const char *function = profile_key(judge->profile, calls, row, 1);
         double seconds = sheet_spread(calls, row, CALL_SECONDS)->min * sheet_count(calls, row);
@@ -176,7 +233,7 @@ static const char *busiest_call(const struct judge *judge, bool of_files)
         }
     }
     if (busiest == NO_ROW)
-        return "MPI";
+        return own == NO_ROW ? "MPI" : "timebook's own collectives";
     return tbk_document_text(judge->document, "%s%s",
                              profile_key(judge->profile, calls, busiest, 1),
                              in_account(judge, profile_key(judge->profile, calls, busiest, 0)));
@@ -221,8 +278,8 @@ static void find_uneven_self_time(struct judge *judge)
     if (most >= WAITING_SHARE * judge->span)
         find(judge, most,
              tbk_document_text(judge->document,
-                               "Self times differ between ranks by up to %s, but the figures "
-                               "cannot tell work from "
+                               "Self times exceed their average over ranks by up to %s, but the "
+                               "figures cannot tell work from "
                                "waiting: for that, link libtimebook-pmpi or use timebook run.",
                                amount(judge, most)));
 }

@@ -10,7 +10,7 @@
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, STEPS = 40 };
 
-static bool real;
+static bool real, meets_in_collectives;
 static uint64_t now, latency;
 static MPI_Comm simulated;
 
@@ -25,6 +25,15 @@ static void meet(MPI_Comm *comm, int *code, ...)
     PMPI_Allreduce(MPI_IN_PLACE, &now, 1, MPI_UINT64_T, MPI_MAX,
                    MPI_COMM_WORLD); // NOLINT(performance-no-int-to-ptr)
     now += latency;
+}
+
+/* timebook's own collectives call this. */
+int MPI_Allreduce(const void *from, void *to, int count, MPI_Datatype type, MPI_Op op,
+                  MPI_Comm comm)
+{
+    if (meets_in_collectives)
+        meet(NULL, NULL);
+    return PMPI_Allreduce(from, to, count, type, op, comm);
 }
 
 static void pass(uint64_t nanoseconds)
@@ -55,13 +64,34 @@ static void exchange(const char *account, uint64_t nanoseconds, bool polling)
     tbk_stop(tbk_account_named(account));
 }
 
+/* A slow rank, for which the others wait in other ways than one blocking call. */
+static void take_step_apart(const char *fault)
+{
+    uint64_t extra = rank == 0 ? 8 * (uint64_t)MILLISECOND : 0;
+    work("solve", 4 * (uint64_t)MILLISECOND + extra);
+    meets_in_collectives = strstr(fault, "balancer");
+    latency = strstr(fault, "costly") ? 3 * (uint64_t)MILLISECOND : 0;
+    tbk_start_as(tbk_account_named("halo"));
+    if (meets_in_collectives) {
+        tbk_collect_account(MPI_COMM_WORLD, TBK_WHOLE, TBK_SELF, &(tbk_spread){0});
+    } else {
+        pass(rank == 1 ? 7 * (uint64_t)MILLISECOND : 0); /* between polls */
+        MPI_Iprobe(-77, 0, simulated, &(int){0}, MPI_STATUS_IGNORE);
+    }
+    tbk_stop(tbk_account_named("halo"));
+}
+
 static void take_step(const char *fault, int step)
 {
+    for (char name[] = "a"; strstr(fault, "everywhere") && name[0] < 'k'; name[0]++)
+        work(name, (rank == 1 ? 2 : 1) * (uint64_t)MILLISECOND);
+    if (strstr(fault, "third"))
+        work("chemistry", (rank == 1 ? 11 : 4) * (uint64_t)MILLISECOND);
     bool is_slow = (strstr(fault, "slow") && rank == ranks - 2) ||
                    (strstr(fault, "rotating") && rank == step % ranks) ||
                    (strstr(fault, "polling") && rank == step % ranks);
     if (strstr(fault, "coupled"))
-        work(rank % 2 ? "ocean" : "air", 4 * (uint64_t)MILLISECOND);
+        work(rank % 2 ? "ocean" : "air", 12 * (uint64_t)MILLISECOND);
     if (strstr(fault, "offset"))
         work("particles", (rank == 0 ? 13 : 4) * (uint64_t)MILLISECOND);
     work("solve", (is_slow                                             ? 12
@@ -97,7 +127,10 @@ int main(int argc, char **argv)
         return 1;
     tbk_start_timing();
     for (int step = 0; step < STEPS; step++) {
-        take_step(argv[1], step);
+        if (strstr(argv[1], "apart"))
+            take_step_apart(argv[1]);
+        else
+            take_step(argv[1], step);
         if (step == STEPS / 2 - 1)
             tbk_collect(MPI_COMM_WORLD);
     }
