@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "pmpi/run.h"
+
 #define WRAPPER(...)
 #define FUNCTION(name) "MPI_" #name,
 const char *const tbk_function_names[FUNCTIONS] = {
@@ -107,6 +109,7 @@ void tbk_refuse_other_mpi(void)
                     "(%s). "
                     "Build timebook with the program's MPI.\n",
                     object_of(theirs), object_of(ours));
+            tbk_run_silence_wrapper();
             _exit(EXIT_REFUSED);
         }
     }

@@ -14,6 +14,7 @@ static bool is_hidden(void)
 
 static void prepare(void)
 {
+    tbk_run_read_order();
     tbk_refuse_other_mpi();
     tbk_find_unseen_code();
     tbk_private_watch_mpi(tbk_function_names, is_hidden() ? MPI_BYPASSED : MPI_UNWATCHED);

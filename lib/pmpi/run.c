@@ -18,7 +18,7 @@ static char claim_path[64], profile_path[PATH_MAX];
 static int saved_error = -1;
 static struct stat saved_error_status;
 
-void tbk_run_begin(void)
+void tbk_run_read_order(void)
 {
     const char *order = getenv(RUN_VARIABLE);
     if (!order)
@@ -28,9 +28,15 @@ void tbk_run_begin(void)
     long claim = strtol(rest, &rest, 10);
     snprintf(claim_path, sizeof claim_path, "/proc/%ld/fd/%ld", (long)first_process, claim);
     snprintf(profile_path, sizeof profile_path, "%s", rest + (*rest == ' '));
+    is_on = true;
+}
+
+void tbk_run_begin(void)
+{
+    if (!is_on)
+        return;
     if (getpid() == first_process && fstat(STDERR_FILENO, &saved_error_status) == 0)
         saved_error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, RUN_LOWEST_FD);
-    is_on = true;
     tbk_private_start_unasked();
     if (getpid() == first_process)
         tbk_private_begin_checkpoints();
@@ -44,6 +50,12 @@ static bool claim_exists(void)
     return readlink(claim_path, target, sizeof target - 1) > 0 && strcmp(target, expected) == 0;
 }
 
+void tbk_run_silence_wrapper(void)
+{
+    if (is_on && claim_exists() && truncate(claim_path, 1) != 0)
+        return; /* at worst it reports too */
+}
+
 void tbk_run_claim(void)
 {
     if (!is_on)
@@ -51,8 +63,7 @@ void tbk_run_claim(void)
     mpi_process = getpid();
     unsetenv(RUN_VARIABLE);
     tbk_private_begin_checkpoints();
-    if (claim_exists() && truncate(claim_path, 1) != 0)
-        return; /* at worst the wrapper reports too */
+    tbk_run_silence_wrapper();
 }
 
 static const char *wanted_path(void)

@@ -41,8 +41,8 @@ moved_installation() {
 
 # other_mpi WORD...
 other_mpi() {
-    timeout 60 timebook run -- "$@" ./foreign 0 >out 2>err
-    [ $? = 2 ] && [ ! -s out ] && [ "$(wc -l <err)" = 1 ] && grep 'uses another MPI' err
+    timeout 60 timebook run -o foreign.json -- "$@" ./foreign 0 >out 2>err
+    [ $? = 2 ] && [ ! -s out ] && [ ! -s foreign.json ] && [ "$(wc -l <err)" = 1 ] && grep 'uses another MPI' err
 }
 
 dependencies_clash() {
@@ -75,6 +75,6 @@ elif dependencies_clash; then
     skip 'a program on another MPI is refused' "the two MPIs' own libraries clash, so the loader refuses first"
 else
     check 'a program on another MPI is refused' other_mpi
-    check 'also under a wrapper' other_mpi sh -c '"$0" "$1"'
+    check 'also under a wrapper' other_mpi bash -c '"$0" "$1"; exit'
 fi
 done_testing
