@@ -33,7 +33,7 @@ TBK_API tbk_book *tbk_book_create(const char *name TBK_UNUSED_)
 TBK_API int tbk_use_book(tbk_book *book TBK_UNUSED_, tbk_book **previous)
 {
     if (previous)
-        *previous = NULL;
+        *previous = TBK_NULL_;
     return 0;
 }
 

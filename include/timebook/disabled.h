@@ -9,8 +9,10 @@
 /* A handle that is never used, and not NULL, which would mean failure. */
 #ifdef __cplusplus
 #define TBK_HANDLE_(type) reinterpret_cast<type *>(sizeof(void *))
+#define TBK_NULL_ nullptr
 #else
 #define TBK_HANDLE_(type) ((type *)sizeof(void *))
+#define TBK_NULL_ NULL
 #endif
 
 #ifdef __cplusplus

@@ -59,7 +59,7 @@ TBK_API int tbk_add_meter(const tbk_meter *meter TBK_UNUSED_)
 
 TBK_API const char *tbk_meter_heading(int meter TBK_UNUSED_)
 {
-    return NULL;
+    return TBK_NULL_;
 }
 
 TBK_API int tbk_meter_values(double values[TBK_MAX_METERS])

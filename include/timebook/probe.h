@@ -79,7 +79,7 @@ TBK_API tbk_book *tbk_function_book(void);
 TBK_API void *tbk_spy(void *(*function)(void *), void *argument,
                       const tbk_probe_options *options TBK_UNUSED_, FILE *out TBK_UNUSED_)
 {
-    return function ? function(argument) : NULL;
+    return function ? function(argument) : TBK_NULL_;
 }
 
 TBK_API int tbk_probe_start(const tbk_probe_options *options TBK_UNUSED_)

@@ -32,7 +32,7 @@ typedef enum {
     TBK_SERIES_AVG_SPEED,    /* by host time */
     TBK_SERIES_MAX_SPEED,    /* of one sample */
     TBK_SERIES_DEVICE_SPEED, /* by device time */
-    /* The rest need TBK_ALL_BINS, and go by device time where most items have that. */
+    /* The rest need TBK_ALL_BINS, and go by device time where the work ran on a device. */
     TBK_SERIES_MIN_RANK_SPEED, /* a rank's items, over the time of its busiest thread */
     TBK_SERIES_MAX_RANK_SPEED,
     TBK_SERIES_JOB_SPEED /* all ranks' items, over the time of the busiest thread of any */

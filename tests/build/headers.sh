@@ -39,7 +39,7 @@ for compiler in gcc clang g++ clang++; do
         continue
     fi
     case $compiler in
-    *++) standards='c++11 c++14 c++17 c++20' language='-x c++ -Wold-style-cast' ;;
+    *++) standards='c++11 c++14 c++17 c++20' language='-x c++ -Wold-style-cast -Wzero-as-null-pointer-constant' ;;
     *) standards='c99 c11' language='-Wstrict-prototypes -Wmissing-prototypes' ;;
     esac
     for standard in $standards; do
