@@ -178,18 +178,19 @@ static void keep_one_of_each_rank(struct parts *parts, const char *folder)
     qsort(parts->all, parts->count, sizeof *parts->all, by_rank_and_start);
     struct restart restart = find_restart(parts);
     size_t kept = 0;
-    for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
-        struct part *last = kept > 0 && parts->all[kept - 1].run.rank == part->run.rank
+    for (size_t i = 0; i < parts->count; i++) {
+        struct part part = parts->all[i];
+        struct part *last = kept > 0 && parts->all[kept - 1].run.rank == part.run.rank
                                 ? &parts->all[kept - 1]
                                 : NULL;
-        if (is_before(&restart, &part->run.checkpoint) ||
-            (last && last->run.checkpoint.is_by_mpi >= part->run.checkpoint.is_by_mpi)) {
-            drop(part);
+        if (is_before(&restart, &part.run.checkpoint) ||
+            (last && last->run.checkpoint.is_by_mpi >= part.run.checkpoint.is_by_mpi)) {
+            drop(&part);
         } else if (last) {
             drop(last);
-            *last = *part;
+            *last = part;
         } else {
-            parts->all[kept++] = *part;
+            parts->all[kept++] = part;
         }
     }
     if (kept == 0)

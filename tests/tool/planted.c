@@ -81,7 +81,7 @@ static void take_step_apart(const char *fault)
     tbk_stop(tbk_account_named("halo"));
 }
 
-static void take_step(const char *fault, int step)
+static void do_work(const char *fault, int step)
 {
     for (char name[] = "a"; strstr(fault, "everywhere") && name[0] < 'k'; name[0]++)
         work(name, (rank == 1 ? 2 : 1) * (uint64_t)MILLISECOND);
@@ -98,6 +98,11 @@ static void take_step(const char *fault, int step)
                    : strstr(fault, "network") || strstr(fault, "idle") ? 1
                                                                        : 4) *
                       (uint64_t)MILLISECOND);
+}
+
+static void take_step(const char *fault, int step)
+{
+    do_work(fault, step);
     if (strstr(fault, "turns"))
         exchange("token", 12 * (uint64_t)MILLISECOND, false);
     if (strstr(fault, "stalls"))
