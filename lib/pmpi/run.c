@@ -79,16 +79,25 @@ void tbk_run_report_over_ranks(void)
     tbk_private_report(true, stderr, wanted_path());
 }
 
-__attribute__((destructor)) static void report_without_mpi(void)
+bool tbk_run_owes_report(void)
 {
     struct stat status;
-    if (getpid() != first_process || mpi_process != 0 ||
-        (claim_exists() && stat(claim_path, &status) == 0 && status.st_size > 0))
-        return;
+    return getpid() == first_process && mpi_process == 0 &&
+           !(claim_exists() && stat(claim_path, &status) == 0 && status.st_size > 0);
+}
+
+int tbk_run_error_descriptor(void)
+{
+    struct stat status;
     bool still_saved = fstat(saved_error, &status) == 0 &&
                        status.st_dev == saved_error_status.st_dev &&
                        status.st_ino == saved_error_status.st_ino;
-    FILE *out = still_saved ? fdopen(saved_error, "w") : NULL;
+    return still_saved ? saved_error : STDERR_FILENO;
+}
+
+void tbk_run_report_alone(void)
+{
+    FILE *out = fdopen(dup(tbk_run_error_descriptor()), "w");
     tbk_private_report(false, out ? out : stderr, wanted_path());
     if (out)
         fclose(out);

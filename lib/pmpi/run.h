@@ -2,6 +2,8 @@
 #ifndef TBK_PMPI_RUN_H
 #define TBK_PMPI_RUN_H
 
+#include <stdbool.h>
+
 void tbk_run_read_order(void);
 void tbk_run_begin(void);
 
@@ -13,5 +15,14 @@ void tbk_run_claim(void);
 
 /* Collective, before MPI ends. */
 void tbk_run_report_over_ranks(void);
+
+/* Whether this process must report before it ends. It is safe in a signal handler. */
+bool tbk_run_owes_report(void);
+
+/* Where timebook's messages go, or -1. It is safe in a signal handler. */
+int tbk_run_error_descriptor(void);
+
+/* Reports this process's own books, with no help from other ranks. Any thread may call it. */
+void tbk_run_report_alone(void);
 
 #endif
