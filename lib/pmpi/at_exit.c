@@ -1,8 +1,14 @@
-/* The report of a process that ends without MPI_Finalize. */
+#include "pmpi/at_exit.h"
+
 #include "pmpi/run.h"
 
-__attribute__((destructor)) static void report_at_exit(void)
+void tbk_report_before_leaving(void)
 {
     if (tbk_run_owes_report())
         tbk_run_report_alone();
+}
+
+__attribute__((destructor)) static void report_at_exit(void)
+{
+    tbk_report_before_leaving();
 }
