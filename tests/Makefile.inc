@@ -43,7 +43,8 @@ EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
   tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
   tests/tool/version1_sheets.json \
   tests/fuzz/reader.c tests/fuzz/seed.json
-EXTRA_DIST += tests/device/client.c tests/device/driver.c tests/device/driver.h
+EXTRA_DIST += tests/device/client.c tests/device/driver.c tests/device/driver.h \
+  tests/device/on_gpu.cu
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh
 
 if HAVE_JANSSON

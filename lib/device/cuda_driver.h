@@ -3,6 +3,8 @@
 #ifndef TBK_DEVICE_CUDA_DRIVER_H
 #define TBK_DEVICE_CUDA_DRIVER_H
 
+#include <stddef.h>
+
 enum {
     DRIVER_SUCCESS = 0,
     DRIVER_NOT_READY = 600,
@@ -10,6 +12,7 @@ enum {
     DRIVER_NOT_CAPTURING = 0,
     DRIVER_CAPTURE_RELAXED = 2,
     DRIVER_EVENT_DEFAULT = 0,
+    DRIVER_POINTER_CONTEXT = 1,
     DRIVER_LAST_SPECIAL_STREAM = 2 /* up to this, a handle means a default stream */
 };
 
@@ -32,6 +35,8 @@ struct CUstream_st;
     X(cuEventElapsedTime, float *, struct CUevent_st *, struct CUevent_st *) \
     X(cuEventQuery, struct CUevent_st *)                                     \
     X(cuEventRecord, struct CUevent_st *, struct CUstream_st *)              \
+    X(cuMemHostRegister_v2, void *, size_t, unsigned)                        \
+    X(cuPointerGetAttribute, void *, unsigned, unsigned long long)           \
     X(cuStreamGetCtx, struct CUstream_st *, struct CUctx_st **)              \
     X(cuStreamIsCapturing, struct CUstream_st *, unsigned *)                 \
     X(cuThreadExchangeStreamCaptureMode, unsigned *)

@@ -63,5 +63,9 @@ int main(void)
     create_context(0, 3);
     launch(NULL, legacy, 4);
     is(booked(), 4, "events that a reset of the device destroyed are not touched");
+    launch(&other, &other, 8);
+    second->is_active = false;
+    launch(NULL, legacy, 2);
+    is(booked(), 2, "nor is a context that the program destroyed");
     return tap_done();
 }

@@ -31,6 +31,12 @@ example_runs() {
         "$scratch/kernels" | grep -E '^spin 1 ms +items +200 '
 }
 
+works_on_gpu() {
+    $CC $flags -c "$source_dir/tests/support/tap.c" -o "$scratch/tap.o" &&
+        nvcc -O1 -arch=native -I"$source_dir/include" -I"$source_dir/tests/support" "$here/on_gpu.cu" "$scratch/tap.o" \
+            -L.libs -ltimebook -L"${driver_stub%/*}" -lcuda -o "$scratch/on_gpu" && "$scratch/on_gpu"
+}
+
 check "the driver's calls are declared as in cuda.h" \
     $CC $flags -shared -fPIC -Wl,-soname,libcuda.so.1 "$here/driver.c" $LDFLAGS -o "$scratch/libcuda.so.1"
 check 'the back end keeps the rules of contexts and capture' works_on_stand_in
@@ -43,4 +49,9 @@ case $CFLAGS in
 *-fsanitize*) skip 'the example runs, with or without a GPU' 'the library is sanitized' ;;
 *) check 'the example runs, with or without a GPU' example_runs ;;
 esac
+if nvidia-smi -L >/dev/null 2>&1; then
+    check 'the back end works on the GPU' works_on_gpu
+else
+    skip 'the back end works on the GPU' 'there is none'
+fi
 done_testing

@@ -22,6 +22,7 @@ SAME(DRIVER_CAPTURE_IMPLICIT, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT)
 SAME(DRIVER_NOT_CAPTURING, CU_STREAM_CAPTURE_STATUS_NONE)
 SAME(DRIVER_CAPTURE_RELAXED, CU_STREAM_CAPTURE_MODE_RELAXED)
 SAME(DRIVER_EVENT_DEFAULT, CU_EVENT_DEFAULT)
+SAME(DRIVER_POINTER_CONTEXT, CU_POINTER_ATTRIBUTE_CONTEXT)
 
 struct CUevent_st {
     CUcontext context;
@@ -31,6 +32,13 @@ struct CUevent_st {
 
 struct machine machine;
 static CUcontext pushed_from;
+
+static struct registration {
+    void *memory;
+    CUcontext context;
+    unsigned long long id;
+} registrations[16];
+static size_t registration_count;
 
 static CUstream stream_of(CUstream stream)
 {
@@ -51,13 +59,17 @@ CUresult cuCtxGetCurrent(CUcontext *context)
 
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id)
 {
+    assert(!context || context->is_active);
+    context = context ? context : machine.current;
+    if (!context || !context->is_active)
+        return context ? CUDA_ERROR_CONTEXT_IS_DESTROYED : CUDA_ERROR_INVALID_CONTEXT;
     *id = context->id;
-    return context->is_active ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuCtxPushCurrent(CUcontext context)
 {
-    assert(machine.pushes++ == 0);
+    assert(machine.pushes++ == 0 && context->is_active);
     pushed_from = machine.current;
     machine.current = context;
     return CUDA_SUCCESS;
@@ -135,6 +147,28 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
     assert(machine.busy_answers < 0 && start->context == end->context);
     *milliseconds = end->milliseconds - start->milliseconds;
     return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags)
+{
+    assert(size > 0 && flags == 0 && registration_count < 16);
+    assert(machine.mode == CU_STREAM_CAPTURE_MODE_RELAXED);
+    registrations[registration_count++] =
+        (struct registration){memory, machine.current, machine.current->id};
+    return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr pointer)
+{
+    assert(attribute == CU_POINTER_ATTRIBUTE_CONTEXT);
+    for (const struct registration *entry = registrations;
+         entry < registrations + registration_count; entry++)
+        if ((CUdeviceptr)entry->memory == pointer && entry->context->is_active &&
+            entry->context->id == entry->id) {
+            *(CUcontext *)data = entry->context;
+            return CUDA_SUCCESS;
+        }
+    return CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
