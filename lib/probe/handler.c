@@ -7,6 +7,7 @@
 
 #include "private.h"
 #include "probe/memo.h"
+#include "probe/signals.h"
 #include "probe/timers.h"
 #include "probe/unwind.h"
 #include "shared.h"
@@ -27,7 +28,6 @@ static struct {
     uint64_t nanoseconds, lost;
     size_t depth;
     int running;
-    struct sigaction earlier;
 } handler;
 
 /* Where the thread is. A probe by hand has the address that its call returns to. */
@@ -85,16 +85,11 @@ ALWAYS_INLINE bool take_probe(struct position position, uint64_t intervals)
 static void handle(int number, siginfo_t *signal, void *context)
 {
     uint64_t intervals = tbk_timers_take(signal);
-    const struct sigaction *earlier = &handler.earlier;
     if (intervals > 0)
         take_probe((struct position){POSITION_IN(((ucontext_t *)context)->uc_mcontext), false},
                    intervals);
-    else if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN)
-        return;
-    else if (earlier->sa_flags & SA_SIGINFO)
-        earlier->sa_sigaction(number, signal, context);
     else
-        earlier->sa_handler(number);
+        tbk_signal_pass_on(number, signal, context);
 }
 
 int tbk_probe_now(void)
@@ -105,22 +100,12 @@ int tbk_probe_now(void)
     return is_taken || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
 
-static void install(void)
-{
-    /* The program's own handlers wait, so that none can jump out of this one. */
-    struct sigaction action = {.sa_sigaction = handle, .sa_flags = SA_SIGINFO | SA_RESTART};
-    sigfillset(&action.sa_mask);
-    sigdelset(&action.sa_mask, SIGSEGV);
-    sigdelset(&action.sa_mask, SIGBUS);
-    sigaction(PROBE_SIGNAL, &action, &handler.earlier);
-}
-
-void tbk_handler_install(uint64_t nanoseconds, size_t depth)
+int tbk_handler_install(uint64_t nanoseconds, size_t depth)
 {
     handler.nanoseconds = nanoseconds;
     handler.depth = depth;
     tbk_memo_clear();
-    install();
+    return tbk_signal_claim(handle);
 }
 
 void tbk_handler_switch(bool is_on)
@@ -128,25 +113,11 @@ void tbk_handler_switch(bool is_on)
     __atomic_store_n(&handler.is_on, is_on, __ATOMIC_SEQ_CST);
 }
 
-enum handler_state tbk_handler_check(void)
-{
-    struct sigaction present;
-    sigaction(PROBE_SIGNAL, NULL, &present);
-    if (present.sa_handler != SIG_DFL && present.sa_handler != SIG_IGN)
-        return present.sa_sigaction == handle ? HANDLER_IN_PLACE : HANDLER_GONE;
-    install();
-    return HANDLER_PUT_BACK;
-}
-
 void tbk_handler_remove(bool waits)
 {
     enum { PAUSES = 10000, PAUSE_MICROSECONDS = 100 };
     tbk_handler_switch(false);
-    /* Ignoring the signal drops those that are pending, which the earlier handler never asked for.
-     */
-    struct sigaction present;
-    sigaction(PROBE_SIGNAL, &(struct sigaction){.sa_handler = SIG_IGN}, &present);
-    sigaction(PROBE_SIGNAL, present.sa_sigaction == handle ? &handler.earlier : &present, NULL);
+    tbk_signal_release();
     for (int pause = 0;
          waits && pause < PAUSES && __atomic_load_n(&handler.running, __ATOMIC_SEQ_CST) > 0;
          pause++)

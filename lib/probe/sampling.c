@@ -116,9 +116,9 @@ static int start(tbk_probe_options options, bool is_fresh, double now)
         state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
         tbk_probe_mark_counts();
     }
-    tbk_handler_install(nanoseconds, options.leaves_only ? 1 : depth);
+    int signal = tbk_handler_install(nanoseconds, options.leaves_only ? 1 : depth);
     pthread_getcpuclockid(pthread_self(), &state.starters_clock);
-    if (!tbk_timers_start(nanoseconds)) {
+    if (!tbk_timers_start(nanoseconds, signal)) {
         tbk_handler_remove(true);
         return TBK_ERR_LIMIT;
     }

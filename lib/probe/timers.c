@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "private.h"
-#include "probe/handler.h"
+#include "probe/signals.h"
 #include "shared.h"
 
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
@@ -36,6 +36,7 @@ static struct {
     size_t count;
     uint64_t nanoseconds, pause;
     double phase;
+    int signal;
     bool avoids_perf, fell_back;
     struct helper *helper;
 } timers;
@@ -72,7 +73,7 @@ static bool start_perf(struct timer *timer)
     errno = EMFILE; /* half of them are left to the program */
     if ((rlim_t)file > files.rlim_cur / 2 ||
         fcntl(file, F_SETOWN_EX, &(struct f_owner_ex){F_OWNER_TID, timer->thread}) != 0 ||
-        fcntl(file, F_SETSIG, PROBE_SIGNAL) != 0 || fcntl(file, F_SETFL, O_ASYNC) != 0 ||
+        fcntl(file, F_SETSIG, timers.signal) != 0 || fcntl(file, F_SETFL, O_ASYNC) != 0 ||
         ioctl(file, PERF_EVENT_IOC_ID, &timer->event) != 0 ||
         ioctl(file, PERF_EVENT_IOC_REFRESH, 1) != 0) {
         int cause = errno;
@@ -90,7 +91,7 @@ static bool start_posix(struct timer *timer)
     enum { USER_TIME_OF_THREAD = 5 }; /* Linux makes such a clock's id from the thread's and this */
     clockid_t clock = (clockid_t)(~(unsigned)timer->thread << 3 | USER_TIME_OF_THREAD);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                             .sigev_signo = PROBE_SIGNAL,
+                             .sigev_signo = timers.signal,
                              .sigev_value.sival_ptr = &timers};
     event._sigev_un._tid = timer->thread;
     if (timer_create(clock, &event, &timer->posix) != 0)
@@ -104,7 +105,7 @@ static bool start_posix(struct timer *timer)
 static bool still_has_file(const struct timer *timer)
 {
     uint64_t event = 0;
-    return timer->file >= 0 && fcntl(timer->file, F_GETSIG) == PROBE_SIGNAL &&
+    return timer->file >= 0 && fcntl(timer->file, F_GETSIG) == timers.signal &&
            ioctl(timer->file, PERF_EVENT_IOC_ID, &event) == 0 && event == timer->event;
 }
 
@@ -168,7 +169,7 @@ static bool follow_threads(pid_t left_out)
 
 static uint64_t look_for_threads(bool is_last)
 {
-    enum handler_state state = is_last ? HANDLER_GONE : tbk_handler_check();
+    enum handler_state state = is_last ? HANDLER_GONE : tbk_signal_check();
     /* Without the handler, a timer's first signal may have been lost, so all start again. */
     while (state != HANDLER_IN_PLACE && timers.count > 0)
         stop(&timers.all[--timers.count]);
@@ -179,11 +180,12 @@ static uint64_t look_for_threads(bool is_last)
     return timers.pause;
 }
 
-bool tbk_timers_start(uint64_t nanoseconds)
+bool tbk_timers_start(uint64_t nanoseconds, int signal)
 {
     const char *wish = getenv("TIMEBOOK_PROBE_TIMER");
     timers.avoids_perf = wish && strcmp(wish, "posix") == 0;
     SHARED_SET(timers.nanoseconds, nanoseconds);
+    timers.signal = signal;
     timers.pause = SHORTEST_PAUSE;
     SHARED_SET(timers.fell_back, false);
     if (follow_threads(0))
@@ -219,7 +221,7 @@ static void go_on_after_first(int file)
 {
     int callers_errno = errno;
     uint64_t nanoseconds = SHARED_GET(timers.nanoseconds);
-    if (fcntl(file, F_GETSIG) == PROBE_SIGNAL &&
+    if (fcntl(file, F_GETSIG) == timers.signal &&
         ioctl(file, PERF_EVENT_IOC_PERIOD, &nanoseconds) == 0)
         ioctl(file, PERF_EVENT_IOC_ENABLE, 0);
     errno = callers_errno;

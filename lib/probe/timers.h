@@ -7,13 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* It is ignored by default, so one that comes late, or after an exec, ends no process. */
-#define PROBE_SIGNAL SIGURG
-
 #define SHORTEST_INTERVAL 1e-4
 
 /* For all threads, present and future. False if the system refuses. */
-bool tbk_timers_start(uint64_t nanoseconds);
+bool tbk_timers_start(uint64_t nanoseconds, int signal);
 void tbk_timers_stop(void);
 
 /* In the child of a fork. */

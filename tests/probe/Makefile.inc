@@ -1,5 +1,5 @@
 if WITH_PROBE
-probe_programs = tests/probe/spy.t tests/probe/stress.t
+probe_programs = tests/probe/signals.t tests/probe/spy.t tests/probe/stress.t
 test_programs += tests/probe/no_memory.t
 if WITH_COMMAND
 test_scripts += tests/probe/names.sh
@@ -13,6 +13,7 @@ EXTRA_DIST += tests/probe/named.c tests/probe/plug_in.c tests/probe/throwing.cpp
   tests/probe/procedures.f90 tests/probe/instrumented.c tests/probe/busy.h
 
 probed_libraries = libtimebook-probe.la $(LDADD) -ldl
+tests_probe_signals_t_LDADD = $(probed_libraries)
 tests_probe_spy_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 tests_probe_spy_t_LDADD = $(probed_libraries)
 tests_probe_stress_t_LDADD = $(probed_libraries)
