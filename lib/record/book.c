@@ -49,11 +49,22 @@ static void give_orders(struct tbk_book *book, uint64_t ticks)
     __atomic_store_n(&book->timing, !book->orders.halted, __ATOMIC_RELEASE);
 }
 
-void tbk_books_heed_details(void)
+void tbk_book_heed_phases(struct tbk_book *book)
 {
     tbk_lock(LOCK_BOOK);
-    for (struct tbk_book *book = &tbk_default_book; book; book = book->next)
+    tbk_book_each_stack(book, tbk_stack_shut_gate);
+    tbk_unlock(LOCK_BOOK);
+    tbk_catch_up_meters();
+}
+
+void tbk_books_heed_meters(void)
+{
+    static uint32_t heeded;
+    tbk_lock(LOCK_BOOK);
+    uint32_t meters = meters_count();
+    for (struct tbk_book *book = &tbk_default_book; book && meters != heeded; book = book->next)
         tbk_book_each_stack(book, tbk_stack_shut_gate);
+    heeded = meters;
     tbk_unlock(LOCK_BOOK);
     tbk_catch_up_meters();
 }

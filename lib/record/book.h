@@ -15,7 +15,8 @@
 struct lane {
     struct tbk_book *book;
     struct lane *next_in_book, *next_of_thread;
-    struct thread *thread; /* NULL once that has ended */
+    struct lane **link_in_book, **link_of_thread; /* what points to it */
+    struct thread *thread;                        /* NULL once that has ended */
     struct stack *stacks;
     struct stack *own, *running, *scheduler, *poller;
     bool has_switched;   /* to a stack other than its own */
@@ -40,7 +41,7 @@ struct tbk_book {
     int phase;
     uint64_t resets;
 
-    struct tbk_book *next;
+    struct tbk_book *next, **link;
     char name[64];
     bool unasked; /* timing is on for `timebook run`, until the program asks for it */
     bool incomplete;
@@ -103,8 +104,9 @@ static inline void await_devices(void)
 /* Whether the clock may still be replaced, though it is settled. If so, this halts the books. */
 bool tbk_book_give_up_clock(void);
 
-/* Sends every stack to the careful path, where it sees the phases and meters that are now on. */
-void tbk_books_heed_details(void);
+/* These send stacks to the careful path, where they see the phases or meters that are now on. */
+void tbk_book_heed_phases(struct tbk_book *book);
+void tbk_books_heed_meters(void);
 
 /* Calls the function on every stack of the book. LOCK_BOOK is held. */
 void tbk_book_each_stack(struct tbk_book *book, void (*function)(struct stack *));

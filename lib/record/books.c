@@ -19,6 +19,9 @@ tbk_book *tbk_book_create(const char *name)
     }
     tbk_lock(LOCK_BOOK);
     book->next = tbk_default_book.next;
+    book->link = &tbk_default_book.next;
+    if (book->next)
+        book->next->link = &book->next;
     tbk_default_book.next = book;
     tbk_unlock(LOCK_BOOK);
     return book;
@@ -60,10 +63,9 @@ int tbk_book_destroy(tbk_book *book)
     }
     if (is_current)
         use(&tbk_default_book);
-    struct tbk_book **link = &tbk_default_book.next;
-    while (*link != book)
-        link = &(*link)->next;
-    *link = book->next;
+    *book->link = book->next;
+    if (book->next)
+        book->next->link = book->link;
     while (book->spare_lane.next_in_book)
         tbk_lane_destroy(book->spare_lane.next_in_book);
     tbk_lanes_forget_past(book);

@@ -118,26 +118,49 @@ void tbk_lanes_forget_past(struct tbk_book *book)
     book->ended_threads = NULL;
 }
 
+static void join_book(struct lane *lane, struct tbk_book *book)
+{
+    lane->book = book;
+    lane->link_in_book = &book->spare_lane.next_in_book;
+    lane->next_in_book = *lane->link_in_book;
+    if (lane->next_in_book)
+        lane->next_in_book->link_in_book = &lane->next_in_book;
+    *lane->link_in_book = lane;
+}
+
+static void leave_book(struct lane *lane)
+{
+    *lane->link_in_book = lane->next_in_book;
+    if (lane->next_in_book)
+        lane->next_in_book->link_in_book = lane->link_in_book;
+}
+
+static void join_thread(struct lane *lane, struct thread *thread)
+{
+    lane->thread = thread;
+    lane->link_of_thread = &thread->lanes;
+    lane->next_of_thread = thread->lanes;
+    if (lane->next_of_thread)
+        lane->next_of_thread->link_of_thread = &lane->next_of_thread;
+    thread->lanes = lane;
+}
+
 static void leave_thread(struct lane *lane)
 {
     if (!lane->thread)
         return;
     if (lane->inbox)
-        tbk_series_leave_inbox(lane->inbox);
-    struct lane **link = &lane->thread->lanes;
-    while (*link != lane)
-        link = &(*link)->next_of_thread;
-    *link = lane->next_of_thread;
+        tbk_series_leave_inbox(&lane->book->series, lane->inbox);
+    *lane->link_of_thread = lane->next_of_thread;
+    if (lane->next_of_thread)
+        lane->next_of_thread->link_of_thread = lane->link_of_thread;
     lane->thread = NULL;
 }
 
 void tbk_lane_destroy(struct lane *lane)
 {
     leave_thread(lane);
-    struct lane **link = &lane->book->spare_lane.next_in_book;
-    while (*link != lane)
-        link = &(*link)->next_in_book;
-    *link = lane->next_in_book;
+    leave_book(lane);
     for (struct stack *stack = lane->stacks, *next; stack; stack = next) {
         next = stack->next;
         tbk_stack_destroy(stack);
@@ -194,28 +217,39 @@ static struct thread *new_thread(void)
     return thread;
 }
 
+/* It is in both lists if it exists, so the search ends with the shorter list. */
+static struct lane *find_lane(const struct thread *thread, const struct tbk_book *book)
+{
+    if (book == &tbk_default_book)
+        return thread->in_default_book;
+    for (struct lane *of_thread = thread->lanes, *in_book = book->spare_lane.next_in_book;
+         of_thread && in_book;
+         of_thread = of_thread->next_of_thread, in_book = in_book->next_in_book) {
+        if (of_thread->book == book)
+            return of_thread;
+        if (in_book->thread == thread)
+            return in_book;
+    }
+    return NULL;
+}
+
 struct lane *tbk_own_lane(struct tbk_book *book)
 {
     struct thread *thread = tbk_current_stack ? tbk_current_stack->lane->thread : NULL;
-    struct lane *lane = thread ? thread->lanes : NULL;
-    while (lane && lane->book != book)
-        lane = lane->next_of_thread;
+    struct lane *lane = thread ? find_lane(thread, book) : NULL;
     if (lane)
         return lane;
-    lane = malloc(sizeof *lane);
+    lane = calloc(1, sizeof *lane);
     if (!lane)
         return NULL;
-    *lane = (struct lane){book, book->spare_lane.next_in_book, .thread = NULL};
-    book->spare_lane.next_in_book = lane;
+    join_book(lane, book);
     lane->own = lane->running = tbk_lane_add_stack(lane, false);
     thread = !lane->own ? NULL : thread ? thread : new_thread();
     if (!thread) {
         tbk_lane_destroy(lane);
         return NULL;
     }
-    lane->thread = thread;
-    lane->next_of_thread = thread->lanes;
-    thread->lanes = lane;
+    join_thread(lane, thread);
     if (book == &tbk_default_book)
         __atomic_store_n(&thread->in_default_book, lane, __ATOMIC_RELEASE);
     if (!tbk_current_stack)

@@ -110,7 +110,7 @@ int tbk_enable_meters(const char *list)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     struct callers_environment callers = tbk_environment_enter();
     int status = enable_all(list);
-    tbk_books_heed_details();
+    tbk_books_heed_meters();
     tbk_environment_leave(&callers);
     return status;
 }
@@ -136,7 +136,7 @@ static int add_programs(const tbk_meter *given)
         add(&meter, 0);
     }
     tbk_unlock(LOCK_METERS);
-    tbk_books_heed_details();
+    tbk_books_heed_meters();
     return status;
 }
 

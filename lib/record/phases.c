@@ -9,7 +9,7 @@
 static void begin_statistics(struct tbk_book *book)
 {
     if (!__atomic_exchange_n(&book->has_phases, true, __ATOMIC_ACQ_REL))
-        tbk_books_heed_details();
+        tbk_book_heed_phases(book);
 }
 
 int tbk_set_phase(tbk_phase phase)

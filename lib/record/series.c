@@ -42,24 +42,25 @@ struct series *tbk_series_of(struct book_series *all, tbk_account account)
 
 struct inbox *tbk_series_take_inbox(struct book_series *all)
 {
-    struct inbox **link = &all->inboxes;
-    uint32_t seat = 0;
-    for (; *link && !(*link)->is_free; link = &(*link)->next)
-        seat++;
-    if (!*link && prepare(all))
-        *link = calloc(1, sizeof **link);
-    all->incomplete |= !*link;
-    if (*link) {
-        (*link)->seat = seat;
-        (*link)->is_free = false;
+    struct inbox *inbox = all->free_inboxes;
+    if (inbox) {
+        all->free_inboxes = inbox->next_free;
+        return inbox;
     }
-    return *link;
+    inbox = prepare(all) ? calloc(1, sizeof *inbox) : NULL;
+    all->incomplete |= !inbox;
+    if (!inbox)
+        return NULL;
+    inbox->seat = all->last_inbox ? all->last_inbox->seat + 1 : 0;
+    *(all->last_inbox ? &all->last_inbox->next : &all->inboxes) = inbox;
+    return all->last_inbox = inbox;
 }
 
-void tbk_series_leave_inbox(struct inbox *inbox)
+void tbk_series_leave_inbox(struct book_series *all, struct inbox *inbox)
 {
     tbk_lock(LOCK_SERIES);
-    inbox->is_free = true;
+    inbox->next_free = all->free_inboxes;
+    all->free_inboxes = inbox;
     tbk_unlock(LOCK_SERIES);
 }
 

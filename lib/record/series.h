@@ -15,9 +15,8 @@ enum { INBOX_SIZE = 256, RECENT_BINS = 40, SERIES_TEXT_SIZE = 64 };
  * and their times add up, while those that run side by side do not. */
 struct inbox {
     uint64_t added, taken;
-    struct inbox *next;
+    struct inbox *next, *next_free;
     uint32_t seat;
-    bool is_free;
     struct frame_sample {
         uint64_t items, ticks;
         tbk_account account;
@@ -78,7 +77,7 @@ struct series {
 /* All zeros is empty. */
 struct book_series {
     struct series **by_account, *first, *last;
-    struct inbox *inboxes;
+    struct inbox *inboxes, *last_inbox, *free_inboxes;
     uint64_t epoch; /* of the figures since the last reset; no other book has it */
     bool incomplete;
 };
@@ -116,7 +115,7 @@ void tbk_series_add_device_time(struct series *series, uint64_t number, uint64_t
 
 /* These take the lock. */
 
-void tbk_series_leave_inbox(struct inbox *inbox);
+void tbk_series_leave_inbox(struct book_series *all, struct inbox *inbox);
 void tbk_series_clear(struct book_series *all);
 void tbk_series_release(struct book_series *all);
 

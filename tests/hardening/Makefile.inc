@@ -1,3 +1,4 @@
+test_programs += tests/hardening/bystanders.t
 if WITH_COMMAND
 test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh
 test_helpers += tests/hardening/stepping
@@ -11,6 +12,9 @@ test_helpers += tests/hardening/stuck
 endif
 EXTRA_DIST += tests/hardening/common.sh tests/hardening/valgrind.sh tests/hardening/valgrind.supp
 tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
+
+wrapped_allocator = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+tests_hardening_bystanders_t_LDFLAGS = $(wrapped_allocator)
 
 # The long forms of what `make check` runs briefly.
 .PHONY: check-long
