@@ -1,5 +1,6 @@
 libtimebook_la_SOURCES += \
   lib/record/accounts.c lib/record/accounts.h lib/record/book.c lib/record/book.h \
+  lib/record/book_lock.c lib/record/book_lock.h lib/record/busy.h \
   lib/record/books.c lib/record/calls.c lib/record/calls.h lib/record/charges.c \
   lib/record/charges.h lib/record/checkpoints.c lib/record/checkpoints.h lib/record/clock.c \
   lib/record/clock.h lib/record/coroutines.c lib/record/counter.h lib/record/details.c \
@@ -16,6 +17,7 @@ libtimebook_la_SOURCES += \
   lib/record/run_queue.h lib/record/samples.c lib/record/samples.h lib/record/series.c \
   lib/record/series.h lib/record/series_settings.c lib/record/series_snapshot.c \
   lib/record/series_snapshot.h lib/record/settled.c lib/record/settled.h lib/record/site.c \
+  lib/record/site.h \
   lib/record/snapshot.c lib/record/snapshot.h lib/record/stack.c lib/record/stack.h \
   lib/record/switch.c lib/record/switch.h lib/record/system_meters.c lib/record/system_meters.h \
   lib/record/timeline.h lib/record/tree.c lib/record/tree.h lib/record/world.c lib/record/world.h

@@ -6,6 +6,7 @@
 
 #include "private.h"
 #include "profile/names.h"
+#include "record/busy.h"
 #include "record/locks.h"
 #include "record/misuse.h"
 
@@ -33,7 +34,7 @@ static const char *const built_in[TBK_FIRST_USER] = {
 static struct names names;
 static uint16_t account_of_name[ACCOUNT_LIMIT];
 static struct {
-    const char *name;
+    const char *name; /* read without the lock, since any other lock may be held */
     int place;
     bool only_learnt;
 } table[ACCOUNT_LIMIT];
@@ -44,7 +45,13 @@ static const char *name_of(tbk_account account)
 {
     if (account < 0 || account >= ACCOUNT_LIMIT)
         return NULL;
-    return account < TBK_FIRST_USER ? built_in[account] : table[account].name;
+    return account < TBK_FIRST_USER ? built_in[account]
+                                    : __atomic_load_n(&table[account].name, __ATOMIC_ACQUIRE);
+}
+
+static void set_name(tbk_account account, const char *name)
+{
+    __atomic_store_n(&table[account].name, name, __ATOMIC_RELEASE);
 }
 
 static tbk_account find(const char *name)
@@ -66,7 +73,7 @@ static int enter(tbk_account account, const char *name)
     if (index == NO_NAME)
         return TBK_ERR_MEMORY;
     account_of_name[index] = (uint16_t)account;
-    table[account].name = names.texts[index];
+    set_name(account, names.texts[index]);
     return 0;
 }
 
@@ -102,6 +109,8 @@ static int check_name(const char *name)
 
 tbk_account tbk_account_named(const char *name)
 {
+    if (is_reentered())
+        return TBK_NONE;
     tbk_account account = TBK_NONE;
     if (check_name(name) == 0 && find_or_create(name, BY_PROGRAM, &account) == TBK_ERR_LIMIT)
         tbk_misuse(MISUSE_TOO_MANY, TBK_NONE);
@@ -124,7 +133,7 @@ tbk_account tbk_private_unlisted_account(const char *name)
     if (index == NO_NAME && created[LEARNT] < MAX_LEARNT_ACCOUNTS &&
         (index = tbk_names_add(&unlisted, name)) != NO_NAME) {
         created[LEARNT]++;
-        table[ACCOUNT_LIMIT - 1 - index].name = unlisted.texts[index];
+        set_name((tbk_account)(ACCOUNT_LIMIT - 1 - index), unlisted.texts[index]);
     }
     tbk_unlock(LOCK_ACCOUNTS);
     return index == NO_NAME ? TBK_NONE : (tbk_account)(ACCOUNT_LIMIT - 1 - index);
@@ -145,7 +154,7 @@ static int declare(tbk_account account, const char *name)
         return TBK_ERR_CLASH;
     int status = enter(account, name);
     if (status == 0 && holder != TBK_NONE)
-        table[holder].name = NULL;
+        set_name(holder, NULL);
     if (status == 0 && account >= declared_end)
         declared_end = account + 1;
     return status;
@@ -153,6 +162,8 @@ static int declare(tbk_account account, const char *name)
 
 int tbk_declare(tbk_account account, const char *name)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int status = check_name(name);
     if (status != 0)
         return status;
@@ -190,22 +201,18 @@ bool tbk_accounts_set_place(tbk_account account, int place)
 
 void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **out)
 {
-    tbk_lock(LOCK_ACCOUNTS);
     for (size_t i = 0; i < count; i++)
         out[i] = name_of(accounts[i]);
-    tbk_unlock(LOCK_ACCOUNTS);
 }
 
 const char *tbk_account_name(tbk_account account)
 {
-    const char *name;
-    tbk_accounts_names(&account, 1, &name);
-    return name;
+    return name_of(account);
 }
 
 tbk_account tbk_account_after(tbk_account account)
 {
-    if (account < TBK_NONE || account >= ACCOUNT_LIMIT)
+    if (account < TBK_NONE || account >= ACCOUNT_LIMIT || is_reentered())
         return TBK_NONE;
     tbk_lock(LOCK_ACCOUNTS);
     do {

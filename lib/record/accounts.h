@@ -26,7 +26,7 @@ void tbk_accounts_learn(const char *name);
 int tbk_accounts_place(tbk_account account);
 bool tbk_accounts_set_place(tbk_account account, int place);
 
-/* tbk_account_name for many accounts, on one lock. */
+/* tbk_account_name for many accounts. */
 void tbk_accounts_names(const tbk_account *accounts, size_t count, const char **out);
 
 #endif

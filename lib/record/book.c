@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "profile/environment.h"
+#include "record/book_lock.h"
 #include "record/clock.h"
 #include "record/lanes.h"
 #include "record/locks.h"
@@ -41,6 +42,7 @@ static void pass_on_orders(struct stack *stack)
 
 static void give_orders(struct tbk_book *book, uint64_t ticks)
 {
+    tbk_count_order();
     tbk_book_each_stack(book, pass_on_orders);
     if (tbk_current_stack && tbk_current_stack->book == book) {
         tbk_stack_enter(tbk_current_stack, ticks);
@@ -71,7 +73,7 @@ void tbk_books_heed_meters(void)
 
 static void resume(struct tbk_book *book)
 {
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = tbk_locked_ticks();
     book->orders.gap = ticks - book->orders.halted_at;
     book->orders.halted = false;
     give_orders(book, ticks);
@@ -79,13 +81,14 @@ static void resume(struct tbk_book *book)
 
 static void halt(struct tbk_book *book)
 {
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = tbk_locked_ticks();
     book->orders.halted_at = orders_time(&book->orders, ticks);
     book->orders.halted = true;
     SHARED_ADD(book->orders.halts, 1);
     give_orders(book, ticks);
 }
 
+/* No lock is held, since it reads the clock. */
 static void clear_probes(const struct tbk_book *book)
 {
     const struct probe_hooks *hooks = __atomic_load_n(&tbk_process.probe_hooks, __ATOMIC_ACQUIRE);
@@ -98,7 +101,7 @@ static void clear_probes(const struct tbk_book *book)
 
 static void reset(struct tbk_book *book)
 {
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = tbk_locked_ticks();
     book->orders.reset_at = orders_time(&book->orders, ticks);
     book->orders.resets++;
     give_orders(book, ticks);
@@ -110,20 +113,18 @@ static void reset(struct tbk_book *book)
 
 /* After `timebook run` has begun a book, the program gets the figures that it would have had
  * without. */
-static int begin(struct tbk_book *book)
+static int begin(struct tbk_book *book, time_t date, bool strict)
 {
     struct lane *lane = tbk_own_lane(book);
     if (!lane)
         return TBK_ERR_MEMORY;
     book->timing_lane = lane;
-    book->date = time(NULL);
-    SHARED_SET(tbk_process.strict, switched_on("TIMEBOOK_STRICT"));
+    book->date = date;
+    SHARED_SET(tbk_process.strict, strict);
     if (!book->orders.halted)
         halt(book);
-    if (book->begun) {
+    if (book->begun)
         reset(book);
-        clear_probes(book);
-    }
     SHARED_ADD(book->resets, 1); /* a collect before the start is stale too */
     resume(book);
     __atomic_store_n(&book->begun, true, __ATOMIC_RELEASE);
@@ -133,21 +134,31 @@ static int begin(struct tbk_book *book)
 
 static int start_timing(bool unasked)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     struct callers_environment callers = tbk_environment_enter();
     tbk_world_place(); /* while MPI may still be asked */
     tbk_clock_settle();
     tbk_meters_follow_environment();
     struct tbk_book *book = current_book();
     int status = 0;
-    tbk_lock(LOCK_BOOK);
+    bool is_off = tbk_private_is_off(), strict = switched_on("TIMEBOOK_STRICT"), restarts = false;
+    time_t date = time(NULL);
+    if (is_off)
+        tbk_lock_books();
+    else
+        tbk_lock_books_to_begin();
     if (book->nesting == 0 && (!book->begun || (book->unasked && !unasked))) {
-        status = tbk_private_is_off() && !book->begun ? 0 : begin(book);
+        restarts = book->begun;
+        status = is_off && !book->begun ? 0 : begin(book, date, strict);
         book->unasked = unasked;
     } else if (book->nesting == 0 && !unasked) {
         resume(book);
     }
     book->nesting += status == 0 && !unasked;
     tbk_unlock(LOCK_BOOK);
+    if (restarts && status == 0)
+        clear_probes(book);
     tbk_catch_up_meters();
     if (!unasked && book == &tbk_default_book)
         tbk_private_begin_checkpoints();
@@ -168,7 +179,7 @@ void tbk_private_start_unasked(void)
 bool tbk_book_give_up_clock(void)
 {
     struct tbk_book *book = &tbk_default_book;
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     bool unasked = book->unasked;
     for (const struct tbk_book *other = book->next; other; other = other->next)
         unasked &= !other->begun;
@@ -180,9 +191,11 @@ bool tbk_book_give_up_clock(void)
 
 int tbk_stop_timing(void)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     struct tbk_book *book = current_book();
     tbk_catch_up_meters();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     bool was_on = book->nesting > 0;
     if (was_on && --book->nesting == 0 && book->begun)
         halt(book);
@@ -192,13 +205,15 @@ int tbk_stop_timing(void)
 
 int tbk_reset(void)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     struct tbk_book *book = current_book();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     SHARED_ADD(book->resets, 1);
     if (book->begun)
         reset(book);
-    clear_probes(book);
     tbk_unlock(LOCK_BOOK);
+    clear_probes(book);
     tbk_catch_up_meters();
     return 0;
 }

@@ -1,6 +1,7 @@
 /* Books other than the default one. */
 #include <stdlib.h>
 
+#include "record/book_lock.h"
 #include "record/lanes.h"
 #include "record/locks.h"
 #include "record/meters.h"
@@ -8,6 +9,8 @@
 
 tbk_book *tbk_book_create(const char *name)
 {
+    if (is_reentered())
+        return NULL;
     struct tbk_book *book = malloc(sizeof *book);
     if (!book)
         return NULL;
@@ -43,7 +46,9 @@ int tbk_use_book(tbk_book *book, tbk_book **previous)
 {
     if (previous)
         *previous = current_book() == &tbk_default_book ? NULL : current_book();
-    tbk_lock(LOCK_BOOK);
+    if (is_reentered())
+        return TBK_ERR_STATE;
+    tbk_lock_books();
     int status = use(book ? book : &tbk_default_book);
     tbk_unlock(LOCK_BOOK);
     if (tbk_current_stack && tbk_current_stack->readings_valid != meters_count())
@@ -55,6 +60,8 @@ int tbk_book_destroy(tbk_book *book)
 {
     if (!book)
         return 0;
+    if (is_reentered())
+        return TBK_ERR_STATE;
     tbk_lock(LOCK_BOOK);
     bool is_current = current_book() == book;
     if (book->threads > is_current || book->coroutines > 0) {

@@ -189,8 +189,11 @@ static void begin(void)
 void tbk_private_begin_checkpoints(void)
 {
     static pthread_once_t begun = PTHREAD_ONCE_INIT;
-    if (book_has_begun(&tbk_default_book))
-        pthread_once(&begun, begin);
+    if (!book_has_begun(&tbk_default_book) || is_reentered())
+        return;
+    busy_begin(); /* a once is a lock too */
+    pthread_once(&begun, begin);
+    busy_end();
 }
 
 /* The helper takes the last one too, since exit may be called from anywhere, with locks held. */

@@ -25,7 +25,7 @@ struct instant {
 };
 
 uint64_t (*tbk_clock_ticks)(void);
-bool tbk_clock_is_counter;
+bool tbk_clock_is_counter, tbk_clock_is_programs;
 
 static enum clock_kind kind;
 static uint64_t (*programs_clock)(void);
@@ -104,13 +104,17 @@ static enum clock_kind chosen_kind(void)
 
 void tbk_clock_settle(void)
 {
+    enum clock_kind chosen = SHARED_GET(kind);
+    if (chosen == UNSETTLED)
+        chosen = chosen_kind(); /* it reads a file, so not under the lock */
     tbk_lock(LOCK_CLOCK);
     if (kind == UNSETTLED) {
-        SHARED_SET(kind, chosen_kind());
+        SHARED_SET(kind, programs_clock ? PROGRAMS_OWN : chosen);
         SHARED_SET(tbk_clock_is_counter, kind == COUNTER);
         tbk_clock_ticks = kind == PROGRAMS_OWN ? programs_clock
                           : kind == COUNTER    ? counter_read
                                                : tbk_monotonic_nanoseconds;
+        __atomic_store_n(&tbk_clock_is_programs, kind == PROGRAMS_OWN, __ATOMIC_RELEASE);
         if (kind != PROGRAMS_OWN) {
             anchor = read_both_clocks();
             read_cost = measure_read_cost();
@@ -168,6 +172,8 @@ double tbk_clock_read_cost(void)
 
 int tbk_set_clock(uint64_t (*now)(void), double rate)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     /* Quiet comparisons, since a NaN must not trap. The range keeps every figure finite. */
     if (!now || !isgreaterequal(rate, 1e-9) || !islessequal(rate, 1e24))
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);

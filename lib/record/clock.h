@@ -31,6 +31,18 @@ static inline uint64_t clock_read(void)
                                                                     : tbk_clock_ticks();
 }
 
+/* Whether tbk_clock_ticks() is the program's code, which must not run under a lock. */
+extern bool tbk_clock_is_programs;
+
+static inline bool clock_is_programs(void)
+{
+    return __atomic_load_n(&tbk_clock_is_programs, __ATOMIC_ACQUIRE);
+}
+
+/* That clock is read again if an order came between the reading and the lock. When orders never
+ * pause, the last reading must do. */
+enum { MOST_REREADS = 8 };
+
 /* Before it is settled: of the one that would be chosen. */
 const char *tbk_clock_name(void);
 

@@ -3,6 +3,8 @@
 #include <timebook/coroutines.h>
 
 #include "profile/environment.h"
+#include "record/book_lock.h"
+#include "record/clock.h"
 #include "record/lanes.h"
 #include "record/locks.h"
 #include "record/misuse.h"
@@ -15,8 +17,10 @@ static struct stack *stack_of(tbk_coroutine *coroutine)
 
 tbk_coroutine *tbk_coroutine_create(void)
 {
+    if (is_reentered())
+        return NULL;
     struct tbk_book *book = current_book();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     struct stack *stack = tbk_lane_add_stack(&book->spare_lane, true);
     book->coroutines += stack != NULL;
     tbk_unlock(LOCK_BOOK);
@@ -34,10 +38,12 @@ int tbk_coroutine_destroy(tbk_coroutine *coroutine)
     struct stack *stack = stack_of(coroutine);
     if (!stack)
         return 0;
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (!claim(stack))
         return tbk_misuse(MISUSE_BAD_SWITCH, TBK_NONE);
     struct callers_environment callers = tbk_environment_enter();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     stack->book->coroutines--;
     tbk_lane_end_stack(stack);
     tbk_unlock(LOCK_BOOK);
@@ -48,7 +54,7 @@ int tbk_coroutine_destroy(tbk_coroutine *coroutine)
 static void move_here(struct stack *stack, struct lane *lane)
 {
     struct callers_environment callers = tbk_environment_enter();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     tbk_lane_hand_over(stack, lane);
     tbk_unlock(LOCK_BOOK);
     tbk_environment_leave(&callers);
@@ -62,7 +68,7 @@ static int switch_to(struct lane *lane, struct stack *stack)
         return tbk_misuse(MISUSE_BAD_SWITCH, TBK_NONE);
     if (SHARED_GET(stack->lane) != lane)
         move_here(stack, lane);
-    tbk_lane_switch(lane, stack, tbk_book_ticks(lane->book));
+    tbk_lane_switch(lane, stack, book_has_begun(lane->book) ? tbk_clock_ticks() : 0);
     return 0;
 }
 
@@ -70,7 +76,7 @@ static struct stack *runtimes_stack(struct lane *lane, struct stack **stack, con
 {
     if (!*stack) {
         tbk_account account = tbk_accounts_internal(name);
-        tbk_lock(LOCK_BOOK);
+        tbk_lock_books();
         *stack = account == TBK_NONE ? NULL : tbk_lane_add_stack(lane, true);
         if (*stack)
             (*stack)->runtimes_account = account;
@@ -83,6 +89,8 @@ enum target { COROUTINE, SCHEDULER, POLLER };
 
 static int switch_to_target(enum target target, struct stack *stack)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int callers_errno = errno, status = TBK_ERR_MEMORY;
     struct lane *lane = tbk_own_stack() ? tbk_current_stack->lane : NULL;
     if (lane && target == COROUTINE)

@@ -184,7 +184,7 @@ ALWAYS_INLINE bool try_plain_step(struct stack *stack, unsigned steps, tbk_accou
             : (slot > 0 || account == TBK_NONE) && depth < TBK_MAX_DEPTH && !steps_back(stack, now);
     if (UNLIKELY(!is_plain || meters != stack->readings_valid))
         return false;
-    pthread_mutex_lock(&stack->lock);
+    stack_lock(stack);
     is_plain = SHARED_GET(stack->gate) == GATE_DETAILED;
     if (LIKELY(is_plain)) {
         ledger->journal.now = now;
@@ -197,7 +197,7 @@ ALWAYS_INLINE bool try_plain_step(struct stack *stack, unsigned steps, tbk_accou
             tbk_ledger_open(ledger, steps & STEP_STOP ? NO_SLOT : (uint32_t)slot, site);
         stack->floor = ledger->pinned > stack->floor ? ledger->pinned : stack->floor;
     }
-    pthread_mutex_unlock(&stack->lock);
+    stack_unlock(stack);
     return is_plain;
 }
 
@@ -214,8 +214,35 @@ static int take_steps(struct stack *stack, unsigned steps, tbk_account account, 
     return status;
 }
 
+/* The program's frames must not suffer for an allocator's. So the stop of a refused start is kept
+ * off the hot path, and a frame that the hot path opened is discarded once that is possible. */
+NEVER_INLINE int refuse(unsigned steps)
+{
+    struct stack *stack = tbk_current_stack;
+    if (stack)
+        stack_set_gate(stack, GATE_SHUT);
+    if (steps == STEP_START)
+        tbk_busy.refused_starts++;
+    else if (steps == STEP_STOP && tbk_busy.refused_starts > 0)
+        tbk_busy.refused_starts--;
+    else if (steps == STEP_STOP && stack && stack->started_in_halt > 0)
+        stack->started_in_halt--;
+    else if (steps == STEP_STOP && stack)
+        SHARED_SET(stack->refused_stops, stack->refused_stops + 1);
+    return TBK_ERR_STATE;
+}
+
+void tbk_frames_discard_refused(struct stack *stack)
+{
+    for (; stack->refused_stops > 0; SHARED_SET(stack->refused_stops, stack->refused_stops - 1))
+        if (has_programs_frame(stack))
+            tbk_frames_close_as(stack, TBK_NONE);
+}
+
 ALWAYS_INLINE int carefully(unsigned steps, tbk_account account, uint64_t ticks, const void *site)
 {
+    if (is_reentered())
+        return refuse(steps);
     int callers_errno = errno;
     int status = TBK_ERR_MEMORY;
     struct stack *stack = LIKELY(tbk_current_stack) ? tbk_current_stack : tbk_own_stack();

@@ -20,6 +20,9 @@ tbk_account tbk_frames_innermost(struct stack *stack);
 /* Closes the innermost frame, without the rules. TBK_NONE discards it. */
 int tbk_frames_close_as(struct stack *stack, tbk_account account);
 
+/* Discards the frames whose stops were refused. */
+void tbk_frames_discard_refused(struct stack *stack);
+
 /* Closes what an ending thread or coroutine left open, as missed stops. */
 void tbk_frames_close_all(struct stack *stack);
 

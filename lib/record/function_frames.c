@@ -1,10 +1,11 @@
 /* Frames in a book that is not the current one, for -finstrument-functions. */
+#include "record/book_lock.h"
 #include "record/lanes.h"
 #include "record/locks.h"
 
 static struct stack *make_stack(struct tbk_book *book)
 {
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     struct lane *lane = tbk_own_lane(&tbk_default_book) ? tbk_own_lane(book) : NULL;
     if (lane)
         lane->thread->for_functions = lane->own;
@@ -13,10 +14,10 @@ static struct stack *make_stack(struct tbk_book *book)
     return lane ? lane->own : NULL;
 }
 
-/* The library calls the program's clock and meters, which may be instrumented, under its lock. */
+/* The library calls the allocator, which may be instrumented, under its locks. */
 bool tbk_private_is_calling_back(void)
 {
-    return tbk_holds_book_lock();
+    return is_reentered();
 }
 
 void tbk_private_function_frame(tbk_book *book, tbk_account account, bool opens)

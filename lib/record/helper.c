@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "private.h"
+#include "record/busy.h"
 #include "record/clock.h"
 
 #define SECOND UINT64_C(1000000000)
@@ -61,6 +62,7 @@ static bool sleep_until(struct helper *helper, uint64_t nanoseconds)
 static void *run(void *argument)
 {
     struct helper *helper = argument;
+    busy_begin(); /* an allocator that records frames must not take this for a program's thread */
     uint64_t next_step = 0, next_look = tbk_monotonic_nanoseconds() + SECOND;
     while (sleep_until(helper, next_step < next_look ? next_step : next_look)) {
         uint64_t now = tbk_monotonic_nanoseconds();
@@ -71,6 +73,7 @@ static void *run(void *argument)
         next_look = now >= next_look ? now + SECOND : next_look;
     }
     helper->step(true);
+    busy_end();
     __atomic_fetch_sub(&helpers, 1, __ATOMIC_RELAXED);
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/core_sheets.h"
+#include "record/busy.h"
 #include "record/locks.h"
 #include "record/misuse.h"
 
@@ -15,6 +16,8 @@ static char *from_environment;
 
 int tbk_set_label(const char *name, const char *value)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (!name || !value || name[0] == '\0')
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     if (strnlen(name, TBK_MAX_NAME + 1) > TBK_MAX_NAME ||

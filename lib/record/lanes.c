@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "profile/environment.h"
+#include "record/book_lock.h"
 #include "record/clock.h"
 #include "record/frames.h"
 #include "record/locks.h"
@@ -13,11 +14,6 @@
 
 static pthread_key_t thread_end;
 static bool has_thread_end;
-
-uint64_t tbk_book_ticks(const struct tbk_book *book)
-{
-    return book_has_begun(book) ? tbk_clock_ticks() : 0;
-}
 
 static void link_stack(struct stack *stack, struct lane *lane)
 {
@@ -61,7 +57,7 @@ static void leave_figures(struct stack *stack)
     struct tbk_book *book = stack->book;
     bool has_figures = stack->lane != &book->spare_lane && book->begun;
     struct ledger *copy =
-        has_figures ? tbk_stack_copy(stack, tbk_clock_ticks(), &book->incomplete) : NULL;
+        has_figures ? tbk_stack_copy(stack, tbk_locked_ticks(), &book->incomplete) : NULL;
     book->incomplete |= !tbk_parcels_leave(stack, copy);
 }
 
@@ -190,18 +186,25 @@ static void end_lane(struct lane *lane)
     tbk_lane_destroy(lane);
 }
 
-static void end_thread(void *argument)
+static void end_lanes(struct thread *thread)
 {
-    struct thread *thread = argument;
-    struct callers_environment callers = tbk_environment_enter();
     tbk_catch_up_meters();
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     current_book()->threads -= current_book() != &tbk_default_book;
+    tbk_current_stack = NULL; /* first, or an allocator could record on a stack that is gone */
     while (thread->lanes)
         end_lane(thread->lanes); // NOLINT(clang-analyzer-unix.Malloc): it leaves the list first
-    tbk_current_stack = NULL;
-    tbk_unlock(LOCK_BOOK);
     free(thread);
+    tbk_unlock(LOCK_BOOK);
+}
+
+/* An exit from a signal handler may wait for this thread, with a lock held. Then the lanes outlive
+ * the thread. */
+static void end_thread(void *thread)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    if (!is_reentered() && !tbk_locks_are_stuck())
+        end_lanes(thread);
     tbk_environment_leave(&callers);
 }
 
@@ -266,8 +269,8 @@ struct lane *tbk_own_default_lane(void)
 
 struct stack *tbk_own_stack(void)
 {
-    if (!tbk_current_stack) {
-        tbk_lock(LOCK_BOOK);
+    if (!tbk_current_stack && !is_reentered()) {
+        tbk_lock_books();
         struct lane *lane = tbk_own_lane(&tbk_default_book);
         if (lane)
             lane->own->reading_is_stale = tbk_default_book.begun;
@@ -288,7 +291,7 @@ static void catch_up(struct stack *stack)
 void tbk_catch_up_meters(void)
 {
     struct stack *stack = tbk_current_stack;
-    if (meters_count() == 0 || !stack)
+    if (meters_count() == 0 || !stack || is_reentered())
         return;
     catch_up(stack);
     if (stack->book != &tbk_default_book)

@@ -11,7 +11,8 @@ struct thread {
     struct stack *for_functions;  /* or NULL; see function_frames.c */
 };
 
-/* The stack that the calling thread is running, which is made if need be. NULL without memory. */
+/* The stack that the calling thread is running, which is made if need be. NULL without memory,
+ * or if it cannot be made because the thread is busy. */
 struct stack *tbk_own_stack(void);
 
 /* The calling thread's lane in the default book; NULL if it has none, or is ending. A signal
@@ -21,7 +22,7 @@ struct lane *tbk_own_default_lane(void);
 /* Reads the meters into that stack and the application's, if there are any. No lock is held. */
 void tbk_catch_up_meters(void);
 
-/* The rest need LOCK_BOOK. */
+/* The rest need LOCK_BOOK; those that make, move or end a stack, as book_lock.h takes it. */
 
 /* Made if need be; NULL without memory. A thread's first lane also becomes its current one. */
 struct lane *tbk_own_lane(struct tbk_book *book);
@@ -43,8 +44,5 @@ bool tbk_lane_settle(struct lane *lane, uint64_t ticks, struct settled *all);
 void tbk_lanes_forget_past(struct tbk_book *book);
 
 void tbk_lane_destroy(struct lane *lane);
-
-/* The clock, which is not read for a book that has not begun. */
-uint64_t tbk_book_ticks(const struct tbk_book *book);
 
 #endif

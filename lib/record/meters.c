@@ -101,11 +101,17 @@ static void enable_from_environment(void)
 void tbk_meters_follow_environment(void)
 {
     static pthread_once_t followed = PTHREAD_ONCE_INIT;
+    if (is_reentered())
+        return;
+    busy_begin(); /* a once is a lock too */
     pthread_once(&followed, enable_from_environment);
+    busy_end();
 }
 
 int tbk_enable_meters(const char *list)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (!list)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     struct callers_environment callers = tbk_environment_enter();
@@ -142,6 +148,8 @@ static int add_programs(const tbk_meter *given)
 
 int tbk_add_meter(const tbk_meter *meter)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     struct callers_environment callers = tbk_environment_enter();
     bool sound = meter && meter->size >= sizeof *meter && meter->heading &&
                  meter->heading[0] != '\0' && meter->read &&
@@ -159,6 +167,8 @@ const char *tbk_meter_heading(int meter)
 
 int tbk_meter_values(double values[TBK_MAX_METERS])
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (!values)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     struct callers_environment callers = tbk_environment_enter();

@@ -1,6 +1,8 @@
 #include "record/misuse.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
 
 #include "profile/core_sheets.h"
 #include "record/book.h"
@@ -57,6 +59,23 @@ static void count(tbk_book *book, enum misuse kind, tbk_account account, bool mo
     tbk_unlock(LOCK_MISUSE);
 }
 
+static struct iovec piece(const char *text)
+{
+    return (struct iovec){(void *)text, strlen(text)};
+}
+
+/* Not through stdio. A lock is held, which the holder of the stream may be waiting for; and fprintf
+ * takes over 8 KiB of stack for a stream without a buffer. */
+NEVER_INLINE void abort_for(enum misuse kind, tbk_account account)
+{
+    char ending[64];
+    snprintf(ending, sizeof ending, " (number %d); aborting for TIMEBOOK_STRICT\n", account);
+    struct iovec line[] = {piece("timebook: "), piece(kinds[kind].name), piece(": account "),
+                           piece(name_of(label_of(account))), piece(ending)};
+    (void)!writev(fileno(stderr), line, sizeof line / sizeof *line);
+    abort();
+}
+
 int tbk_misuse(enum misuse kind, tbk_account account)
 {
     return tbk_misuse_in(current_book(), kind, account);
@@ -66,11 +85,8 @@ int tbk_misuse_in(tbk_book *book, enum misuse kind, tbk_account account)
 {
     if (!book_is_timing(book))
         return kinds[kind].code;
-    if (SHARED_GET(tbk_process.strict)) {
-        fprintf(stderr, "timebook: %s: account %s (number %d); aborting for TIMEBOOK_STRICT\n",
-                kinds[kind].name, name_of(label_of(account)), account);
-        abort();
-    }
+    if (SHARED_GET(tbk_process.strict))
+        abort_for(kind, account);
     count(book, kind, account, true);
     return kinds[kind].code;
 }

@@ -5,6 +5,7 @@
 #include "profile/checkpoint_sheets.h"
 #include "profile/mpi_sheets.h"
 #include "record/book.h"
+#include "record/book_lock.h"
 #include "record/clock.h"
 #include "record/locks.h"
 
@@ -18,7 +19,7 @@ static uint32_t add_row(struct profile *profile, uint32_t parent, const char *co
     return row.index;
 }
 
-/* The command finds an unnamed frame's line. The lock keeps a fork out of the search. */
+/* The command finds an unnamed frame's line. */
 static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct ledger *ledger,
                           const struct frame *frame)
 {
@@ -44,17 +45,18 @@ static const char *name_of_call(uint32_t call)
 void tbk_open_frames_snapshot(struct profile *profile)
 {
     tbk_profile_sheet(profile, &tbk_open_frames_schema);
-    tbk_lock(LOCK_BOOK);
+    tbk_lock_books();
     struct stack *stack = SHARED_GET(tbk_default_book.timing_lane->running);
     uint64_t call_began = SHARED_GET(stack->call_began);
     const char *call = name_of_call(SHARED_GET(stack->call));
+    struct ledger *copy = tbk_stack_copy(stack, tbk_locked_ticks(), &profile->failed);
+    profile->run.checkpoint.is_halted = tbk_default_book.orders.halted;
+    tbk_unlock(LOCK_BOOK);
+
     uint32_t row = NO_ROW;
-    struct ledger *copy = tbk_stack_copy(stack, tbk_clock_ticks(), &profile->failed);
     for (uint64_t depth = 1; copy && depth <= copy->journal.depth; depth++)
         row = add_frame(profile, row, copy, ledger_frame(copy, depth));
     if (copy && call)
         add_row(profile, row, (const char *[]){call, "", ""}, call_began, copy->journal.now);
-    profile->run.checkpoint.is_halted = tbk_default_book.orders.halted;
-    tbk_unlock(LOCK_BOOK);
     tbk_stack_destroy_copy(copy);
 }

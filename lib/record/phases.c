@@ -14,6 +14,8 @@ static void begin_statistics(struct tbk_book *book)
 
 int tbk_set_phase(tbk_phase phase)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if ((unsigned)phase >= PHASES)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
     SHARED_SET(current_book()->phase, (int)phase);
@@ -42,6 +44,8 @@ static int add_call(tbk_account account, double seconds, int64_t bytes)
 
 int tbk_add_call(tbk_account account, double seconds, int64_t bytes)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (account == TBK_WHOLE || !tbk_accounts_claim(account))
         return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
     if (!is_duration(seconds))
@@ -55,6 +59,8 @@ int tbk_add_call(tbk_account account, double seconds, int64_t bytes)
 
 int tbk_set_order(tbk_account account, int place)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (place < 0)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
     return tbk_accounts_set_place(account, place) ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);

@@ -157,6 +157,8 @@ static double read_range(tbk_account first, tbk_account last, tbk_figure figure)
 
 double tbk_read_sum(tbk_account first, tbk_account last, tbk_figure figure)
 {
+    if (is_reentered())
+        return 0;
     if ((unsigned)figure > TBK_CALLS || first > last)
         tbk_misuse(MISUSE_BAD_ARGUMENT, first);
     else if (first < 0 || first >= ACCOUNT_LIMIT)
@@ -168,6 +170,8 @@ double tbk_read_sum(tbk_account first, tbk_account last, tbk_figure figure)
 
 double tbk_read(tbk_account account, tbk_figure figure)
 {
+    if (is_reentered())
+        return 0;
     const struct stack *stack = tbk_current_stack;
     bool in_use = stack && (uint32_t)account < ACCOUNT_LIMIT && stack->slots[account] != 0;
     if (in_use || account == TBK_WHOLE || account == TBK_MISC || tbk_account_name(account))

@@ -2,7 +2,7 @@
 #include "record/read_lane.h"
 
 #include "profile/environment.h"
-#include "record/clock.h"
+#include "record/book_lock.h"
 #include "record/details_snapshot.h"
 #include "record/locks.h"
 #include "record/meters.h"
@@ -15,8 +15,8 @@ static bool settle_own_lane(struct settled *all, bool *is_timing)
     struct lane *lane = tbk_current_stack ? tbk_current_stack->lane : NULL;
     if (!lane || !book_has_begun(lane->book))
         return true;
-    tbk_lock(LOCK_BOOK);
-    bool settled = tbk_lane_settle(lane, tbk_clock_ticks(), all);
+    tbk_lock_books();
+    bool settled = tbk_lane_settle(lane, tbk_locked_ticks(), all);
     *is_timing = lane == lane->book->timing_lane;
     tbk_unlock(LOCK_BOOK);
     return settled;
@@ -43,6 +43,8 @@ uint64_t tbk_read_lane(tbk_account first, tbk_account last, tbk_figure figure)
 int tbk_read_meters(tbk_account account, uint64_t *calls, double self[TBK_MAX_METERS],
                     double inclusive[TBK_MAX_METERS])
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (!calls || !self || !inclusive)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
     if (!tbk_account_name(account))

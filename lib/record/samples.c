@@ -43,6 +43,8 @@ static bool add_to_book(struct lane *lane, const struct sample *sample,
 
 static int add(const struct sample *sample, struct sample_receipt *receipt)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int callers_errno = errno;
     struct callers_environment callers = tbk_environment_enter();
     struct stack *stack = tbk_own_stack();
@@ -62,6 +64,8 @@ int tbk_samples_add_frame(tbk_account account, uint64_t items, uint64_t ticks)
 int tbk_samples_stop(tbk_account account, uint64_t items, uint64_t ticks,
                      struct sample_receipt *receipt)
 {
+    if (is_reentered())
+        return tbk_frames_stop(account, ticks); /* which keeps count of what it refuses */
     struct stack *stack = tbk_current_stack;
     if (stack)
         stack->ledger.last_closed.slot = NO_SLOT;
@@ -78,6 +82,8 @@ int tbk_samples_stop(tbk_account account, uint64_t items, uint64_t ticks,
 
 int tbk_add_sample(tbk_account account, uint64_t items, double seconds, double device_seconds)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     if (account == TBK_WHOLE || !tbk_accounts_claim(account))
         return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
     if (!is_duration(seconds) || !is_duration(device_seconds))

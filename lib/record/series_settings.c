@@ -35,6 +35,8 @@ static struct series *lock_series(tbk_account account)
 
 int tbk_set_unit(tbk_account account, const char *unit)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int status = check_text(account, unit);
     if (status != 0)
         return status;
@@ -73,6 +75,8 @@ static int declare(struct series *series, const struct series_value *value)
 
 int tbk_declare_value(tbk_account account, const char *name, const char *unit, tbk_value_rule rule)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int status = (unsigned)rule > TBK_AVERAGED ? tbk_misuse(MISUSE_BAD_ARGUMENT, account)
                                                : check_text(account, name);
     if (status == 0 && unit && unit[0] != '\0')
@@ -92,6 +96,8 @@ int tbk_declare_value(tbk_account account, const char *name, const char *unit, t
 
 int tbk_add_value(tbk_account account, const char *name, double amount)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int status = islessequal(fabs(amount), MOST_AMOUNT) ? check_text(account, name)
                                                         : tbk_misuse(MISUSE_BAD_ARGUMENT, account);
     if (status != 0)
@@ -110,6 +116,8 @@ int tbk_add_value(tbk_account account, const char *name, double amount)
 
 int tbk_set_history(tbk_account account, size_t samples)
 {
+    if (is_reentered())
+        return TBK_ERR_STATE;
     int status =
         samples > MOST_HISTORY ? tbk_misuse(MISUSE_BAD_ARGUMENT, account) : check_account(account);
     if (status != 0)
@@ -130,10 +138,10 @@ int tbk_read_history(tbk_account account, size_t *count, uint64_t *items, double
                      double *device_seconds)
 {
     if (!count)
-        return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
+        return is_reentered() ? TBK_ERR_STATE : tbk_misuse(MISUSE_BAD_ARGUMENT, account);
     size_t wanted = *count;
     *count = 0;
-    int status = check_account(account);
+    int status = is_reentered() ? TBK_ERR_STATE : check_account(account);
     if (status != 0)
         return status;
     struct callers_environment callers = tbk_environment_enter();

@@ -1,8 +1,39 @@
 /* From an address in the process to one in a file; see private.h. */
+#include "record/site.h"
+
 #include <link.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "private.h"
+
+/* Searches share it, so they never wait for each other. Only a fork takes it for itself. */
+static pthread_rwlock_t searches = PTHREAD_RWLOCK_INITIALIZER;
+
+static struct timespec in_a_second(void)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec++;
+    return until;
+}
+
+bool tbk_sites_pause(void)
+{
+    struct timespec until = in_a_second();
+    return pthread_rwlock_timedwrlock(&searches, &until) == 0;
+}
+
+void tbk_sites_resume(void)
+{
+    pthread_rwlock_unlock(&searches);
+}
+
+void tbk_sites_resume_in_child(void)
+{
+    pthread_rwlock_init(&searches, NULL);
+}
 
 static int take_if_inside(struct dl_phdr_info *object, size_t size, void *argument)
 {
@@ -23,5 +54,10 @@ static int take_if_inside(struct dl_phdr_info *object, size_t size, void *argume
 /* Not by dladdr, which waits for as long as any thread is in a library's constructor. */
 bool tbk_private_locate(struct site *site)
 {
-    return dl_iterate_phdr(take_if_inside, site);
+    struct timespec until = in_a_second();
+    bool keeps_forks_out = pthread_rwlock_timedrdlock(&searches, &until) == 0;
+    bool is_found = dl_iterate_phdr(take_if_inside, site);
+    if (keeps_forks_out)
+        pthread_rwlock_unlock(&searches);
+    return is_found;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/core_sheets.h"
+#include "record/book_lock.h"
 #include "record/checkpoints.h"
 #include "record/clock.h"
 #include "record/details_snapshot.h"
@@ -173,7 +174,7 @@ void tbk_snapshot_ended_thread(struct lane *lane)
     if (!book->ended_threads)
         book->ended_threads = tbk_profile_create();
     struct settled settled;
-    if (tbk_lane_settle(lane, tbk_clock_ticks(), &settled) && book->ended_threads)
+    if (tbk_lane_settle(lane, tbk_locked_ticks(), &settled) && book->ended_threads)
         add_to_totals(book->ended_threads, &settled, false);
     else
         book->incomplete = true;
@@ -200,7 +201,7 @@ static void add_lane(struct profile *profile, struct profile *totals, struct lan
 
 static void add_book(struct profile *profile, struct profile *totals, struct tbk_book *book)
 {
-    uint64_t ticks = tbk_clock_ticks();
+    uint64_t ticks = tbk_locked_ticks();
     tbk_clock_calibrate();
     double ticks_per_second = tbk_clock_ticks_per_second();
     if (book->ended_threads) {
@@ -245,18 +246,22 @@ static struct profile *snapshot_with(struct tbk_book *book, struct place place,
     }
     describe_run(profile, book, place);
     tbk_profile_add_core_sheets(profile);
-    tbk_lock(LOCK_BOOK);
-    time_t date = book->begun ? book->date : time(NULL);
-    if (book->begun)
+    time_t date = time(NULL);
+    tbk_lock_books();
+    if (book->begun) {
+        date = book->date;
         add_book(profile, totals, book);
+    }
     tbk_unlock(LOCK_BOOK);
     tbk_misuse_snapshot(profile, book);
     tbk_meters_snapshot(profile);
     tbk_mpi_add_time_without_core(profile);
     tbk_labels_snapshot(profile);
     tbk_checkpoints_snapshot(profile);
+    busy_begin(); /* the probe allocates under a lock of its own */
     if (add_probes && !profile->failed)
         add_probes(profile, totals);
+    busy_end();
     tbk_profile_destroy(totals);
 
     struct tm utc;
@@ -281,6 +286,8 @@ struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place pl
 
 struct profile *tbk_snapshot(struct place place)
 {
+    if (is_reentered())
+        return NULL;
     tbk_snapshot_look_around();
     await_devices();
     tbk_catch_up_meters();
@@ -289,6 +296,8 @@ struct profile *tbk_snapshot(struct place place)
 
 struct profile *tbk_private_snapshot(probe_sheets *add_sheets)
 {
+    if (is_reentered())
+        return NULL;
     tbk_snapshot_look_around();
     return snapshot_with(&tbk_default_book, tbk_world_place(), add_sheets);
 }

@@ -6,7 +6,8 @@
 #include "record/book.h"
 #include "record/world.h"
 
-/* The current book as it stands, as the figures of the rank at this place. NULL without memory. */
+/* The current book as it stands, as the figures of the rank at this place. NULL without memory,
+ * or if the thread is busy. */
 struct profile *tbk_snapshot(struct place place);
 
 /* Reads what a profile takes from the environment and from MPI. */

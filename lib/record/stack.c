@@ -7,6 +7,8 @@
 #include "record/book.h"
 #include "record/calls.h"
 #include "record/clock.h"
+#include "record/frames.h"
+#include "record/locks.h"
 #include "record/parcels.h"
 #include "record/probes.h"
 #include "record/system_meters.h"
@@ -56,12 +58,30 @@ static void open_frames_started_in_halt(struct stack *stack)
     stack->started_in_halt = 0;
 }
 
+/* The stack's lock is let go for the program's clock. Under LOCK_BOOK, no order can have come since
+ * the caller's reading. */
+static uint64_t read_clock_again(struct stack *stack, uint64_t ticks)
+{
+    for (int try = 0; stack->reading_is_stale && try < MOST_REREADS; try++) {
+        stack->reading_is_stale = false;
+        if (!clock_is_programs()) {
+            ticks = tbk_clock_ticks();
+        } else if (!tbk_holds_book_lock()) {
+            stack_unlock(stack);
+            ticks = tbk_clock_ticks();
+            stack_lock(stack);
+        }
+    }
+    stack->reading_is_stale = false;
+    return ticks;
+}
+
 void tbk_stack_enter(struct stack *stack, uint64_t ticks)
 {
-    pthread_mutex_lock(&stack->lock);
+    stack_lock(stack);
+    stack_set_gate(stack, GATE_SHUT); /* against an allocator that records frames */
     if (stack->reading_is_stale)
-        ticks = tbk_clock_ticks();
-    stack->reading_is_stale = false;
+        ticks = read_clock_again(stack, ticks);
     const struct orders *orders = &stack->timeline.orders;
     if (!orders->halted || orders->halts != stack->halts_seen)
         open_frames_started_in_halt(stack);
@@ -75,6 +95,8 @@ void tbk_stack_enter(struct stack *stack, uint64_t ticks)
         SHARED_GET(stack->book->has_phases) ? SHARED_GET(stack->book->phase) : NO_PHASE;
     details->is_on = details->phase != NO_PHASE || meters_count() > 0;
     timeline_advance(&stack->timeline, &stack->ledger, ticks);
+    if (UNLIKELY(stack->refused_stops > 0))
+        tbk_frames_discard_refused(stack);
     if (SHARED_GET(stack->fresh_probes))
         tbk_probes_take(stack, &stack->ledger);
 }
@@ -92,7 +114,10 @@ void tbk_stack_enter_with_readings(struct stack *stack, uint64_t ticks, uint32_t
 
 void tbk_stack_enter_metered(struct stack *stack, uint64_t ticks)
 {
-    tbk_stack_enter_with_readings(stack, ticks, meters_read(stack->readings));
+    if (meters_count() > 0 && tbk_holds_book_lock())
+        tbk_stack_enter(stack, ticks);
+    else
+        tbk_stack_enter_with_readings(stack, ticks, meters_read(stack->readings));
 }
 
 static enum gate widest_gate(const struct stack *stack)
@@ -118,25 +143,25 @@ void tbk_stack_leave(struct stack *stack)
     stack_set_gate(stack, widest_gate(stack));
     if (SHARED_GET(stack->fresh_probes) && tbk_probes_are_fresh(stack))
         stack_set_gate(stack, GATE_SHUT);
-    pthread_mutex_unlock(&stack->lock);
+    stack_unlock(stack);
 }
 
 void tbk_stack_order(struct stack *stack, const struct orders *orders)
 {
-    pthread_mutex_lock(&stack->lock);
+    stack_lock(stack);
     if (SHARED_GET(stack->fresh_probes) && orders->resets != stack->timeline.orders.resets)
         tbk_probes_take(stack, NULL);
     stack->timeline.orders = *orders;
     stack->reading_is_stale = stack != tbk_current_stack;
     stack_set_gate(stack, GATE_SHUT);
-    pthread_mutex_unlock(&stack->lock);
+    stack_unlock(stack);
 }
 
 void tbk_stack_shut_gate(struct stack *stack)
 {
-    pthread_mutex_lock(&stack->lock);
+    stack_lock(stack);
     stack_set_gate(stack, GATE_SHUT);
-    pthread_mutex_unlock(&stack->lock);
+    stack_unlock(stack);
 }
 
 /* Every write on the hot path moves one of these, and none moves back unless `started` does. */
@@ -172,18 +197,21 @@ static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 struct ledger *tbk_stack_copy(struct stack *stack, uint64_t ticks, bool *no_memory)
 {
     struct ledger *copy = calloc(1, sizeof *copy);
-    pthread_mutex_lock(&stack->lock);
+    stack_lock(stack);
     stack_set_gate(stack, GATE_SHUT);
     bool cloned = copy && tbk_ledger_clone(copy, &stack->ledger);
     bool copied = cloned && refresh_between_writes(copy, stack);
     struct timeline timeline = stack->timeline;
     if (copied) {
         timeline_advance(&timeline, copy, ticks);
+        for (uint64_t left = SHARED_GET(stack->refused_stops); left > 0 && copy->journal.depth > 0;
+             left--)
+            tbk_ledger_close(copy, NO_SLOT);
         tbk_calls_copy_open(stack, copy);
     }
     if (copied && SHARED_GET(stack->fresh_probes))
         tbk_probes_copy(stack, copy);
-    pthread_mutex_unlock(&stack->lock);
+    stack_unlock(stack);
     if (!copied) {
         *no_memory |= !cloned;
         tbk_stack_destroy_copy(copy);

@@ -10,6 +10,7 @@
 #include <pthread.h>
 
 #include "record/accounts.h"
+#include "record/busy.h"
 #include "record/timeline.h"
 
 enum gate {
@@ -69,17 +70,24 @@ struct stack {
     uint64_t halts_seen;
     uint64_t started_in_halt; /* frames that the ledger will get when time resumes */
     uint64_t too_deep;        /* open frames past TBK_MAX_DEPTH */
+    uint64_t refused_stops;   /* innermost frames that are to be discarded; see frames.c */
     uint32_t note_count;
     struct note notes[MAX_NOTES];
 };
 
-/* The one thread-local word. Initial-exec saves a call per access. */
-#ifdef TBK_DYNAMIC_TLS
-#define STACK_TLS_MODEL
-#else
-#define STACK_TLS_MODEL __attribute__((tls_model("initial-exec")))
-#endif
 extern _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;
+
+ALWAYS_INLINE void stack_lock(struct stack *stack)
+{
+    busy_begin();
+    pthread_mutex_lock(&stack->lock);
+}
+
+ALWAYS_INLINE void stack_unlock(struct stack *stack)
+{
+    pthread_mutex_unlock(&stack->lock);
+    busy_end();
+}
 
 /* A signal handler may shut it without the lock. */
 static inline void stack_set_gate(struct stack *stack, enum gate gate)
@@ -108,7 +116,8 @@ void tbk_stack_destroy(struct stack *stack);
 void tbk_stack_enter(struct stack *stack, uint64_t ticks);
 void tbk_stack_leave(struct stack *stack);
 
-/* Enters, and brings the stack's meters up to date too. They are read before the lock is taken. */
+/* Enters, and brings the stack's meters up to date too. They are read before the lock is taken,
+ * and under LOCK_BOOK not at all. */
 void tbk_stack_enter_metered(struct stack *stack, uint64_t ticks);
 void tbk_stack_enter_with_readings(struct stack *stack, uint64_t ticks, uint32_t meters);
 

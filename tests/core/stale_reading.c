@@ -46,6 +46,29 @@ static double frame_across(bool halt)
     return seconds;
 }
 
+static void *resume(void *unused)
+{
+    stalls = true;
+    tbk_start_timing();
+    return unused;
+}
+
+static double whole_after_late_resume(void)
+{
+    pthread_t thread;
+    tbk_stop_timing();
+    tbk_reset();
+    pthread_create(&thread, NULL, resume, NULL);
+    pthread_barrier_wait(&meeting);
+    ticks += 1000;
+    tbk_start_timing();
+    ticks += 7;
+    tbk_stop_timing();
+    pthread_barrier_wait(&meeting);
+    pthread_join(thread, NULL);
+    return tbk_read(TBK_WHOLE, TBK_SELF);
+}
+
 int main(void)
 {
     pthread_barrier_init(&meeting, NULL, 2);
@@ -53,5 +76,6 @@ int main(void)
     tbk_start_timing();
     is(frame_across(true), 5, "a thread's first frame holds none of the gap");
     is(frame_across(false), 5, "nor time from before a reset");
+    is(whole_after_late_resume(), 7, "a resume does not reach back past a halt that overtook it");
     return tap_done();
 }

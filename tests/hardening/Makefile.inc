@@ -1,4 +1,5 @@
-test_programs += tests/hardening/bystanders.t
+test_programs += tests/hardening/bystanders.t tests/hardening/foreign_code.t \
+  tests/hardening/reentry.t
 if WITH_COMMAND
 test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh
 test_helpers += tests/hardening/stepping
@@ -15,6 +16,8 @@ tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
 
 wrapped_allocator = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 tests_hardening_bystanders_t_LDFLAGS = $(wrapped_allocator)
+tests_hardening_reentry_t_LDFLAGS = $(wrapped_allocator)
+tests_hardening_foreign_code_t_LDFLAGS = -static -Wl,--wrap=dl_iterate_phdr
 
 # The long forms of what `make check` runs briefly.
 .PHONY: check-long
