@@ -1,5 +1,6 @@
 #include "profile/json.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,25 +12,51 @@ const char *const tbk_column_kind_names[COLUMN_KINDS] = {
     [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank",  [COLUMN_CALLS] = "calls",
     [COLUMN_MAX] = "max",   [COLUMN_QUOTIENT] = "quotient"};
 
-void tbk_json_number(struct buffer *out, double value)
+/* Most numbers in a profile are counts and ranks, for which printf takes ten times as long. */
+static void write_whole(struct buffer *out, long long value)
 {
-    if (fabs(value) < 0x1p63 && value == trunc(value)) {
-        tbk_buffer_printf(out, "%lld", (long long)value);
+    char text[24], *end = text + sizeof text, *first = end;
+    for (long long rest = llabs(value); rest > 0 || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0)
+        *--first = '-';
+    buffer_add(out, first, (size_t)(end - first));
+}
+
+/* Takes the fewest digits, from `digits` up, that read back to the same double. */
+static void write_number(struct buffer *out, double value, int digits)
+{
+    if (fabs(value) < 0x1p63 && value == (double)(long long)value) {
+        write_whole(out, (long long)value);
         return;
     }
     char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
+    do
         snprintf(text, sizeof text, "%.*g", digits, value);
-        if (digits == 17 || strtod(text, NULL) == value)
-            break;
-    }
+    while (digits++ < DBL_DECIMAL_DIG && strtod(text, NULL) != value);
     buffer_text(out, text);
+}
+
+void tbk_json_number(struct buffer *out, double value)
+{
+    write_number(out, value, DBL_DIG);
+}
+
+/* What every spelling, and JSON, leave as it is. */
+static size_t plain_length(const char *text)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    return (size_t)(end - text);
 }
 
 void tbk_json_string(struct buffer *out, const char *text, enum spelling spelling)
 {
     buffer_text(out, "\"");
-    while (*text != '\0') {
+    size_t plain = plain_length(text);
+    buffer_add(out, text, plain);
+    for (text += plain; *text != '\0';) {
         struct glyph glyph = tbk_spell_next(&text, spelling);
         for (size_t i = 0; i < glyph.size; i++) {
             unsigned char byte = (unsigned char)glyph.text[i];
@@ -45,14 +72,17 @@ void tbk_json_string(struct buffer *out, const char *text, enum spelling spellin
 }
 
 /* Starts an element of an array or object, after a comma unless it is the first. */
-static void separate(struct buffer *out, const char *space)
+static inline void separate(struct buffer *out, const char *space)
 {
-    bool first = out->size == 0 || strchr("[{", out->data[out->size - 1]);
-    buffer_text(out, first ? "" : ",");
-    buffer_text(out, first && space[0] == ' ' ? "" : space);
+    bool first =
+        out->size == 0 || out->data[out->size - 1] == '[' || out->data[out->size - 1] == '{';
+    if (!first)
+        buffer_text(out, ",");
+    if (!first || space[0] != ' ')
+        buffer_text(out, space);
 }
 
-static void spaced_field(struct buffer *out, const char *space, const char *name)
+static inline void spaced_field(struct buffer *out, const char *space, const char *name)
 {
     separate(out, space);
     tbk_json_string(out, name, SPELL_FOR_FILE);
@@ -82,16 +112,43 @@ static void flag_field(struct buffer *out, const char *name, bool flag)
     buffer_text(out, flag ? "true" : "false");
 }
 
-static void write_spread(struct buffer *out, const struct spread *spread, double count)
+/* A number, and where its digits are in the output. */
+struct written_number {
+    double value;
+    size_t start, size;
+};
+
+static void write_or_repeat(struct buffer *out, double value, int digits,
+                            const struct written_number *earlier)
 {
-    buffer_text(out, "{");
-    number_field(out, "min", spread->min);
-    number_field(out, "avg", spread_average(spread, count));
-    number_field(out, "max", spread->max);
-    number_field(out, "stddev", spread->stddev);
-    number_field(out, "sum", spread->sum);
-    number_field(out, "min_rank", spread->min_rank);
-    number_field(out, "max_rank", spread->max_rank);
+    if (value != earlier->value) {
+        write_number(out, value, digits);
+        return;
+    }
+    char *room = buffer_extend(out, earlier->size);
+    if (room)
+        memcpy(room, out->data + earlier->start, earlier->size);
+}
+
+/* Spreads are most of a file. In one rank's own, four of a spread's figures are the same. */
+static void write_spread(struct buffer *out, const struct spread *spread, double count, int digits)
+{
+    buffer_text(out, "{\"min\": ");
+    struct written_number min = {.value = spread->min, .start = out->size};
+    write_number(out, min.value, digits);
+    min.size = out->size - min.start;
+    buffer_text(out, ", \"avg\": ");
+    write_or_repeat(out, spread_average(spread, count), digits, &min);
+    buffer_text(out, ", \"max\": ");
+    write_or_repeat(out, spread->max, digits, &min);
+    buffer_text(out, ", \"stddev\": ");
+    write_number(out, spread->stddev, digits);
+    buffer_text(out, ", \"sum\": ");
+    write_or_repeat(out, spread->sum, digits, &min);
+    buffer_text(out, ", \"min_rank\": ");
+    write_number(out, spread->min_rank, digits);
+    buffer_text(out, ", \"max_rank\": ");
+    write_number(out, spread->max_rank, digits);
     buffer_text(out, "}");
 }
 
@@ -151,7 +208,8 @@ static bool is_all_zero(const double *cell, size_t words)
     return memcmp((const void *)cell, (const void *)zeros, words * sizeof *cell) == 0;
 }
 
-static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t row, int index)
+static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t row, int index,
+                       int digits)
 {
     const struct column *column = &sheet->schema.columns[index];
     const void *cell = sheet_cell(sheet, row, index);
@@ -164,7 +222,7 @@ static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t r
     }
     field(out, column->name);
     if (column->kind == COLUMN_SPREAD)
-        write_spread(out, cell, sheet_count(sheet, row));
+        write_spread(out, cell, sheet_count(sheet, row), digits);
     else if (column->kind == COLUMN_PEAK)
         write_peak(out, cell);
     else if (column->kind == COLUMN_BY_RANK)
@@ -176,6 +234,8 @@ static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t r
 static void write_rows(struct buffer *out, const struct profile *profile, const struct sheet *sheet)
 {
     const struct schema *schema = &sheet->schema;
+    /* A checkpoint is written over and over, so it saves the search for the fewest digits. */
+    int digits = profile->run.checkpoint.written > 0 ? DBL_DECIMAL_DIG : DBL_DIG;
     spaced_field(out, "\n ", schema->name);
     buffer_text(out, "[");
     for (uint32_t row = 0; row < sheet->count; row++) {
@@ -196,7 +256,7 @@ static void write_rows(struct buffer *out, const struct profile *profile, const 
         }
         number_field(out, schema->count_name, sheet_count(sheet, row));
         for (int column = 0; column < (int)schema->column_count; column++)
-            write_cell(out, sheet, row, column);
+            write_cell(out, sheet, row, column, digits);
         buffer_text(out, "}");
     }
     buffer_text(out, "]");

@@ -1,9 +1,12 @@
 #include <dirent.h>
 #include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "books.h"
@@ -14,6 +17,67 @@ static double whole_in(const char *name)
     double whole = figure(json_array_get(json_object_get(profile, "accounts"), 0), "self", "sum");
     json_decref(profile);
     return whole;
+}
+
+/* Sevenths of a second, from tiny to vast: whole numbers, and fractions of 16 and 17 digits. */
+enum { TIMES = 500, TICKS_PER_SECOND = 7 };
+static _Atomic uint64_t ticks;
+
+static uint64_t read_ticks(void)
+{
+    return ticks;
+}
+
+static uint64_t ticks_of(int time)
+{
+    return (uint64_t)(time + 1) << (time % 48);
+}
+
+static void record_times(void)
+{
+    tbk_set_clock(read_ticks, TICKS_PER_SECOND);
+    tbk_start_timing();
+    for (int time = 0; time < TIMES; time++) {
+        char name[32];
+        snprintf(name, sizeof name, "time %d", time);
+        tbk_start();
+        ticks += ticks_of(time);
+        tbk_stop(tbk_account_named(name));
+    }
+}
+
+/* It removes the file. */
+static bool has_exact_times(const char *pattern)
+{
+    glob_t files;
+    if (glob(scratch_path(pattern), 0, NULL, &files) != 0)
+        return false;
+    json_t *profile = json_load_file(files.gl_pathv[0], 0, NULL);
+    remove(files.gl_pathv[0]);
+    globfree(&files);
+    bool is_exact = true;
+    for (int time = 0; time < TIMES; time++) {
+        json_t *row = json_array_get(json_object_get(profile, "paths"), (size_t)time);
+        for (const char **name = (const char *[]){"min", "avg", "max", "sum", NULL}; *name; name++)
+            is_exact &= figure(row, "self", *name) == (double)ticks_of(time) / TICKS_PER_SECOND;
+    }
+    json_decref(profile);
+    return is_exact;
+}
+
+/* In a child, whose exit writes the last checkpoint. */
+static void exact_numbers(void)
+{
+    const char *folder = scratch_path("");
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("TIMEBOOK_CHECKPOINT", folder, 1);
+        record_times();
+        exit(tbk_save(scratch_path("saved.json")) != 0);
+    }
+    waitpid(child, NULL, 0);
+    ok(has_exact_times("saved.json"), "saved numbers read back to the same doubles");
+    ok(has_exact_times("run*.json"), "and so do a checkpoint's");
 }
 
 static int files_in_scratch(void)
@@ -106,6 +170,7 @@ static void one_write(void)
 
 int main(void)
 {
+    exact_numbers();
     use_test_clock();
     tbk_start_timing();
     replacing();
