@@ -4,7 +4,8 @@ noinst_DATA += tests/build/settings.sh
 EXTRA_DIST += tests/build/client.c tests/build/clients.sh tests/build/common.sh \
   tests/build/from_scratch.sh tests/build/prelude.c tests/build/prelude.f90 \
   tests/build/clients/CMakeLists.txt tests/build/clients/host.c tests/build/clients/job.c \
-  tests/build/clients/job.cpp tests/build/clients/job.F90 tests/build/clients/plugin.c
+  tests/build/clients/job.cpp tests/build/clients/job.F90 tests/build/clients/plugin.c \
+  tests/build/clients/pkg_config/CMakeLists.txt
 EXTRA_DIST += tests/abi/constants
 include tests/fortran/Makefile.inc
 

@@ -60,6 +60,28 @@ splits_off_mpi() {
     c_job shared timebook-pmpi && grep MPI_Barrier out
 }
 
+# has_run_path PROGRAM: it finds this tree's libraries without LD_LIBRARY_PATH.
+has_run_path() {
+    env -u LD_LIBRARY_PATH ldd "$1" | grep libtimebook >found && cat found && ! grep -v "=> $libdir/" found
+}
+
+# A program that loads its MPI later has no symbol for which the linker would keep the wrappers.
+keeps_wrappers() {
+    $CC $CFLAGS -D_GNU_SOURCE -pthread -Wl,--as-needed "$clients/host.c" $LDFLAGS \
+        $(pkg_config --libs timebook-pmpi) -ldl -o host && has_run_path host && grep libtimebook-pmpi found
+}
+
+# nvcc_job PACKAGE [FLAG]: nvcc refuses the flags of gcc that it does not know.
+nvcc_job() {
+    mpi=$(printf '%s\n' $MPI_CFLAGS $MPI_LIBS | sed -n 's/^-Wl,/-Xlinker /p; /^-[ILl]/p')
+    "$nvcc" ${2:-} -x cu -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX $serial "$clients/job.c" \
+        $(pkg_config --cflags --libs $1) $mpi -o job && has_run_path job && reports ./job
+}
+
+nvcc_splits_off_mpi() {
+    nvcc_job timebook-pmpi -forward-unknown-to-host-compiler && grep MPI_Barrier out
+}
+
 # As for a compiler other than the one that timebook was built with.
 from_module_source() {
     mkdir own && cd own && cp -R ../tests . &&
@@ -87,6 +109,15 @@ for kind in shared static; do
     check_if "$probe" "timebook-probe, $kind" samples $kind
 done
 check_if "$pmpi" 'timebook-pmpi' splits_off_mpi
+check_if "$pmpi" 'it stays linked under --as-needed' keeps_wrappers
+if ! nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc); then
+    skip nvcc 'not installed'
+elif echo "$LDFLAGS" | grep -q -- -fsanitize; then
+    skip nvcc 'the library is sanitized'
+else
+    check_if "$shared" nvcc nvcc_job timebook
+    check_if "$pmpi" 'nvcc, with timebook-pmpi' nvcc_splits_off_mpi
+fi
 check_if "${shared:+$fortran}" "the module's source builds on libtimebook alone" from_module_source
 check_if "$shared" 'a plug-in is loaded, closed and loaded again' \
     plug_in 'main 1 thread 1 again 2' $(pkg_config --libs timebook)
@@ -119,6 +150,19 @@ cmake_splits_off_mpi() {
     reports "cmake-C/pmpi" && grep MPI_Barrier out
 }
 
+# cmake_imports PACKAGES: CMake runs pkg-config itself, so the files must name the staged tree.
+cmake_imports() {
+    mkdir -p pc && cp "$libdir"/pkgconfig/timebook*.pc pc &&
+        sed -i "s|^libdir=.*|libdir=$libdir|; s|^includedir=.*|includedir=$includedir|" pc/*.pc &&
+        PKG_CONFIG_PATH=$PWD/pc && rm -rf imported &&
+        cmake_build "$clients/pkg_config" imported -DPACKAGES="$1" -DWITHOUT_MPI="${serial:+ON}" \
+            -DMPI_C_COMPILER="$MPICC" && has_run_path imported/job && reports imported/job
+}
+
+cmake_imports_pmpi() {
+    cmake_imports timebook-pmpi && grep MPI_Barrier out
+}
+
 # cmake_refuses MESSAGE ARGUMENT
 cmake_refuses() {
     ! cmake "cmake-C" "$2" >out 2>&1 && cat out && tr -s " \n" " " <out | grep "$1"
@@ -133,6 +177,8 @@ if command -v cmake >/dev/null; then
     check_if "$pmpi" 'CMake: timebook::pmpi comes before MPI' cmake_splits_off_mpi
     check_if "$static" "CMake, static: $programs" cmake_jobs static "$all" $programs
     check_if "${shared:+$fortran}" 'CMake, in a project of Fortran alone' cmake_jobs shared Fortran fortran
+    check_if "$shared" "CMake's pkg_check_modules" cmake_imports "timebook${probe:+;timebook-probe}"
+    check_if "$pmpi" 'also with timebook-pmpi, which comes before MPI' cmake_imports_pmpi
     check 'CMake names a missing component' cmake_refuses 'has no component abacus' -DCOMPONENTS=abacus
     check 'and refuses a later version' cmake_refuses 'compatible with requested version "99"' -DVERSION=99
 else
