@@ -13,6 +13,6 @@ libtimebook_probe_la_SOURCES = \
   lib/probe/handler.c lib/probe/handler.h lib/probe/instrumented.c lib/probe/memo.c \
   lib/probe/memo.h lib/probe/naming.c lib/probe/naming.h lib/probe/preloaded.c \
   lib/probe/sampling.c lib/probe/sampling.h lib/probe/sheets.c lib/probe/sheets.h \
-  lib/probe/signals.c lib/probe/signals.h \
+  lib/probe/ranges.h lib/probe/signals.c lib/probe/signals.h \
   lib/probe/spy.c lib/probe/symbols.c lib/probe/symbols.h lib/probe/timers.c lib/probe/timers.h \
   lib/probe/tree.c lib/probe/tree.h lib/probe/unwind.c lib/probe/unwind.h

@@ -8,14 +8,27 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "probe/ranges.h"
+
+/* A unit of compilation. */
+struct unit {
+    Dwarf_Die *entry;
+    struct ranges functions; /* to the offsets of their entries */
+};
+
+/* libdw searches symbols and units one by one, so each file gets indexes at their first use. */
 struct symbol_file {
     struct symbol_file *next;
     Dwfl *session;
     Dwfl_Module *module; /* NULL if it cannot be read */
+    Dwarf_Addr bias;
+    struct buffer units;
+    struct ranges symbol_index, unit_index; /* to their numbers */
     char path[];
 };
 
-static Dwfl_Module *module_of(struct symbols *symbols, const char *path)
+/* NULL if the file cannot be read. */
+static struct symbol_file *file_of(struct symbols *symbols, const char *path)
 {
     /* Not the standard search, which may ask a server. */
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
@@ -23,7 +36,7 @@ static Dwfl_Module *module_of(struct symbols *symbols, const char *path)
     while (file && strcmp(file->path, path) != 0)
         file = file->next;
     if (file || !(file = calloc(1, sizeof *file + strlen(path) + 1)))
-        return file ? file->module : NULL;
+        return file && file->module ? file : NULL;
     memcpy(file->path, path, strlen(path));
     file->next = symbols->files;
     symbols->files = file;
@@ -35,7 +48,7 @@ static Dwfl_Module *module_of(struct symbols *symbols, const char *path)
     }
     if (descriptor >= 0 && !file->module)
         close(descriptor);
-    return file->module;
+    return file->module ? file : NULL;
 }
 
 /* Compilers name their copies and pieces of a function by a suffix. OpenMP's regions keep theirs.
@@ -91,49 +104,105 @@ static struct symbol_text spelled(const char *symbol)
     return out;
 }
 
+/* Among aliases: one with a size, then global before weak before local, then the first. */
+static uint64_t preference_of(const GElf_Sym *symbol, int number)
+{
+    int binding = GELF_ST_BIND(symbol->st_info);
+    uint64_t grade = (symbol->st_size > 0 ? 4U : 0U) + (binding == STB_GLOBAL ? 2U : 0U) +
+                     (binding == STB_WEAK ? 1U : 0U);
+    return grade << 32 | (UINT32_MAX - (uint32_t)number);
+}
+
+/* A label without a size names only its own address: in stripped code, the next may be far. */
+static void index_symbols(struct symbol_file *file)
+{
+    for (int number = 0, count = dwfl_module_getsymtab(file->module); number < count; number++) {
+        GElf_Sym symbol;
+        GElf_Addr start;
+        const char *name =
+            dwfl_module_getsym_info(file->module, number, &symbol, &start, NULL, NULL, NULL);
+        if (!name || name[0] == '\0' || name[0] == '$' || symbol.st_shndx == SHN_UNDEF)
+            continue; /* ARM marks the start of code with "$x" */
+        int type = GELF_ST_TYPE(symbol.st_info);
+        if (type != STT_SECTION && type != STT_FILE && type != STT_TLS)
+            ranges_add(&file->symbol_index,
+                       (struct range){.start = start,
+                                      .end = start + (symbol.st_size > 0 ? symbol.st_size : 1),
+                                      .item = (uint64_t)number,
+                                      .preference = preference_of(&symbol, number)});
+    }
+    ranges_sort(&file->symbol_index);
+}
+
 struct symbol_text tbk_symbols_function(struct symbols *symbols, const char *path, uint64_t address)
 {
-    Dwfl_Module *module = module_of(symbols, path);
-    GElf_Off offset = 0;
-    GElf_Sym symbol = {0};
-    const char *name =
-        module ? dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL) : NULL;
-    /* In stripped code it gives the nearest label, however far that is. */
-    return spelled(name && (offset == 0 || offset < symbol.st_size) ? name : "");
+    struct symbol_file *file = file_of(symbols, path);
+    if (file && !file->symbol_index.is_sorted)
+        index_symbols(file);
+    const struct range *range = file ? ranges_find(&file->symbol_index, address) : NULL;
+    const char *name = range
+                           ? dwfl_module_getsym_info(file->module, (int)range->item, &(GElf_Sym){0},
+                                                     &(GElf_Addr){0}, NULL, NULL, NULL)
+                           : NULL;
+    return spelled(name ? name : "");
 }
 
-struct search {
-    Dwarf_Addr address;
-    const char *file;
-    int line;
-};
-
-static int take_if_around(Dwarf_Die *function, void *argument)
+/* Linkers move the code that they discard to address 0. Of two items for one piece of code, such as
+ * an inline function in two units, the first wins. */
+static void add_code_of(Dwarf_Die *entry, uint64_t item, struct ranges *ranges)
 {
-    struct search *search = argument;
-    if (dwarf_haspc(function, search->address) <= 0)
-        return DWARF_CB_OK;
-    search->file = dwarf_decl_file(function);
-    dwarf_decl_line(function, &search->line);
-    return DWARF_CB_ABORT;
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &start, &end)) > 0;)
+        if (start != 0)
+            ranges_add(ranges, (struct range){
+                                   .start = start, .end = end, .item = item, .preference = ~item});
 }
 
-/* One by one, since clang writes no index of addresses. */
-static Dwarf_Die *unit_around(Dwfl_Module *module, uint64_t address, Dwarf_Addr *bias)
+/* Not by the file's own index of addresses, which clang does not write. */
+static void index_units(struct symbol_file *file)
 {
-    Dwarf_Die *unit = NULL;
-    while (module && (unit = dwfl_module_nextcu(module, unit, bias)) &&
-           dwarf_haspc(unit, address - *bias) <= 0)
-        continue;
-    return unit;
+    uint64_t count = 0;
+    file->units.size = 0;
+    file->units.failed = false;
+    for (Dwarf_Die *entry = NULL; (entry = dwfl_module_nextcu(file->module, entry, &file->bias));) {
+        buffer_add(&file->units, &(struct unit){.entry = entry}, sizeof(struct unit));
+        add_code_of(entry, count++, &file->unit_index);
+    }
+    file->unit_index.all.failed |= file->units.failed;
+    ranges_sort(&file->unit_index);
+}
+
+static struct unit *unit_around(struct symbol_file *file, uint64_t address)
+{
+    if (file && !file->unit_index.is_sorted)
+        index_units(file);
+    const struct range *range = file ? ranges_find(&file->unit_index, address - file->bias) : NULL;
+    return range ? (struct unit *)(void *)file->units.data + range->item : NULL;
+}
+
+static int add_function(Dwarf_Die *function, void *ranges)
+{
+    add_code_of(function, dwarf_dieoffset(function), ranges);
+    return DWARF_CB_OK;
+}
+
+static bool find_function(struct unit *unit, Dwarf_Addr address, Dwarf_Die *function)
+{
+    if (!unit->functions.is_sorted) {
+        dwarf_getfuncs(unit->entry, add_function, &unit->functions, 0);
+        ranges_sort(&unit->functions);
+    }
+    const struct range *range = ranges_find(&unit->functions, address);
+    return range && dwarf_offdie(dwarf_cu_getdwarf(unit->entry->cu), range->item, function);
 }
 
 struct symbol_text tbk_symbols_innermost(struct symbols *symbols, const char *path,
                                          uint64_t address)
 {
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = unit_around(module_of(symbols, path), address, &bias), *scopes = NULL;
-    int count = unit ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
+    struct symbol_file *file = file_of(symbols, path);
+    const struct unit *unit = unit_around(file, address);
+    Dwarf_Die *scopes = NULL;
+    int count = unit ? dwarf_getscopes(unit->entry, address - file->bias, &scopes) : 0;
     const char *name = NULL;
     for (int i = 0; i < count && !name; i++)
         if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
@@ -145,18 +214,24 @@ struct symbol_text tbk_symbols_innermost(struct symbols *symbols, const char *pa
 struct symbol_text tbk_symbols_source(struct symbols *symbols, const char *path, uint64_t address,
                                       enum source_line which)
 {
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = unit_around(module_of(symbols, path), address, &bias);
-    struct search search = {address - bias, NULL, 0};
-    if (unit && which == LINE_OF_FUNCTION)
-        dwarf_getfuncs(unit, take_if_around, &search, 0);
-    Dwarf_Line *line =
-        unit && (!search.file || search.line == 0) ? dwarf_getsrc_die(unit, search.address) : NULL;
-    if (line && dwarf_lineno(line, &search.line) == 0)
-        search.file = dwarf_linesrc(line, NULL, NULL);
     struct symbol_text out = {""};
-    if (search.file && search.line > 0)
-        snprintf(out.text, sizeof out.text, "%s:%d", basename(search.file), search.line);
+    struct symbol_file *file = file_of(symbols, path);
+    struct unit *unit = unit_around(file, address);
+    if (!unit)
+        return out;
+    const char *source = NULL;
+    int number = 0;
+    Dwarf_Die function;
+    if (which == LINE_OF_FUNCTION && find_function(unit, address - file->bias, &function)) {
+        source = dwarf_decl_file(&function);
+        dwarf_decl_line(&function, &number);
+    }
+    Dwarf_Line *line =
+        !source || number == 0 ? dwarf_getsrc_die(unit->entry, address - file->bias) : NULL;
+    if (line && dwarf_lineno(line, &number) == 0)
+        source = dwarf_linesrc(line, NULL, NULL);
+    if (source && number > 0)
+        snprintf(out.text, sizeof out.text, "%s:%d", basename(source), number);
     return out;
 }
 
@@ -164,6 +239,12 @@ void tbk_symbols_release(struct symbols *symbols)
 {
     for (struct symbol_file *file; (file = symbols->files);) {
         symbols->files = file->next;
+        struct unit *units = (void *)file->units.data;
+        for (size_t i = 0; i < file->units.size / sizeof *units; i++)
+            tbk_buffer_release(&units[i].functions.all);
+        tbk_buffer_release(&file->units);
+        tbk_buffer_release(&file->symbol_index.all);
+        tbk_buffer_release(&file->unit_index.all);
         dwfl_end(file->session);
         free(file);
     }

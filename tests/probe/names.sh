@@ -37,6 +37,19 @@ check 'stripped code shows as its library' has_stack named.json 'main;third;[str
 [ ! -e ocean.so ] || check 'a Fortran module procedure' has_stack named.json 'main;enter;ocean::advect'
 check 'with file and line' shows '^hidden .* 2 .* plug_in.c:8$' report named.json
 
+# One unit, with a function for each line, and three names for each function.
+awk 'BEGIN { for (i = 1; i <= 300; i++) printf "static int local_%d(int (*call)(void)) { return call() + 1; }\
+ __typeof__(local_%d) weak_%d __attribute__((weak, alias(\"local_%d\"))), f_%d __attribute__((alias(\"local_%d\")));\n", i, i, i, i, i, i
+    printf "void all(int (*call)(void)) {"; for (i = 1; i <= 300; i++) printf " f_%d(call);", i; print "}" }' >many.c
+$CC -g -shared -fPIC many.c -o many.so
+
+names_many() {
+    ./named ./many.so all && jq -e '[.functions[] | select(.source | startswith("many.c"))
+        | .function[2:] == .source[7:] and .function[:2] == "f_"] | length == 300 and all' named.json
+}
+
+check 'each of many functions has its global name and its own line' names_many
+
 if command -v c++ >/dev/null; then
     c++ $optimised "$here/throwing.cpp" $linked -o throwing
     check 'C++ exceptions pass under sampling, and through tbk_spy' ./throwing
