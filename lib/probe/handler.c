@@ -7,9 +7,11 @@
 
 #include "private.h"
 #include "probe/memo.h"
+#include "probe/reentry.h"
 #include "probe/signals.h"
 #include "probe/timers.h"
 #include "probe/unwind.h"
+#include "probe/workspace.h"
 #include "shared.h"
 
 #if defined(__x86_64__)
@@ -30,10 +32,10 @@ static struct {
     int running;
 } handler;
 
-/* Where the thread is. A probe by hand has the address that its call returns to. */
+/* Where the thread is. A probe by hand has no context, and the address that its call returns to. */
 struct position {
     uintptr_t address, stack_pointer;
-    bool is_return;
+    const ucontext_t *context;
 };
 
 /* These are inlined, so that the unwinder has fewer frames to pass. */
@@ -42,21 +44,24 @@ ALWAYS_INLINE uint32_t node_of_stack(struct position position, struct code code,
     uint32_t node = tbk_memo_find(leaf, position.stack_pointer);
     if (node != NO_NODE)
         return node;
-    struct code stack[MAX_PROBE_DEPTH];
-    struct trail trail;
-    stack[0] = code;
+    struct workspace *room = tbk_workspace_take();
+    if (!room)
+        return tbk_probe_child(ROOT_OF_STACKS, code);
+    room->stack[0] = code;
     node = ROOT_OF_STACKS;
-    for (size_t depth = tbk_unwind_callers(position.address, stack, handler.depth, &trail);
+    for (size_t depth = tbk_unwind_callers(position.address, position.context, room->stack,
+                                           handler.depth, &room->trail);
          node != NO_NODE && depth > 0;)
-        node = tbk_probe_child(node, stack[--depth]);
-    tbk_memo_keep(leaf, position.stack_pointer, &trail, node);
+        node = tbk_probe_child(node, room->stack[--depth]);
+    tbk_memo_keep(leaf, position.stack_pointer, &room->trail, node);
+    tbk_workspace_return(room);
     return node;
 }
 
 ALWAYS_INLINE bool add(struct position position, uint64_t nanoseconds)
 {
     bool can_unwind;
-    struct code code = tbk_unwind_leaf(position.address - position.is_return, &can_unwind);
+    struct code code = tbk_unwind_leaf(position.address - !position.context, &can_unwind);
     uint32_t leaf = tbk_probe_child(ROOT_OF_LEAVES, code);
     if (leaf == NO_NODE)
         return false;
@@ -82,21 +87,33 @@ ALWAYS_INLINE bool take_probe(struct position position, uint64_t intervals)
     return is_on;
 }
 
+/* The end of an alternate stack is known, and seldom has a guard page. */
+ALWAYS_INLINE bool has_room(const stack_t *alternate)
+{
+    uintptr_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)alternate->ss_sp;
+    return left >= alternate->ss_size || left >= PROBE_STACK_BYTES;
+}
+
 static void handle(int number, siginfo_t *signal, void *context)
 {
+    const ucontext_t *interrupted = context;
+    mute_hooks();
     uint64_t intervals = tbk_timers_take(signal);
-    if (intervals > 0)
-        take_probe((struct position){POSITION_IN(((ucontext_t *)context)->uc_mcontext), false},
+    if (intervals > 0 && has_room(&interrupted->uc_stack))
+        take_probe((struct position){POSITION_IN(interrupted->uc_mcontext), interrupted},
                    intervals);
-    else
+    unmute_hooks();
+    if (intervals == 0)
         tbk_signal_pass_on(number, signal, context);
 }
 
 int tbk_probe_now(void)
 {
+    mute_hooks();
     bool is_taken = take_probe((struct position){(uintptr_t)__builtin_return_address(0),
-                                                 (uintptr_t)__builtin_frame_address(0), true},
+                                                 (uintptr_t)__builtin_frame_address(0), NULL},
                                1);
+    unmute_hooks();
     return is_taken || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
 
@@ -105,6 +122,7 @@ int tbk_handler_install(uint64_t nanoseconds, size_t depth)
     handler.nanoseconds = nanoseconds;
     handler.depth = depth;
     tbk_memo_clear();
+    tbk_workspace_return_all();
     return tbk_signal_claim(handle);
 }
 
@@ -122,8 +140,10 @@ void tbk_handler_remove(bool waits)
          waits && pause < PAUSES && __atomic_load_n(&handler.running, __ATOMIC_SEQ_CST) > 0;
          pause++)
         usleep(PAUSE_MICROSECONDS);
-    if (!waits)
+    if (!waits && handler.running > 0) {
+        tbk_unwind_abandon_lock();
         handler.running = 0;
+    }
 }
 
 uint64_t tbk_handler_lost(void)

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The most stack that a timer's probe takes, beyond the kernel's signal frame. */
+enum { PROBE_STACK_BYTES = 4096 };
+
 /* Returns the signal that takes a probe, once probes are switched on. A depth of 1 takes only
  * leaves. */
 int tbk_handler_install(uint64_t nanoseconds, size_t depth);

@@ -1,10 +1,14 @@
 /* What -finstrument-functions calls. */
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <timebook/probe.h>
 
 #include "private.h"
+#include "probe/locate.h"
 #include "probe/naming.h"
+#include "probe/reentry.h"
 #include "profile/index.h"
 #include "shared.h"
 
@@ -20,8 +24,29 @@ static uint32_t function_count;
 static tbk_book *book;
 static tbk_account others;
 
-/* Meters, an allocator or a signal handler may be instrumented too. */
-static _Thread_local bool is_inside __attribute__((tls_model("initial-exec")));
+/* How many instrumented calls are open on this thread, from the allocator's entry inwards. */
+static _Thread_local int depth_in_allocator __attribute__((tls_model("initial-exec")));
+
+/* Counting a call may allocate, so nothing is counted in an allocator, which may hold its lock. Nor
+ * is its entry: the loader and libc call that under locks which naming needs. */
+static bool is_allocator(const void *function)
+{
+    const uintptr_t entries[] = {(uintptr_t)malloc,
+                                 (uintptr_t)calloc,
+                                 (uintptr_t)realloc,
+                                 (uintptr_t)reallocarray,
+                                 (uintptr_t)free,
+                                 (uintptr_t)memalign,
+                                 (uintptr_t)posix_memalign,
+                                 (uintptr_t)aligned_alloc,
+                                 (uintptr_t)valloc,
+                                 (uintptr_t)pvalloc,
+                                 (uintptr_t)malloc_usable_size};
+    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++)
+        if (entries[i] == (uintptr_t)function)
+            return true;
+    return false;
+}
 
 static void open_book(void)
 {
@@ -38,10 +63,9 @@ static void open_book(void)
 tbk_book *tbk_function_book(void)
 {
     static pthread_once_t opened = PTHREAD_ONCE_INIT;
-    bool was_inside = is_inside;
-    is_inside = true;
+    mute_hooks();
     pthread_once(&opened, open_book);
-    is_inside = was_inside;
+    unmute_hooks();
     return book;
 }
 
@@ -56,38 +80,53 @@ static struct entry *entry_for(const void *function, bool *is_own)
     return &table[at];
 }
 
+static tbk_account account_for(const void *function)
+{
+    struct code code = tbk_locate_code((struct code){(uintptr_t)function, MODULE_ANY});
+    tbk_naming_begin();
+    const char *name = tbk_naming_function(code);
+    tbk_naming_end();
+    tbk_account account = name ? tbk_private_unlisted_account(name) : TBK_NONE;
+    return account != TBK_NONE ? account : others;
+}
+
 NEVER_INLINE tbk_account add_function(const void *function)
 {
     if (!tbk_function_book() || SHARED_GET(function_count) == MAX_FUNCTIONS)
         return others;
+    tbk_account account = account_for(function);
     tbk_naming_begin();
     bool is_own;
     struct entry *entry = entry_for(function, &is_own);
     if (!is_own && function_count < MAX_FUNCTIONS) {
-        const char *name = tbk_naming_function((struct code){(uintptr_t)function, MODULE_ANY});
-        tbk_account account = name ? tbk_private_unlisted_account(name) : TBK_NONE;
-        entry->account = account != TBK_NONE ? account : others;
+        entry->account = account;
         __atomic_store_n(&entry->function, function, __ATOMIC_RELEASE);
         SHARED_SET(function_count, function_count + 1);
         is_own = true;
     }
-    tbk_naming_end(false);
+    tbk_naming_end();
     return is_own ? entry->account : others;
 }
 
 static void step(const void *function, bool opens)
 {
-    if (is_inside || tbk_private_is_calling_back())
+    if (tbk_hooks_muted > 0)
         return;
-    is_inside = true;
-    int callers_errno = errno;
     bool is_own;
     const struct entry *entry = entry_for(function, &is_own);
+    if (depth_in_allocator > 0 || (!is_own && is_allocator(function))) {
+        depth_in_allocator += opens ? 1 : -1;
+        return;
+    }
+    if (tbk_private_is_calling_back())
+        return;
+    mute_hooks();
+    int callers_errno = errno;
     tbk_account account = LIKELY(is_own) ? entry->account : add_function(function);
     if (LIKELY(book))
         tbk_private_function_frame(book, account, opens);
     errno = callers_errno;
-    is_inside = false;
+    unmute_hooks();
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler's names

@@ -1,21 +1,33 @@
 #include "probe/naming.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "private.h"
+#include "probe/image.h"
+#include "probe/reentry.h"
 #include "probe/symbols.h"
 #include "profile/buffer.h"
 #include "profile/names.h"
+#include "profile/probe_sheets.h"
 
 struct named_code {
     struct code code;
     const char *function, *source;
 };
 
+/* Each has symbols of its own, since two builds may have one path. */
+struct module_file {
+    enum { FILE_CLOSED, FILE_OPEN, FILE_CHANGED, FILE_UNREADABLE } state;
+    struct symbols symbols;
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct naming {
-    struct symbols symbols;
+    struct module_file files[MAX_MODULES];
     struct names texts;
     struct buffer all;
     struct index index;
@@ -25,7 +37,7 @@ static struct naming {
 static void forget_in_child(void)
 {
     if (pthread_mutex_trylock(&lock) != 0)
-        naming = (struct naming){0};
+        memset(&naming, 0, sizeof naming);
     pthread_mutex_init(&lock, NULL);
 }
 
@@ -37,31 +49,52 @@ static void prepare(void)
 void tbk_naming_begin(void)
 {
     static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+    mute_hooks();
     pthread_once(&prepared, prepare);
     tbk_symbols_prepare();
     pthread_mutex_lock(&lock);
 }
 
-void tbk_naming_end(bool closes_files)
+void tbk_naming_end(void)
 {
-    if (closes_files)
-        tbk_symbols_release(&naming.symbols);
     pthread_mutex_unlock(&lock);
+    unmute_hooks();
 }
 
-static struct code in_its_module(struct code code)
+void tbk_naming_close_files(void)
 {
-    if (code.module != MODULE_ANY)
-        return code;
-    struct site site = {(uintptr_t)code.address, ""};
-    return tbk_private_locate(&site) ? (struct code){site.address, tbk_probe_module(site.file)}
-                                     : (struct code){0, MODULE_UNKNOWN};
+    for (struct module_file *file = naming.files; file < naming.files + MAX_MODULES; file++) {
+        tbk_symbols_release(&file->symbols);
+        file->state = FILE_CLOSED;
+    }
 }
 
 static const char *path_of(struct code code)
 {
     const char *path = tbk_probe_module_path(code.module);
     return path[0] != '\0' ? path : OWN_PROGRAM;
+}
+
+/* The symbols come from the descriptor that was checked, whatever happens to the path meanwhile. */
+static struct module_file *file_of(struct code code)
+{
+    struct module_file *file = &naming.files[code.module - FIRST_MODULE];
+    if (file->state != FILE_CLOSED)
+        return file;
+    int descriptor = open(path_of(code), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        file->state = FILE_UNREADABLE;
+        return file;
+    }
+    struct image image = tbk_image_of_file(descriptor);
+    uint64_t stamp = tbk_probe_module_stamp(code.module);
+    if (stamp != NO_STAMP && stamp != tbk_image_stamp(&image)) {
+        close(descriptor);
+        file->state = FILE_CHANGED;
+    } else if (tbk_symbols_adopt(&file->symbols, path_of(code), descriptor)) {
+        file->state = FILE_OPEN;
+    }
+    return file;
 }
 
 static const char *kept(const char *text)
@@ -89,11 +122,20 @@ static const char *look_up_function(struct code code)
 {
     if (code.module < FIRST_MODULE)
         return code.module == MODULE_DEEPER ? "(deeper)" : "(unknown code)";
-    struct symbol_text name = tbk_symbols_function(&naming.symbols, path_of(code), code.address);
+    struct module_file *file = file_of(code);
+    if (file->state == FILE_CLOSED)
+        return NULL;
+    struct symbol_text name = {""};
+    if (file->state == FILE_OPEN)
+        name = tbk_symbols_function(&file->symbols, path_of(code), code.address);
     const char *path = tbk_probe_module_path(code.module);
-    if (name.text[0] == '\0')
-        snprintf(name.text, sizeof name.text, "[%s]",
-                 path[0] != '\0' ? basename(path) : program_invocation_short_name);
+    const char *module = path[0] != '\0' ? basename(path) : program_invocation_short_name;
+    bool has_file = strchr(path_of(code), '/') != NULL; /* the kernel's vDSO has none */
+    if (file->state != FILE_OPEN && has_file)
+        snprintf(name.text, sizeof name.text, "%s+0x%" PRIx64 "%s", module, code.address,
+                 file->state == FILE_CHANGED ? MARK_OF_CHANGED_FILE : MARK_OF_UNREADABLE_FILE);
+    else if (name.text[0] == '\0')
+        snprintf(name.text, sizeof name.text, "[%s]", module);
     return kept(name.text);
 }
 
@@ -101,20 +143,23 @@ const char *tbk_naming_function(struct code code)
 {
     struct named_code *entry = entry_of(code);
     if (entry && !entry->function)
-        entry->function = look_up_function(in_its_module(code));
+        entry->function = look_up_function(code);
     return entry ? entry->function : NULL;
+}
+
+static const char *look_up_source(struct code code)
+{
+    struct module_file *file = code.module >= FIRST_MODULE ? file_of(code) : NULL;
+    if (!file || file->state != FILE_OPEN)
+        return "";
+    return kept(
+        tbk_symbols_source(&file->symbols, path_of(code), code.address, LINE_OF_FUNCTION).text);
 }
 
 const char *tbk_naming_source(struct code code)
 {
     struct named_code *entry = entry_of(code);
-    if (entry && !entry->source) {
-        code = in_its_module(code);
-        entry->source = code.module < FIRST_MODULE
-                            ? ""
-                            : kept(tbk_symbols_source(&naming.symbols, path_of(code), code.address,
-                                                      LINE_OF_FUNCTION)
-                                       .text);
-    }
+    if (entry && !entry->source)
+        entry->source = look_up_source(code);
     return entry ? entry->source : NULL;
 }

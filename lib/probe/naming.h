@@ -4,11 +4,15 @@
 
 #include "probe/tree.h"
 
-/* The texts that the two calls in between give stay valid for good. They are NULL without memory.
- * Ending closes the files, if asked to. */
+/* The other calls come between these two, which take a lock. */
 void tbk_naming_begin(void);
+void tbk_naming_end(void);
+
+/* The code is not of MODULE_ANY. The texts stay valid for good. They are NULL without memory. */
 const char *tbk_naming_function(struct code code);
 const char *tbk_naming_source(struct code code);
-void tbk_naming_end(bool closes_files);
+
+/* Files are opened, and checked against the code that ran, at their next use. */
+void tbk_naming_close_files(void);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "private.h"
 #include "probe/handler.h"
+#include "probe/reentry.h"
 #include "probe/sheets.h"
 #include "probe/timers.h"
 #include "probe/unwind.h"
@@ -19,16 +20,29 @@
 /* A loop whose turns take a round time would be probed at the same few points of each. */
 #define DETUNING 1.01618
 
-/* A frame takes well under a microsecond, and a probe must leave the program most of its time. */
-#define SECONDS_PER_FRAME 2e-6
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Starting and stopping call the allocator and the loader, which may be in timebook's own calls on
+ * another thread. So they have a lock that nothing else waits for, and take the other only briefly.
+ */
+static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER,
+                       state_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     bool is_on;
     clockid_t starters_clock;
     struct spending at_start; /* the readings when this stretch began, or was last booked */
     struct sampling of[2];    /* by coverage */
 } state;
+
+static void lock(pthread_mutex_t *mutex)
+{
+    mute_hooks();
+    pthread_mutex_lock(mutex);
+}
+
+static void unlock(pthread_mutex_t *mutex)
+{
+    pthread_mutex_unlock(mutex);
+    unmute_hooks();
+}
 
 static double seconds_on(clockid_t clock)
 {
@@ -68,7 +82,7 @@ static void book_spending(void)
 static void clear(void)
 {
     double now = tbk_now();
-    pthread_mutex_lock(&lock);
+    lock(&state_lock);
     tbk_probe_clear_counts();
     for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
         sampling->has_begun = state.is_on;
@@ -79,13 +93,14 @@ static void clear(void)
     }
     if (state.is_on)
         state.at_start = readings();
-    pthread_mutex_unlock(&lock);
+    unlock(&state_lock);
 }
 
 /* A child has no timers, and none of the threads that may have held the locks. */
 static void forget_in_child(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    pthread_mutex_init(&switch_lock, NULL);
+    pthread_mutex_init(&state_lock, NULL);
     tbk_timers_forget();
     if (state.is_on)
         tbk_handler_remove(false);
@@ -105,35 +120,53 @@ __attribute__((noinline)) void *tbk_sampling_call(void *(*function)(void *), voi
     return result;
 }
 
-static int start(tbk_probe_options options, bool is_fresh, double now)
+static void begin_stretch(double interval, const char *stacks, double now)
 {
-    if (state.is_on)
-        return TBK_ERR_STATE;
-    bool is_safe = tbk_unwind_prepare((uintptr_t)tbk_sampling_call);
-    size_t depth = (size_t)fmin(MAX_PROBE_DEPTH, options.interval / SECONDS_PER_FRAME);
-    uint64_t nanoseconds = (uint64_t)round(1e9 * DETUNING * options.interval);
-    if (is_fresh) {
-        state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
-        tbk_probe_mark_counts();
-    }
-    int signal = tbk_handler_install(nanoseconds, options.leaves_only ? 1 : depth);
     pthread_getcpuclockid(pthread_self(), &state.starters_clock);
-    if (!tbk_timers_start(nanoseconds, signal)) {
-        tbk_handler_remove(true);
-        return TBK_ERR_LIMIT;
-    }
     state.at_start = readings();
     state.is_on = true;
     for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
         sampling->start_time = sampling->has_begun ? sampling->start_time : now;
         sampling->has_begun = true;
-        sampling->interval = options.interval;
-        sampling->stacks = options.leaves_only ? STACKS_LEAVES
-                           : is_safe           ? STACKS_FULL
-                                               : STACKS_UNSAFE;
+        sampling->interval = interval;
+        sampling->stacks = stacks;
     }
+}
+
+static int start(tbk_probe_options options, const char *stacks, bool is_fresh, double now)
+{
+    if (state.is_on)
+        return TBK_ERR_STATE;
+    uint64_t nanoseconds = (uint64_t)round(1e9 * DETUNING * options.interval);
+    if (is_fresh) {
+        lock(&state_lock);
+        state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
+        tbk_probe_mark_counts();
+        unlock(&state_lock);
+    }
+    int signal = tbk_handler_install(nanoseconds,
+                                     options.leaves_only ? 1 : tbk_unwind_depth(options.interval));
+    if (!tbk_timers_start(nanoseconds, signal)) {
+        tbk_handler_remove(true);
+        return TBK_ERR_LIMIT;
+    }
+    lock(&state_lock);
+    begin_stretch(options.interval, stacks, now);
+    unlock(&state_lock);
     tbk_handler_switch(true);
     return 0;
+}
+
+static void stop(double now)
+{
+    tbk_handler_switch(false);
+    lock(&state_lock);
+    book_spending();
+    state.of[ALL_PROBES].end_time = state.of[RECENT_PROBES].end_time = now;
+    state.is_on = false;
+    unlock(&state_lock);
+    tbk_timers_stop();
+    tbk_handler_remove(true);
 }
 
 int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh)
@@ -150,10 +183,16 @@ int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh)
     static pthread_once_t prepared = PTHREAD_ONCE_INIT;
     pthread_once(&prepared, prepare);
     struct callers_environment callers = tbk_environment_enter();
+    mute_hooks();
+    bool is_safe = tbk_unwind_prepare((uintptr_t)tbk_sampling_call);
+    unmute_hooks();
+    const char *stacks = options.leaves_only ? STACKS_LEAVES
+                         : is_safe           ? STACKS_FULL
+                                             : STACKS_UNSAFE;
     double now = tbk_now();
-    pthread_mutex_lock(&lock);
-    int status = start(options, is_fresh, now);
-    pthread_mutex_unlock(&lock);
+    lock(&switch_lock);
+    int status = start(options, stacks, is_fresh, now);
+    unlock(&switch_lock);
     tbk_environment_leave(&callers);
     return status;
 }
@@ -167,17 +206,11 @@ int tbk_probe_stop(void)
 {
     struct callers_environment callers = tbk_environment_enter();
     double now = tbk_now();
-    pthread_mutex_lock(&lock);
+    lock(&switch_lock);
     bool was_on = state.is_on;
-    if (was_on) {
-        tbk_handler_switch(false);
-        book_spending();
-        tbk_timers_stop();
-        tbk_handler_remove(true);
-        state.of[ALL_PROBES].end_time = state.of[RECENT_PROBES].end_time = now;
-        state.is_on = false;
-    }
-    pthread_mutex_unlock(&lock);
+    if (was_on)
+        stop(now);
+    unlock(&switch_lock);
     tbk_environment_leave(&callers);
     return was_on || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
@@ -185,13 +218,13 @@ int tbk_probe_stop(void)
 struct sampling tbk_sampling_so_far(enum coverage coverage)
 {
     double now = tbk_now();
-    pthread_mutex_lock(&lock);
+    lock(&state_lock);
     if (state.is_on) {
         book_spending();
         state.of[coverage].end_time = now;
     }
     struct sampling sampling = state.of[coverage];
     sampling.is_on = state.is_on;
-    pthread_mutex_unlock(&lock);
+    unlock(&state_lock);
     return sampling;
 }

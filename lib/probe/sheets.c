@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "probe/locate.h"
 #include "probe/naming.h"
 #include "probe/sampling.h"
 #include "profile/core_sheets.h"
@@ -22,6 +23,7 @@ struct building {
     struct sampling sampling;
     uint32_t node_end;
     struct seen_node {
+        struct code code;
         struct weighed own;
         double charged; /* of a leaf's probes, to accounts */
         bool is_needed; /* it or a descendant has probes */
@@ -77,7 +79,10 @@ static void read_nodes(struct building *building)
     for (uint32_t node = building->node_end; node-- > FIRST_NODE;) {
         nodes[node].own = tbk_probe_read(node, building->coverage);
         nodes[node].is_needed |= nodes[node].own.count > 0;
-        if (!nodes[node].is_needed || is_leaf(node))
+        if (!nodes[node].is_needed)
+            continue;
+        nodes[node].code = tbk_locate_code(tbk_probe_nodes[node].code);
+        if (is_leaf(node))
             continue;
         nodes[tbk_probe_nodes[node].parent].is_needed = true;
         building->all.count += nodes[node].own.count;
@@ -102,7 +107,7 @@ static void add_stack_node(const struct building *building, uint32_t index)
 {
     const struct probe_node *node = &tbk_probe_nodes[index];
     struct seen_node *seen = &building->nodes[index];
-    const char *name = tbk_naming_function(node->code);
+    const char *name = tbk_naming_function(seen->code);
     uint32_t parent = seen->row = building->nodes[node->parent].row;
     if (name && seen->own.count == 0 && starts_threads(name))
         return;
@@ -116,7 +121,7 @@ static void add_stack_node(const struct building *building, uint32_t index)
     seen->row = add_to(building, &tbk_probes_schema, parent, &name, own).index;
     if (own.count > 0)
         add_to(building, &tbk_functions_schema, NO_ROW,
-               (const char *[]){name, tbk_naming_source(node->code)}, own);
+               (const char *[]){name, tbk_naming_source(seen->code)}, own);
 }
 
 static void add_leaf(const struct building *building, const char *account, uint32_t node,
@@ -124,7 +129,7 @@ static void add_leaf(const struct building *building, const char *account, uint3
 {
     if (amount.count > 0)
         add_to(building, &tbk_leaves_schema, NO_ROW,
-               (const char *[]){account, tbk_naming_function(tbk_probe_nodes[node].code)},
+               (const char *[]){account, tbk_naming_function(building->nodes[node].code)},
                stretched(building, amount));
 }
 
@@ -259,11 +264,13 @@ static void add_sheets(struct profile *profile, const struct profile *totals,
         read_nodes(&building);
         share_out(&building);
         tbk_naming_begin();
+        tbk_naming_close_files(); /* those of instrumented code may have changed since */
         for (uint32_t node = FIRST_NODE; node < building.node_end; node++)
             if (building.nodes[node].is_needed && !is_leaf(node))
                 add_stack_node(&building, node);
         add_leaves(&building, totals);
-        tbk_naming_end(true);
+        tbk_naming_close_files();
+        tbk_naming_end();
         add_totals(profile_sheet_of(building.sums, &tbk_probes_schema));
         add_sampling(profile, &building);
         copy_as_spreads(profile, building.sums, &tbk_probes_schema);
@@ -297,5 +304,5 @@ void tbk_probe_mark_leaves(struct profile *profile, const struct profile *totals
     tbk_profile_destroy(marked.totals);
     marked.totals = copy;
     marked.resets = resets;
-    tbk_naming_end(false);
+    tbk_naming_end();
 }

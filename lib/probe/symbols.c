@@ -27,28 +27,35 @@ struct symbol_file {
     char path[];
 };
 
-/* NULL if the file cannot be read. */
-static struct symbol_file *file_of(struct symbols *symbols, const char *path)
+bool tbk_symbols_adopt(struct symbols *symbols, const char *path, int descriptor)
 {
     /* Not the standard search, which may ask a server. */
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
-    struct symbol_file *file = symbols->files;
-    while (file && strcmp(file->path, path) != 0)
-        file = file->next;
-    if (file || !(file = calloc(1, sizeof *file + strlen(path) + 1)))
-        return file && file->module ? file : NULL;
-    memcpy(file->path, path, strlen(path));
-    file->next = symbols->files;
-    symbols->files = file;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    file->session = descriptor >= 0 ? dwfl_begin(&callbacks) : NULL;
-    if (file->session) {
+    struct symbol_file *file = calloc(1, sizeof *file + strlen(path) + 1);
+    if (file) {
+        memcpy(file->path, path, strlen(path));
+        file->next = symbols->files;
+        symbols->files = file;
+        file->session = descriptor >= 0 ? dwfl_begin(&callbacks) : NULL;
+    }
+    if (file && file->session) {
         file->module = dwfl_report_elf(file->session, path, path, descriptor, 0, true);
         dwfl_report_end(file->session, NULL, NULL);
     }
-    if (descriptor >= 0 && !file->module)
+    if (descriptor >= 0 && !(file && file->module))
         close(descriptor);
-    return file->module ? file : NULL;
+    return file != NULL;
+}
+
+/* NULL if the file cannot be read. */
+static struct symbol_file *file_of(struct symbols *symbols, const char *path)
+{
+    struct symbol_file *file = symbols->files;
+    while (file && strcmp(file->path, path) != 0)
+        file = file->next;
+    if (!file && tbk_symbols_adopt(symbols, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)))
+        file = symbols->files;
+    return file && file->module ? file : NULL;
 }
 
 /* Compilers name their copies and pieces of a function by a suffix. OpenMP's regions keep theirs.

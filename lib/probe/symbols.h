@@ -18,6 +18,10 @@ struct symbol_text {
 /* Before the calls that follow, with no lock held, since it may wait for the loader. */
 void tbk_symbols_prepare(void);
 
+/* Reads the file of this path through a descriptor, which it takes over, and not by opening it.
+ * Returns false without memory. */
+bool tbk_symbols_adopt(struct symbols *symbols, const char *path, int descriptor);
+
 /* As its source spells it. Empty if the file has no symbol for the address. */
 struct symbol_text tbk_symbols_function(struct symbols *symbols, const char *path,
                                         uint64_t address);

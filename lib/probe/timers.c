@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "private.h"
+#include "probe/reentry.h"
 #include "probe/signals.h"
 #include "shared.h"
 
@@ -169,6 +170,7 @@ static bool follow_threads(pid_t left_out)
 
 static uint64_t look_for_threads(bool is_last)
 {
+    mute_hooks();
     enum handler_state state = is_last ? HANDLER_GONE : tbk_signal_check();
     /* Without the handler, a timer's first signal may have been lost, so all start again. */
     while (state != HANDLER_IN_PLACE && timers.count > 0)
@@ -177,6 +179,7 @@ static uint64_t look_for_threads(bool is_last)
     timers.pause = has_new                        ? SHORTEST_PAUSE
                    : timers.pause < LONGEST_PAUSE ? 2 * timers.pause
                                                   : timers.pause;
+    unmute_hooks();
     return timers.pause;
 }
 

@@ -6,19 +6,19 @@
 #include "profile/index.h"
 #include "shared.h"
 
-enum { BUCKET_BITS = 15, MAX_MODULES = 1024, MODULE_PATH_SIZE = 1024 };
+enum { BUCKET_BITS = 15 };
 
 struct probe_node tbk_probe_nodes[MAX_PROBE_NODES];
 static uint32_t buckets[1 << BUCKET_BITS], nodes_taken;
 
 static struct {
     bool is_ready;
-    char path[MODULE_PATH_SIZE];
+    uint64_t stamp;
 } modules[MAX_MODULES];
+static char module_paths[MAX_MODULES][MODULE_PATH_SIZE];
 static uint32_t modules_taken;
 
-/* Gives the limit if all are taken. */
-static uint32_t take(uint32_t *taken, uint32_t limit)
+uint32_t tbk_probe_take(uint32_t *taken, uint32_t limit)
 {
     uint32_t next = SHARED_GET(*taken);
     while (next < limit && !__atomic_compare_exchange_n(taken, &next, next + 1, true,
@@ -43,7 +43,7 @@ uint32_t tbk_probe_child(uint32_t parent, struct code code)
             node->code.module == code.module)
             return index;
     }
-    uint32_t index = FIRST_NODE + take(&nodes_taken, MAX_PROBE_NODES - FIRST_NODE);
+    uint32_t index = FIRST_NODE + tbk_probe_take(&nodes_taken, MAX_PROBE_NODES - FIRST_NODE);
     if (index == MAX_PROBE_NODES)
         return NO_NODE;
     struct probe_node *node = &tbk_probe_nodes[index];
@@ -95,22 +95,29 @@ struct weighed tbk_probe_read(uint32_t index, enum coverage coverage)
                             1e-9 * (double)(nanoseconds - marked_nanoseconds)};
 }
 
-uint32_t tbk_probe_module(const char *path)
+uint32_t tbk_probe_module(const char *path, uint64_t stamp)
 {
     for (uint32_t module = 0, end = SHARED_GET(modules_taken); module < end; module++)
         if (__atomic_load_n(&modules[module].is_ready, __ATOMIC_ACQUIRE) &&
-            strcmp(modules[module].path, path) == 0)
+            modules[module].stamp == stamp && strcmp(module_paths[module], path) == 0)
             return FIRST_MODULE + module;
     size_t size = strlen(path) + 1;
-    uint32_t module = size <= MODULE_PATH_SIZE ? take(&modules_taken, MAX_MODULES) : MAX_MODULES;
+    uint32_t module =
+        size <= MODULE_PATH_SIZE ? tbk_probe_take(&modules_taken, MAX_MODULES) : MAX_MODULES;
     if (module == MAX_MODULES)
         return MODULE_UNKNOWN;
-    memcpy(modules[module].path, path, size);
+    modules[module].stamp = stamp;
+    memcpy(module_paths[module], path, size);
     __atomic_store_n(&modules[module].is_ready, true, __ATOMIC_RELEASE);
     return FIRST_MODULE + module;
 }
 
 const char *tbk_probe_module_path(uint32_t module)
 {
-    return modules[module - FIRST_MODULE].path;
+    return module_paths[module - FIRST_MODULE];
+}
+
+uint64_t tbk_probe_module_stamp(uint32_t module)
+{
+    return modules[module - FIRST_MODULE].stamp;
 }

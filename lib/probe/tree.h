@@ -47,8 +47,15 @@ void tbk_probe_clear_counts(void);
 /* The rest of a node is surely there only if this gives it probes. */
 struct weighed tbk_probe_read(uint32_t index, enum coverage coverage);
 
-/* The number of the module of this path, which is empty for the program; or MODULE_UNKNOWN. */
-uint32_t tbk_probe_module(const char *path);
+enum { MAX_MODULES = 1024, MODULE_PATH_SIZE = 1024 };
+
+/* The number of the module with this path and stamp (see image.h), or MODULE_UNKNOWN. The program's
+ * path is empty. */
+uint32_t tbk_probe_module(const char *path, uint64_t stamp);
 const char *tbk_probe_module_path(uint32_t module);
+uint64_t tbk_probe_module_stamp(uint32_t module);
+
+/* Takes the next place in a table that handlers fill. Returns the limit if all are taken. */
+uint32_t tbk_probe_take(uint32_t *taken, uint32_t limit);
 
 #endif

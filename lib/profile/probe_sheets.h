@@ -30,4 +30,8 @@ extern const struct schema tbk_charged_leaves_schema;
 #define STACKS_LEAVES "leaves"
 #define STACKS_UNSAFE "unsafe"
 
+/* How a function's name ends if it is only a file and an offset. */
+#define MARK_OF_CHANGED_FILE " (file changed)"
+#define MARK_OF_UNREADABLE_FILE " (file unreadable)"
+
 #endif

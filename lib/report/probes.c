@@ -50,10 +50,36 @@ static void add_caveats(const struct report *report, const struct sheet *samplin
             report->document, TONE_QUIET,
             "perf_event_open could not be used, so probes came no faster than the kernel's ticks.");
     if (strcmp(stacks, STACKS_UNSAFE) == 0)
+        tbk_document_paragraph(report->document, TONE_QUIET,
+                               "Only leaves were sampled: safe unwinding needs either glibc 2.35 "
+                               "with a libgcc that was "
+                               "built for it, or a timebook built with libunwind and the right to "
+                               "call process_vm_readv.");
+}
+
+static bool has_marked_name(const struct report *report, const struct sheet *sheet,
+                            const char *mark)
+{
+    for (uint32_t row = 0; sheet && row < sheet->count; row++)
+        if (strstr(profile_key(report->profile, sheet, row, 0), mark))
+            return true;
+    return false;
+}
+
+static void explain_offsets(const struct report *report, const struct sheet *tree)
+{
+    if (has_marked_name(report, tree, MARK_OF_CHANGED_FILE))
         tbk_document_paragraph(
-            report->document, TONE_QUIET,
-            "Only leaves were sampled: safe unwinding needs glibc 2.35, a libgcc of gcc 12 that "
-            "was built for it, and no other unwinder in its place.");
+            report->document, TONE_BAD,
+            "Functions marked" MARK_OF_CHANGED_FILE
+            " have no names, because their file was rebuilt "
+            "or replaced during the run. Give the offset and the old file to addr2line -f.");
+    if (has_marked_name(report, tree, MARK_OF_UNREADABLE_FILE))
+        tbk_document_paragraph(
+            report->document, TONE_BAD,
+            "Functions marked" MARK_OF_UNREADABLE_FILE
+            " have no names, because their file could not "
+            "be opened: it may have been removed, or loaded by a relative path before a chdir.");
 }
 
 /* Gives the number of probes. A share's error is largest at one half. */
@@ -333,6 +359,7 @@ void tbk_report_probes(const struct report *report)
     for (uint32_t row = 0; whole && row < whole->count; row++)
         probing.seconds += sheet_spread(whole, row, PROBE_SECONDS)->sum;
     bool has_probes = !sampling || add_summary(&probing, sampling) > 0;
+    explain_offsets(report, tree);
     if (tree && has_probes && tbk_sheet_nests(tree))
         add_tree(&probing, tree);
     if (leaves && has_probes && profile_sheet_of(report->profile, &tbk_accounts_schema)->count > 0)
