@@ -24,6 +24,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 include lib/Makefile.inc
 include lib/fortran/Makefile.inc
 include lib/probe/Makefile.inc
+include lib/run/Makefile.inc
 include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc

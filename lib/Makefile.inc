@@ -29,29 +29,38 @@ lib_libprofile_la_SOURCES = \
   lib/report/rows.c lib/report/sections.h lib/report/series.c lib/report/text.c \
   lib/report/text.h lib/report/verdict.c lib/report/verdict.h
 
-# -z nodelete: the handler for a thread's end must outlive a dlclose.
+# -z nodelete: the handler for a thread's end must outlive a dlclose. -z now: the loader would need
+# kilobytes of the caller's stack at each first call.
 lib_LTLIBRARIES = libtimebook.la
 libtimebook_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_la_CFLAGS = $(LIBRARY_CFLAGS)
-libtimebook_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete \
+libtimebook_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now \
   -Wl,--version-script=$(srcdir)/lib/timebook.map
-libtimebook_la_LIBADD = lib/libprofile.la $(MPI_LIBS) -ldl
+libtimebook_la_LIBADD = lib/libprofile.la -ldl -lrt
 EXTRA_libtimebook_la_DEPENDENCIES = lib/timebook.map
 EXTRA_DIST += lib/timebook.map
 libtimebook_la_SOURCES = \
   lib/device/cuda.c lib/device/cuda.h lib/device/cuda_driver.h lib/device/device.c \
-  lib/device/pool.c lib/device/pool.h lib/results/errors.c lib/results/results.c \
+  lib/device/pool.c lib/device/pool.h lib/record/mpi_driver.c lib/record/mpi_driver.h \
+  lib/results/errors.c lib/results/results.c \
   lib/results/results.h lib/results/statistics.c
 include lib/record/Makefile.inc
 
 if WITH_MPI
 pkginclude_HEADERS += include/timebook/mpi.h
-libtimebook_la_SOURCES += \
-  lib/mpi/channel.c lib/mpi/channel.h lib/mpi/collect.c lib/mpi/reduce.c lib/mpi/reduce.h \
-  lib/mpi/world.c
+noinst_LTLIBRARIES += lib/libcollect.la
+libtimebook_la_LIBADD += lib/libcollect.la $(MPI_LIBS)
 else
 libtimebook_la_SOURCES += lib/record/without_mpi.c
 endif
+
+# Apart, because lib/run compiles it a second time.
+lib_libcollect_la_CPPFLAGS = $(libtimebook_la_CPPFLAGS)
+lib_libcollect_la_CFLAGS = $(LIBRARY_CFLAGS)
+lib_libcollect_la_SOURCES = \
+  lib/mpi/binding.h lib/mpi/channel.c lib/mpi/channel.h lib/mpi/collect.c lib/mpi/guard.h \
+  lib/mpi/reduce.c lib/mpi/reduce.h lib/mpi/run_report.c lib/mpi/run_report.h lib/mpi/speaker.c \
+  lib/mpi/speaker.h lib/mpi/versions.h lib/mpi/world.c
 
 if DYNAMIC_TLS
 libtimebook_la_CPPFLAGS += -DTBK_DYNAMIC_TLS
@@ -68,9 +77,10 @@ libtimebook_pmpi_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
 libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl
 libtimebook_pmpi_la_SOURCES = \
-  lib/pmpi/at_exit.c \
-  lib/pmpi/bytes.c lib/pmpi/bytes.h lib/pmpi/interpose.c lib/pmpi/interpose.h lib/pmpi/life.c \
-  lib/pmpi/persistent.c lib/pmpi/persistent.h lib/pmpi/run.c lib/pmpi/run.h lib/pmpi/wrappers.c
+  lib/mpi/late.c lib/mpi/late.h lib/pmpi/at_exit.c lib/pmpi/at_exit.h lib/pmpi/bytes.c \
+  lib/pmpi/bytes.h lib/pmpi/interpose.c lib/pmpi/interpose.h lib/pmpi/life.c lib/pmpi/life.h \
+  lib/pmpi/next.c lib/pmpi/next.h lib/pmpi/persistent.c lib/pmpi/persistent.h lib/pmpi/run.c \
+  lib/pmpi/run.h lib/pmpi/sessions.c lib/pmpi/world.c lib/pmpi/world.h lib/pmpi/wrappers.c
 
 $(libtimebook_pmpi_la_OBJECTS): lib/pmpi/functions.inc
 

@@ -16,7 +16,7 @@ TBK_API bool tbk_private_is_off(void);
 enum mpi_watch { MPI_UNWATCHED, MPI_WATCHED, MPI_BYPASSED };
 
 /* From here on, profiles split self time into work and MPI. The names are by function, and static.
- */
+ * The time of a name that starts with PMPI_ counts in the split, but its calls are not listed. */
 TBK_API void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch watch);
 
 /* Begins a call on this thread, and gives the time for its end. Gives NO_CALL, and needs no end, if
@@ -31,12 +31,11 @@ TBK_API void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t by
 /* Times a program that may never ask for it. If it does, its own start begins the books anew. */
 TBK_API void tbk_private_start_unasked(void);
 
+/* Lets profiles tell whether this thread, which began the books unasked, only waits for others. */
+TBK_API void tbk_private_watch_first_thread(void);
+
 /* Follows TIMEBOOK_CHECKPOINT, once timing has begun. An unasked start does not. */
 TBK_API void tbk_private_begin_checkpoints(void);
-
-/* Collects over MPI_COMM_WORLD, or takes the own books; writes the report, and the file unless the
- * path is NULL. Failures are told on the stream. The program's collected profile is left alone. */
-TBK_API void tbk_private_report(bool over_world, FILE *out, const char *path);
 
 /* ---- For libtimebook-probe ---- */
 

@@ -12,6 +12,13 @@
  * was started, a wrapper script for instance, from reporting as a program without MPI. */
 #define RUN_CLAIM_NAME "timebook-run"
 
+/* A bit of the claim's mode, which is cleared by the first to warn that LD_PRELOAD was replaced. */
+#define RUN_NOT_WARNED S_IXUSR
+
+#define RUN_PMPI_LIBRARY "libtimebook-pmpi.so.0"
+
+#define RUN_PATH_SIZE 4096
+
 /* Above those that scripts and programs pick by hand. */
 #define RUN_LOWEST_FD 200
 

@@ -24,6 +24,7 @@ test_helpers =
 include tests/build/Makefile.inc
 include tests/probe/Makefile.inc
 include tests/hardening/Makefile.inc
+include tests/run/Makefile.inc
 include tests/scale/Makefile.inc
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@
 #include "command.h"
 #include "run_protocol.h"
 
-#define PMPI_LIBRARY "libtimebook-pmpi.so.0"
+#define RUN_FOLDER "/timebook/run"
 #define PROBE_LIBRARY "libtimebook-probe.so.0"
 #define CORE_LIBRARY "libtimebook.so.0"
 
@@ -53,7 +54,7 @@ static void take(int option, const char *argument)
 /* The way from the configured folder of programs to that of libraries, which a move preserves. */
 static void write_way_to_libraries(struct buffer *out)
 {
-    const char *programs = BINDIR "/", *libraries = LIBDIR "/";
+    const char *programs = BINDIR "/", *libraries = LIBDIR RUN_FOLDER "/";
     size_t shared = 0;
     for (size_t i = 0; programs[i] != '\0' && programs[i] == libraries[i]; i++)
         shared = programs[i] == '/' ? i + 1 : shared;
@@ -65,7 +66,7 @@ static void write_way_to_libraries(struct buffer *out)
 static bool has_library(struct buffer *folder, char found[PATH_MAX])
 {
     size_t length = folder->size;
-    buffer_text(folder, "/" PMPI_LIBRARY);
+    buffer_text(folder, "/" RUN_PMPI_LIBRARY);
     bool has = access(buffer_string(folder), R_OK) == 0;
     folder->size = length;
     has = has && realpath(buffer_string(folder), found);
@@ -79,14 +80,14 @@ static void find_libraries(char found[PATH_MAX])
     char self[PATH_MAX];
     const char *here = realpath("/proc/self/exe", self) ? dirname(self) : BINDIR;
     struct buffer folder = {0};
-    tbk_buffer_printf(&folder, "%s/../.libs", here);
+    tbk_buffer_printf(&folder, "%s/../lib/run/.libs", here);
     bool has = has_library(&folder, found);
     tbk_buffer_printf(&folder, "%s/", here);
     write_way_to_libraries(&folder);
     has = has || has_library(&folder, found);
-    buffer_text(&folder, LIBDIR);
+    buffer_text(&folder, LIBDIR RUN_FOLDER);
     if (!has && !has_library(&folder, found))
-        fail("run needs " PMPI_LIBRARY ", which is not in " LIBDIR
+        fail("run needs " RUN_PMPI_LIBRARY ", which is not in " LIBDIR RUN_FOLDER
              ": was timebook built without it?");
     tbk_buffer_release(&folder);
 }
@@ -102,7 +103,8 @@ static void set_first(const char *variable, const char *value)
     tbk_buffer_release(&list);
 }
 
-/* The core too, so that a moved installation does not depend on its run path. */
+/* These copies link no MPI. They have the names of the usual libraries, and so take their place in
+ * a program that links those. */
 static void preload(void)
 {
     char folder[PATH_MAX], path[PATH_MAX + 64];
@@ -112,7 +114,7 @@ static void preload(void)
     bool has_space = strchr(folder, ' '); /* LD_PRELOAD is split at spaces too */
     if (has_space)
         set_first("LD_LIBRARY_PATH", folder);
-    static const char *const libraries[] = {CORE_LIBRARY, PMPI_LIBRARY, PROBE_LIBRARY};
+    static const char *const libraries[] = {CORE_LIBRARY, RUN_PMPI_LIBRARY, PROBE_LIBRARY};
     for (int i = 0; i < (sample_seconds > 0 ? 3 : 2); i++) {
         snprintf(path, sizeof path, "%s/%s", folder, libraries[i]);
         if (access(path, R_OK) != 0)
@@ -159,6 +161,24 @@ static void give_orders(void)
     tbk_buffer_release(&orders);
 }
 
+/* A program that was found by PATH is taken on trust. */
+static bool is_statically_linked(const char *path)
+{
+    FILE *file = strchr(path, '/') ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    bool is_static = fread(&header, sizeof header, 1, file) == 1 &&
+                     memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+                     header.e_phentsize == sizeof segment &&
+                     fseek(file, (long)header.e_phoff, SEEK_SET) == 0;
+    for (int i = 0; is_static && i < header.e_phnum; i++)
+        is_static = fread(&segment, sizeof segment, 1, file) == 1 && segment.p_type != PT_INTERP;
+    fclose(file);
+    return is_static;
+}
+
 static int run(void)
 {
     if (words.size == 0)
@@ -169,6 +189,8 @@ static int run(void)
     char *const *program = must(words.failed ? NULL : words.data);
     if (output_path)
         check_output();
+    if (is_statically_linked(program[0]))
+        caution("%s is linked statically, so it cannot be timed", program[0]);
     preload();
     give_orders();
     execvp(program[0], program);

@@ -9,13 +9,20 @@ int tbk_fortran_print_ranks(int comm, FILE *out);
 #ifndef TBK_WITHOUT_MPI
 #include <timebook/mpi.h>
 
+/* In the standard ABI, Fortran's handle is C's handle as an integer. */
+#if defined MPI_ABI_VERSION && MPI_ABI_VERSION > 0
+#define FROM_FORTRAN MPI_Comm_fromint
+#else
+#define FROM_FORTRAN MPI_Comm_f2c
+#endif
+
 /* Open MPI aborts a conversion while it is not running, and gives 0 for an unknown handle. */
 static MPI_Comm comm_of(int handle)
 {
     int initialized = 0, finalized = 1;
     MPI_Initialized(&initialized);
     MPI_Finalized(&finalized);
-    MPI_Comm comm = initialized && !finalized ? MPI_Comm_f2c(handle) : MPI_COMM_NULL;
+    MPI_Comm comm = initialized && !finalized ? FROM_FORTRAN(handle) : MPI_COMM_NULL;
     return comm ? comm : MPI_COMM_NULL;
 }
 

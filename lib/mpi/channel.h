@@ -3,9 +3,9 @@
 #ifndef TBK_MPI_CHANNEL_H
 #define TBK_MPI_CHANNEL_H
 
-#include <mpi.h>
 #include <stdint.h>
 
+#include "mpi/binding.h"
 #include "profile/buffer.h"
 
 struct channel {

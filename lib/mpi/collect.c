@@ -2,14 +2,12 @@
 #include <errno.h>
 #include <timebook/mpi.h>
 
+#include "mpi/guard.h"
 #include "mpi/reduce.h"
-#include "private.h"
 #include "profile/core_sheets.h"
 #include "profile/detail_sheets.h"
-#include "profile/environment.h"
 #include "profile/files.h"
 #include "record/accounts.h"
-#include "record/calls.h"
 #include "record/misuse.h"
 #include "record/snapshot.h"
 #include "results/results.h"
@@ -34,25 +32,6 @@ static void learn_accounts(const struct profile *profile, const struct schema *s
         tbk_accounts_learn(profile_key(profile, sheet, row, 0));
 }
 
-/* What a collective call sets aside: the program's environment, and the watch on its MPI calls. */
-struct guard {
-    struct callers_environment callers;
-    bool was_muted;
-};
-
-static struct guard enter(void)
-{
-    struct guard guard = {.callers = tbk_environment_enter()};
-    guard.was_muted = tbk_calls_mute();
-    return guard;
-}
-
-static void leave(const struct guard *guard)
-{
-    tbk_calls_unmute(guard->was_muted);
-    tbk_environment_leave(&guard->callers);
-}
-
 /* The profile is NULL on error, and on ranks other than 0. */
 static int collect(MPI_Comm comm, struct profile **profile, bool *widened)
 {
@@ -72,7 +51,7 @@ static int collect(MPI_Comm comm, struct profile **profile, bool *widened)
 
 int tbk_collect(MPI_Comm comm)
 {
-    struct guard guard = enter();
+    struct guard guard = guard_enter();
     struct profile *profile;
     bool widened = false;
     int status = collect(comm, &profile, &widened);
@@ -83,30 +62,8 @@ int tbk_collect(MPI_Comm comm)
         learn_accounts(profile, &tbk_series_schema);
     }
     tbk_results_keep(status, profile);
-    leave(&guard);
+    guard_leave(&guard);
     return status;
-}
-
-void tbk_private_report(bool over_world, FILE *out, const char *path)
-{
-    tbk_book *programs_book;
-    tbk_use_book(NULL, &programs_book);
-    struct guard guard = enter();
-    struct place place = tbk_world_place();
-    struct profile *profile = over_world ? NULL : tbk_snapshot(place);
-    bool widened;
-    int status = over_world ? collect(MPI_COMM_WORLD, &profile, &widened)
-                 : profile  ? 0
-                            : TBK_ERR_MEMORY;
-    if (status != 0 && place.rank == 0)
-        fprintf(out, "timebook: no report: %s\n", tbk_strerror(status));
-    if (profile)
-        tbk_results_write(profile, out, NULL);
-    if (profile && path && place.rank == 0 && tbk_results_write(profile, NULL, path) != 0)
-        fprintf(out, "timebook: cannot write %s: %s\n", path, strerror(errno));
-    tbk_profile_destroy(profile);
-    leave(&guard);
-    tbk_use_book(programs_book, NULL);
 }
 
 struct one_figure {
@@ -153,7 +110,7 @@ static int collect_account(struct channel *channel, tbk_account account, tbk_fig
         return status;
     if (!same)
         return tbk_misuse(MISUSE_BAD_ARGUMENT, account);
-    bool sent = MPI_Bcast(&own, sizeof own, MPI_BYTE, 0, channel->comm) == MPI_SUCCESS;
+    bool sent = MPI(Bcast)(&own, sizeof own, MPI_BYTE, 0, channel->comm) == MPI_SUCCESS;
     status = tbk_channel_agree(channel, sent ? 0 : TBK_ERR_MPI);
     if (status == 0 && out)
         *out = tbk_results_spread(&own.spread, own.ranks);
@@ -162,14 +119,14 @@ static int collect_account(struct channel *channel, tbk_account account, tbk_fig
 
 int tbk_collect_account(MPI_Comm comm, tbk_account account, tbk_figure figure, tbk_spread *out)
 {
-    struct guard guard = enter();
+    struct guard guard = guard_enter();
     if (out)
         *out = (tbk_spread){0};
     struct channel channel;
     int status = prepare_channel(&channel, comm);
     if (status == 0)
         status = collect_account(&channel, account, figure, out);
-    leave(&guard);
+    guard_leave(&guard);
     return status;
 }
 
@@ -208,12 +165,14 @@ static int print_ranks(struct channel *channel, FILE *out, int *cause)
 
 int tbk_print_ranks(MPI_Comm comm, FILE *out)
 {
-    struct guard guard = enter();
+    struct guard guard = guard_enter();
     struct channel channel;
     int cause = EIO, status = prepare_channel(&channel, comm);
     if (status == 0)
         status = print_ranks(&channel, out, &cause);
-    leave(&guard);
+    else if (status == TBK_ERR_MPI && out)
+        tbk_results_print_uncollected(out);
+    guard_leave(&guard);
     if (status == TBK_ERR_IO)
         errno = cause;
     return status;

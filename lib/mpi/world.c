@@ -8,9 +8,9 @@
 bool tbk_world_ask_mpi(struct place *place)
 {
     int is_main = 0;
-    return tbk_mpi_is_running() && MPI_Is_thread_main(&is_main) == MPI_SUCCESS && is_main &&
-           MPI_Comm_rank(MPI_COMM_WORLD, &place->rank) == MPI_SUCCESS &&
-           MPI_Comm_size(MPI_COMM_WORLD, &place->size) == MPI_SUCCESS;
+    return tbk_mpi_is_running() && MPI(Is_thread_main)(&is_main) == MPI_SUCCESS && is_main &&
+           MPI(Comm_rank)(MPI_COMM_WORLD, &place->rank) == MPI_SUCCESS &&
+           MPI(Comm_size)(MPI_COMM_WORLD, &place->size) == MPI_SUCCESS;
 }
 
 /* The text goes on for lines, but opens with the name and the version. */
@@ -18,7 +18,8 @@ void tbk_world_mpi_library(char *text, size_t size)
 {
     char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
     int length;
-    MPI_Get_library_version(version, &length);
+    if (mpi_can_be_called())
+        MPI(Get_library_version)(version, &length);
     snprintf(text, size, "%.*s", (int)strcspn(version, ",\n"), version);
     for (char *tab = text; (tab = strchr(tab, '\t'));)
         *tab = ' ';

@@ -1,5 +1,7 @@
 #include "pmpi/bytes.h"
 
+#include <stdlib.h>
+
 static MPI_Count count_for(struct counts counts, uint64_t peer)
 {
     return counts.ints ? counts.ints[peer] : counts.large ? counts.large[peer] : counts.same;
@@ -8,42 +10,89 @@ static MPI_Count count_for(struct counts counts, uint64_t peer)
 static bool is_inter(MPI_Comm comm)
 {
     int inter = 0;
-    PMPI_Comm_test_inter(comm, &inter);
+    PMPI(Comm_test_inter)(comm, &inter);
     return inter;
 }
 
 static int own_rank(MPI_Comm comm)
 {
     int rank = 0;
-    PMPI_Comm_rank(comm, &rank);
+    PMPI(Comm_rank)(comm, &rank);
     return rank;
 }
 
 uint64_t tbk_group_size(MPI_Comm comm)
 {
     int size = 0;
-    PMPI_Comm_size(comm, &size);
+    PMPI(Comm_size)(comm, &size);
     return (uint64_t)size;
 }
 
 uint64_t tbk_peers(MPI_Comm comm)
 {
     int size = 0;
-    (is_inter(comm) ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &size);
+    (is_inter(comm) ? PMPI(Comm_remote_size) : PMPI(Comm_size))(comm, &size);
     return (uint64_t)size;
 }
 
-uint64_t tbk_neighbours(MPI_Comm comm)
+static int *cartesian_destinations(MPI_Comm comm, int *count)
 {
-    int topology = MPI_UNDEFINED, count = 0, sources, weighted;
-    PMPI_Topo_test(comm, &topology);
-    if (topology == MPI_CART)
-        PMPI_Cartdim_get(comm, &count);
-    else if (topology == MPI_GRAPH)
-        PMPI_Graph_neighbors_count(comm, own_rank(comm), &count);
-    else if (topology == MPI_DIST_GRAPH)
-        PMPI_Dist_graph_neighbors_count(comm, &sources, &count, &weighted);
-    return (uint64_t)count * (topology == MPI_CART ? 2 : 1);
+    int dimensions = 0;
+    PMPI(Cartdim_get)(comm, &dimensions);
+    *count = 2 * dimensions;
+    int *ranks = calloc((size_t)*count + 1, sizeof *ranks);
+    for (int at = 0; ranks && at < *count; at += 2)
+        PMPI(Cart_shift)(comm, at / 2, 1, &ranks[at], &ranks[at + 1]);
+    return ranks;
+}
+
+static int *graph_destinations(MPI_Comm comm, int *count)
+{
+    PMPI(Graph_neighbors_count)(comm, own_rank(comm), count);
+    int *ranks = calloc((size_t)*count + 1, sizeof *ranks);
+    if (ranks)
+        PMPI(Graph_neighbors)(comm, own_rank(comm), *count, ranks);
+    return ranks;
+}
+
+/* MPI also wants room for the sources and for both kinds of weights. */
+static int *distributed_destinations(MPI_Comm comm, int *count)
+{
+    int sources = 0, weighted;
+    PMPI(Dist_graph_neighbors_count)(comm, &sources, count, &weighted);
+    size_t room = (size_t)(sources > *count ? sources : *count) + 1;
+    int *ranks = calloc(4 * room, sizeof *ranks);
+    if (ranks)
+        PMPI(Dist_graph_neighbors)
+    (comm, sources, ranks + room, ranks + 2 * room, *count, ranks, ranks + 3 * room);
+    return ranks;
+}
+
+/* Where the topology's edges out of this rank lead, to be freed. NULL without memory. */
+static int *destinations(MPI_Comm comm, int *count)
+{
+    int topology = MPI_UNDEFINED;
+    PMPI(Topo_test)(comm, &topology);
+    return topology == MPI_CART    ? cartesian_destinations(comm, count)
+           : topology == MPI_GRAPH ? graph_destinations(comm, count)
+                                   : distributed_destinations(comm, count);
+}
+
+uint64_t tbk_to_neighbours(struct counts counts, const MPI_Datatype *types, bool is_mixed,
+                           MPI_Comm comm)
+{
+    int count = 0, *ranks = destinations(comm, &count);
+    uint64_t sum = 0;
+    for (int edge = 0; edge < count; edge++)
+        sum += with_peer(ranks ? ranks[edge] : 0, count_for(counts, (uint64_t)edge),
+                         types[is_mixed ? edge : 0]);
+    free(ranks);
+    return sum;
+}
+
+uint64_t tbk_to_any_neighbour(MPI_Count count, MPI_Datatype type, MPI_Comm comm)
+{
+    return tbk_to_neighbours(ALL(count), &type, false, comm) > 0 ? elements(count, type) : 0;
 }
 
 uint64_t tbk_sum_of(struct counts counts, MPI_Datatype type, uint64_t peers)

@@ -3,9 +3,10 @@
 #ifndef TBK_PMPI_BYTES_H
 #define TBK_PMPI_BYTES_H
 
-#include <mpi.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "pmpi/next.h"
 
 /* A count for each peer: the same for all, or from an array of either width. */
 struct counts {
@@ -27,7 +28,7 @@ static inline uint64_t elements(MPI_Count count, MPI_Datatype type)
 {
     MPI_Count size = 0;
     if (count > 0)
-        PMPI_Type_size_x(type, &size);
+        PMPI(Type_size_x)(type, &size);
     return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
 }
 
@@ -41,8 +42,11 @@ uint64_t tbk_group_size(MPI_Comm comm);
 /* The ranks that a collective sends to: of an intercommunicator, the other group. */
 uint64_t tbk_peers(MPI_Comm comm);
 
-/* The topology's edges out of this rank. */
-uint64_t tbk_neighbours(MPI_Comm comm);
+/* Over the topology's edges that lead from this rank to another. If the types are not mixed, the
+ * first is for all. The second function counts the one buffer that all neighbours get. */
+uint64_t tbk_to_neighbours(struct counts counts, const MPI_Datatype *types, bool is_mixed,
+                           MPI_Comm comm);
+uint64_t tbk_to_any_neighbour(MPI_Count count, MPI_Datatype type, MPI_Comm comm);
 
 uint64_t tbk_sum_of(struct counts counts, MPI_Datatype type, uint64_t peers);
 uint64_t tbk_sum_of_mixed(struct counts counts, const MPI_Datatype *types, uint64_t peers);

@@ -6,66 +6,57 @@
 #ifndef TBK_PMPI_INTERPOSE_H
 #define TBK_PMPI_INTERPOSE_H
 
-#include <mpi.h>
-
+#include "mpi/versions.h"
+#include "pmpi/next.h"
 #include "private.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
+/* Those that are not in functions.table. */
+#define FUNCTIONS_BY_HAND      \
+    FUNCTION(Init)             \
+    FUNCTION(Init_thread)      \
+    FUNCTION(Finalize)         \
+    FUNCTION(Session_init)     \
+    FUNCTION(Session_finalize) \
+    FUNCTION(Comm_create_from_group)
+
 #define WRAPPER(...)
 #define FUNCTION(name) FUNCTION_##name,
 enum function {
-    FUNCTION_Init,
-    FUNCTION_Init_thread,
-    FUNCTION_Finalize,
+    FUNCTIONS_BY_HAND
 #include "lib/pmpi/functions.inc"
-    FUNCTIONS
+        FUNCTIONS
 };
 #undef FUNCTION
 #undef WRAPPER
 
-extern const char *const tbk_function_names[FUNCTIONS];
+/* The MPI_ names, then the PMPI_ names. */
+extern const char *const tbk_function_names[2 * FUNCTIONS];
 
-typedef void any_function(void);
-
-/* The definition that this library hides. It ends the process if there is none, as the loader
- * would have. */
-any_function *tbk_next_function(const char *name);
-
-static inline any_function *next_function(any_function **cache, const char *name)
-{
-    any_function *function = __atomic_load_n(cache, __ATOMIC_RELAXED);
-    if (__builtin_expect(!function, 0)) {
-        function = tbk_next_function(name);
-        __atomic_store_n(cache, function, __ATOMIC_RELAXED);
-    }
-    return function;
-}
-
-#define NEXT(symbol)                                           \
-    __extension__({                                            \
-        static any_function *cache;                            \
-        (__typeof__(&(symbol)))next_function(&cache, #symbol); \
-    })
-
-/* A program that calls a PMPI_ name itself means not to be seen. That does not hold for one that
- * starts MPI so: it has a Fortran layer or a tool linked in. */
-extern struct unseen_code {
+/* A program that calls a PMPI_ name means to keep the call out of profiles, unless it is wrapping
+ * the MPI_ name. */
+extern struct programs_code {
     uintptr_t start, size;
-} tbk_unseen_code;
+    bool wraps[FUNCTIONS];
+} tbk_programs_code;
 
-static inline bool is_unseen(const void *caller)
+static inline bool is_programs_code(const void *address)
 {
-    return (uintptr_t)caller - tbk_unseen_code.start < tbk_unseen_code.size;
+    return (uintptr_t)address - tbk_programs_code.start < tbk_programs_code.size;
 }
+
+static inline uint32_t function_by_pmpi_name(enum function function, const void *caller)
+{
+    return is_programs_code(caller) && !tbk_programs_code.wraps[function] ? FUNCTIONS + function
+                                                                          : function;
+}
+
+/* A program that starts MPI by a PMPI_ name has a Fortran layer or a tool linked in, and all its
+ * calls count as ordinary ones. The caller is NULL for an MPI_ name. */
+void tbk_find_programs_code(const void *caller_of_start);
 
 /* Whether the program's calls of this name come here. */
 bool tbk_is_first_definition(const char *name);
-
-/* Finds the program's own code. */
-void tbk_find_unseen_code(void);
-
-/* Ends the process, with a message, if it has loaded another MPI than this library's. */
-void tbk_refuse_other_mpi(void);
 
 #endif

@@ -1,54 +1,80 @@
+/* A table of chains, so that nothing is allocated under its lock. */
 #include "pmpi/persistent.h"
 
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 
-struct known {
-    uintptr_t handle;
+struct persistent {
+    struct persistent *next;
+    MPI_Request request;
+    int position; /* in the array, while it is taken */
     uint64_t bytes;
 };
 
-static void *entries;
+enum { CHAIN_BITS = 14 };
+
+static struct persistent *chains[1 << CHAIN_BITS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static int by_handle(const void *left, const void *right)
+static struct persistent **chain_of(MPI_Request request)
 {
-    const struct known *a = left, *b = right;
-    return (a->handle > b->handle) - (a->handle < b->handle);
+    return &chains[(uintptr_t)request * UINT64_C(0x9e3779b97f4a7c15) >> (64 - CHAIN_BITS)];
 }
 
-static struct known *find(MPI_Request request)
+static struct persistent *take(MPI_Request request)
 {
-    struct known **found =
-        tfind(&(struct known){.handle = (uintptr_t)request}, &entries, by_handle);
-    return found ? *found : NULL;
+    struct persistent **link = chain_of(request);
+    while (*link && (*link)->request != request)
+        link = &(*link)->next;
+    struct persistent *entry = *link;
+    if (entry)
+        *link = entry->next;
+    return entry;
+}
+
+static void put(struct persistent *entry, MPI_Request request)
+{
+    entry->request = request;
+    entry->next = *chain_of(request);
+    *chain_of(request) = entry;
 }
 
 void tbk_persistent_set(MPI_Request request, uint64_t bytes)
 {
+    struct persistent *entry = bytes > 0 ? malloc(sizeof *entry) : NULL;
     pthread_mutex_lock(&lock);
-    struct known *entry = find(request);
-    if (entry)
-        tdelete(entry, &entries, by_handle);
-    free(entry);
-    entry = bytes > 0 ? malloc(sizeof *entry) : NULL;
+    struct persistent *earlier = take(request);
     if (entry) {
-        *entry = (struct known){(uintptr_t)request, bytes};
-        if (!tsearch(entry, &entries, by_handle))
-            free(entry);
-    }
-    pthread_mutex_unlock(&lock); // NOLINT(clang-analyzer-unix.Malloc): the tree has the entry
-}
-
-uint64_t tbk_persistent_bytes(int count, const MPI_Request *requests)
-{
-    uint64_t bytes = 0;
-    pthread_mutex_lock(&lock);
-    for (int i = 0; i < count; i++) {
-        const struct known *entry = find(requests[i]);
-        bytes += entry ? entry->bytes : 0;
+        entry->bytes = bytes;
+        put(entry, request);
     }
     pthread_mutex_unlock(&lock);
-    return bytes;
+    free(earlier);
+}
+
+struct started tbk_persistent_take(int count, const MPI_Request *requests)
+{
+    struct started started = {.requests = requests};
+    pthread_mutex_lock(&lock);
+    for (int position = 0; requests && position < count; position++) {
+        struct persistent *entry = take(requests[position]);
+        if (entry) {
+            entry->position = position;
+            entry->next = started.taken;
+            started.taken = entry;
+            started.bytes += entry->bytes;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return started;
+}
+
+void tbk_persistent_put_back(const struct started *started)
+{
+    pthread_mutex_lock(&lock);
+    for (struct persistent *entry = started->taken, *next; entry; entry = next) {
+        next = entry->next;
+        put(entry, started->requests[entry->position]);
+    }
+    pthread_mutex_unlock(&lock);
 }

@@ -2,12 +2,22 @@
 #ifndef TBK_PMPI_PERSISTENT_H
 #define TBK_PMPI_PERSISTENT_H
 
-#include <mpi.h>
 #include <stdint.h>
+
+#include "mpi/late.h"
 
 /* MPI uses a handle again after it is freed, which 0 bytes record. */
 void tbk_persistent_set(MPI_Request request, uint64_t bytes);
 
-uint64_t tbk_persistent_bytes(int count, const MPI_Request *requests);
+/* Starting a request may replace its handle. So requests are taken out before, and put back under
+ * the handles that the array holds afterwards. */
+struct started {
+    struct persistent *taken;
+    const MPI_Request *requests;
+    uint64_t bytes;
+};
+
+struct started tbk_persistent_take(int count, const MPI_Request *requests);
+void tbk_persistent_put_back(const struct started *started);
 
 #endif

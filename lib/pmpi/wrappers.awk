@@ -1,6 +1,6 @@
 # Turns functions.table into lines for the macros of wrappers.c:
 #   FUNCTION(name)
-#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes)
+#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes, before)
 
 function trimmed(text) {
     gsub(/^ +| +$/, "", text)
@@ -18,7 +18,7 @@ function expanded(list,    items, count, i, item, out) {
 }
 
 function arguments_of(parameters,    items, count, i, out) {
-    count = split(parameters, items, ",")
+    count = parameters == "void" ? 0 : split(parameters, items, ",")
     for (i = 1; i <= count; i++) {
         sub(/\[\]$/, "", items[i])
         sub(/.*[ *]/, "", items[i])
@@ -30,11 +30,17 @@ function arguments_of(parameters,    items, count, i, out) {
 function wrapper(name, symbol, role, parameters, bytes, count_type, displacement_type) {
     gsub(/COUNT/, count_type, parameters)
     gsub(/DISPL/, displacement_type, parameters)
-    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s)\n", name, symbol, role, parameters,
-        arguments_of(parameters), bytes
+    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s, %s)\n", name, symbol, role, parameters,
+        arguments_of(parameters), bytes, before
 }
 
 function emit(name, role, parameters, bytes) {
+    if (sub(/^=/, "", name)) {
+        print "#if HAS_MPI_4_CALLS"
+        emit(name, "PERSIST", parameters ", MPI_Info info, MPI_Request *request", bytes)
+        print "#endif"
+        return
+    }
     if (sub(/^\+/, "", name)) {
         sub(/, MPI_Status \*status$/, "", parameters)
         parameters = parameters ", MPI_Request *request"
@@ -52,11 +58,13 @@ function emit(name, role, parameters, bytes) {
 /^#/ || /^$/ { next }
 sub(/\\$/, "") { held = held $0; next }
 { $0 = held $0; held = "" }
+$1 == "if" || $1 == "endif" { print "#" $0; next }
 $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next }
 {
     split($0, fields, "|")
     role = toupper(trimmed(fields[2]))
     bytes = trimmed(fields[4])
+    before = trimmed(fields[5])
     names_count = split(fields[1], names, " ")
     for (n = 1; n <= names_count; n++)
         emit(names[n], role == "" ? "PLAIN" : role, expanded(fields[3]), bytes == "" ? "0" : bytes)

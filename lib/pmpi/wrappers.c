@@ -1,13 +1,13 @@
 /* The wrappers of functions.table. */
 #include "pmpi/bytes.h"
-#include "pmpi/interpose.h"
+#include "pmpi/life.h"
 #include "pmpi/persistent.h"
 
-enum role { PLAIN, POST, COMPLETE, PERSIST, FORGET };
+enum role { PLAIN, POST, COMPLETE, PERSIST };
 
 struct call {
     uint64_t start, bytes;
-    enum function function;
+    uint32_t function;
     enum role role;
 };
 
@@ -33,38 +33,47 @@ static inline __attribute__((always_inline)) void end_call(const struct call *ca
                          call->role == COMPLETE ? posted.bytes : call->bytes);
 }
 
-/* Requests are tracked even while nothing is recorded, since they may be started later. */
-#define BEFORE_FORGET \
-    if (request)      \
-        tbk_persistent_set(*request, 0);
-#define BEFORE_PLAIN
-#define BEFORE_POST
-#define BEFORE_COMPLETE
-#define BEFORE_PERSIST
+/* The first call of a function. */
+static void *find_wrapped(const char *name)
+{
+    tbk_note_mpi_in_use();
+    return tbk_next_symbol(name);
+}
+
+/* For the table's last column. Requests are tracked even while nothing is recorded, since they may
+ * be started later. */
+#define FORGET(request) \
+    if (request)        \
+    tbk_persistent_set(*(request), 0)
+#define TAKE(count, requests)                                                  \
+    struct started started __attribute__((cleanup(tbk_persistent_put_back))) = \
+        tbk_persistent_take(count, requests)
 
 #define AFTER_PERSIST(amount) tbk_persistent_set(*request, amount)
 #define AFTER_PLAIN(amount) call.bytes = call.start == NO_CALL ? 0 : (amount)
 #define AFTER_POST AFTER_PLAIN
 #define AFTER_COMPLETE AFTER_PLAIN
-#define AFTER_FORGET AFTER_PLAIN
 
-#define DEFINE(name, symbol, role, parameters, arguments, amount, is_seen)                     \
-    EXPORTED int symbol parameters                                                             \
-    {                                                                                          \
-        __typeof__(&(symbol)) real = NEXT(symbol);                                             \
-        BEFORE_##role struct call call __attribute__((cleanup(end_call))) = {                  \
-            (is_seen) ? tbk_private_call_begin(FUNCTION_##name) : NO_CALL, 0, FUNCTION_##name, \
-            role};                                                                             \
-        int code = real arguments;                                                             \
-        if (code == MPI_SUCCESS)                                                               \
-            AFTER_##role(amount);                                                              \
-        return code;                                                                           \
+/* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */
+#define DEFINE(symbol, number, role, parameters, arguments, amount, before)                      \
+    EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                                   \
+    int wrapped_##symbol parameters                                                              \
+    {                                                                                            \
+        __typeof__(&(symbol)) real = LATE_FUNCTION(find_wrapped, symbol);                        \
+        before;                                                                                  \
+        uint32_t function = number;                                                              \
+        struct call call __attribute__((cleanup(end_call))) = {tbk_private_call_begin(function), \
+                                                               0, function, role};               \
+        int code = real arguments;                                                               \
+        if (code == MPI_SUCCESS)                                                                 \
+            AFTER_##role(amount);                                                                \
+        return code;                                                                             \
     }
 
 #define FUNCTION(name)
-#define WRAPPER(name, symbol, role, parameters, arguments, amount)        \
-    DEFINE(name, MPI_##symbol, role, parameters, arguments, amount, true) \
-    DEFINE(name, PMPI_##symbol, role, parameters, arguments, amount,      \
-           !is_unseen(__builtin_return_address(0)))
+#define WRAPPER(name, symbol, ...)                                                             \
+    DEFINE(MPI_##symbol, FUNCTION_##name, __VA_ARGS__)                                         \
+    DEFINE(PMPI_##symbol, function_by_pmpi_name(FUNCTION_##name, __builtin_return_address(0)), \
+           __VA_ARGS__)
 
 #include "lib/pmpi/functions.inc"

@@ -43,14 +43,16 @@ const struct schema tbk_mpi_span_schema = {
     .count_name = "ranks",
     .columns = {[SPAN_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
                 [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, .sparse = true},
-                [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, .sparse = true}},
+                [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, .sparse = true},
+                [SPAN_ON_THREADS] = {"on_threads", "", COLUMN_SUM, .sparse = true}},
     .column_count = SPAN_COLUMNS,
 };
 
 bool tbk_mpi_is_start_up(const char *function)
 {
     return strncmp(function, "MPI_Init", strlen("MPI_Init")) == 0 ||
-           strcmp(function, "MPI_Finalize") == 0;
+           strcmp(function, "MPI_Finalize") == 0 || strcmp(function, "MPI_Session_init") == 0 ||
+           strcmp(function, "MPI_Session_finalize") == 0;
 }
 
 bool tbk_mpi_is_file(const char *function)
@@ -58,10 +60,19 @@ bool tbk_mpi_is_file(const char *function)
     return strncmp(function, "MPI_File_", strlen("MPI_File_")) == 0;
 }
 
-static const char *const polls[] = {
-    "MPI_Test",   "MPI_Testall", "MPI_Testany",  "MPI_Testsome",
-    "MPI_Iprobe", "MPI_Improbe", "MPI_Win_test", "MPI_Request_get_status",
-    NULL};
+static const char *const polls[] = {"MPI_Test",
+                                    "MPI_Testall",
+                                    "MPI_Testany",
+                                    "MPI_Testsome",
+                                    "MPI_Iprobe",
+                                    "MPI_Improbe",
+                                    "MPI_Win_test",
+                                    "MPI_Request_get_status",
+                                    "MPI_Request_get_status_all",
+                                    "MPI_Request_get_status_any",
+                                    "MPI_Request_get_status_some",
+                                    "MPI_Parrived",
+                                    NULL};
 
 bool tbk_mpi_is_poll(const char *function)
 {
@@ -83,10 +94,16 @@ double tbk_mpi_seconds_polling(const struct profile *profile, const char *accoun
     return seconds;
 }
 
-double tbk_profile_bypassed(const struct profile *profile)
+struct unknown_ranks tbk_profile_unknown_ranks(const struct profile *profile)
 {
     const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
-    return span && span->count > 0 ? sheet_number(span, 0, SPAN_BYPASSED) : 0;
+    uint32_t whole = tbk_profile_account(profile, WHOLE_NAME);
+    if (!span || span->count == 0 || whole == NO_ROW)
+        return (struct unknown_ranks){0};
+    double timed = sheet_count(profile_sheet_of(profile, &tbk_accounts_schema), whole);
+    return (struct unknown_ranks){sheet_number(span, 0, SPAN_BYPASSED),
+                                  sheet_number(span, 0, SPAN_ON_THREADS),
+                                  fmax(0, profile->ranks - timed)};
 }
 
 static uint32_t whole_work(const struct profile *profile)
@@ -100,6 +117,7 @@ bool tbk_profile_is_split(const struct profile *profile)
     const struct sheet *span = profile_sheet_of(profile, &tbk_mpi_span_schema);
     uint32_t work = whole_work(profile), whole = tbk_profile_account(profile, WHOLE_NAME);
     return work != NO_ROW && whole != NO_ROW && span && span->count > 0 &&
+           sheet_number(span, 0, SPAN_ON_THREADS) == 0 &&
            profile_sheet_of(profile, &tbk_mpi_schema) &&
            profile_sheet_of(profile, &tbk_mpi_sizes_schema) &&
            sheet_count(profile_sheet_of(profile, &tbk_work_schema), work) ==
@@ -108,7 +126,7 @@ bool tbk_profile_is_split(const struct profile *profile)
 
 bool tbk_profile_efficiency(const struct profile *profile, struct efficiency *efficiency)
 {
-    if (!tbk_profile_is_split(profile))
+    if (!tbk_profile_is_split(profile) || tbk_profile_unknown_ranks(profile).untimed > 0)
         return false;
     const struct sheet *work = profile_sheet_of(profile, &tbk_work_schema);
     double most_work = sheet_spread(work, whole_work(profile), WORK_WORK)->max;

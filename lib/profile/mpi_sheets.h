@@ -4,10 +4,10 @@
 
 #include "profile/profile.h"
 
-enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };             /* "mpi" */
-enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_COLUMNS };                /* "work" */
-enum { SIZE_LONG_CALLS, SIZE_LONG_SECONDS, SIZE_FASTEST, SIZE_COLUMNS }; /* "mpi_sizes" */
-enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_NO_CORE, SPAN_COLUMNS };        /* "mpi_span" */
+enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };                       /* "mpi" */
+enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_COLUMNS };                          /* "work" */
+enum { SIZE_LONG_CALLS, SIZE_LONG_SECONDS, SIZE_FASTEST, SIZE_COLUMNS };           /* "mpi_sizes" */
+enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_NO_CORE, SPAN_ON_THREADS, SPAN_COLUMNS }; /* "mpi_span" */
 
 extern const struct schema tbk_mpi_schema, tbk_work_schema, tbk_mpi_sizes_schema,
     tbk_mpi_span_schema;
@@ -36,13 +36,19 @@ struct efficiency {
     double load_balance, communication, parallel;
 };
 
-/* How many ranks ran with the library but had calls that passed it by. */
-double tbk_profile_bypassed(const struct profile *profile);
+/* The ranks of a run with the library whose MPI time is not known, by cause. */
+struct unknown_ranks {
+    double bypassed;   /* their calls passed the library by */
+    double on_threads; /* no one thread was seen to drive them */
+    double untimed;    /* they recorded nothing */
+};
+
+struct unknown_ranks tbk_profile_unknown_ranks(const struct profile *profile);
 
 /* Whether every rank that timed has its time split into work and MPI. */
 bool tbk_profile_is_split(const struct profile *profile);
 
-/* False if the time is not split, or there is none. */
+/* False unless there is some time, and that of every rank is split. */
 bool tbk_profile_efficiency(const struct profile *profile, struct efficiency *efficiency);
 
 #endif

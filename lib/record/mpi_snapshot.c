@@ -8,6 +8,7 @@
 #include "profile/mpi_sheets.h"
 #include "record/book.h"
 #include "record/clock.h"
+#include "record/mpi_driver.h"
 #include "record/run_queue.h"
 
 /* For calls outside every frame on a thread that has no MISC. */
@@ -20,6 +21,15 @@ static const struct schema totals_schema = {
     .column_count = CALL_COLUMNS,
 };
 
+/* One row, for all threads except the timing thread. */
+enum { OTHERS_START_UP, OTHERS_TICKS, OTHERS_BUSIEST, OTHERS_COLUMNS };
+
+static const struct schema others_schema = {
+    .name = "other_threads",
+    .columns = {{.kind = COLUMN_SUM}, {.kind = COLUMN_SUM}, {.kind = COLUMN_MAX}},
+    .column_count = OTHERS_COLUMNS,
+};
+
 static const char *account_of(const struct settled *settled, const struct charge *charge,
                               bool is_timing)
 {
@@ -28,17 +38,74 @@ static const char *account_of(const struct settled *settled, const struct charge
                                     : OTHER_THREADS;
 }
 
+static bool is_listed(const struct charge *charge)
+{
+    uint32_t function = charge_function(charge);
+    return function != OWN_FUNCTION && tbk_process.mpi_functions[function][0] != 'P';
+}
+
 static const char *function_of(const struct charge *charge)
 {
     uint32_t function = charge_function(charge);
-    return function == OWN_FUNCTION ? OWN_COLLECTIVE : tbk_process.mpi_functions[function];
+    return function == OWN_FUNCTION ? OWN_COLLECTIVE
+                                    : tbk_process.mpi_functions[function] + !is_listed(charge);
+}
+
+static void merge_row(struct profile *profile, const struct schema *schema, const char *const *keys,
+                      const double *values)
+{
+    struct row row = tbk_profile_row(profile, tbk_profile_sheet(profile, schema), NO_ROW, keys);
+    if (row.values) {
+        tbk_values_merge(schema, row.values, values);
+        row.values[0] = 1;
+    }
+}
+
+static void add_sizes(struct profile *profile, const struct settled *settled,
+                      double ticks_per_second)
+{
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_next(&settled->ledger->charges, &at, CALL_KIND));) {
+        struct number_key size = number_key(charge_least_size(charge));
+        const double values[] = {1, [1 + SIZE_LONG_CALLS] = (double)charge->long_calls,
+                                 [1 + SIZE_LONG_SECONDS] =
+                                     (double)charge->long_ticks / ticks_per_second,
+                                 [1 + SIZE_FASTEST] = (double)charge->fastest / ticks_per_second};
+        merge_row(profile, &tbk_mpi_sizes_schema, (const char *[]){function_of(charge), size.text},
+                  values);
+    }
+}
+
+struct mpi_ticks {
+    double start_up, rest;
+};
+
+static struct mpi_ticks ticks_of_thread(const struct settled *settled)
+{
+    struct mpi_ticks ticks = {0};
+    const struct charge *charge;
+    for (uint64_t at = 0; (charge = charges_next(&settled->ledger->charges, &at, CALL_KIND));)
+        *(tbk_mpi_is_start_up(function_of(charge)) ? &ticks.start_up : &ticks.rest) +=
+            (double)charge->ticks;
+    return ticks;
+}
+
+static void add_other_thread(struct profile *totals, const struct settled *settled)
+{
+    struct mpi_ticks ticks = ticks_of_thread(settled);
+    if (ticks.start_up + ticks.rest == 0)
+        return;
+    merge_row(totals, &others_schema, NULL, (double[]){1, ticks.start_up, ticks.rest, ticks.rest});
+    add_sizes(totals, settled, 1);
 }
 
 void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, bool is_timing)
 {
+    if (!is_timing)
+        add_other_thread(totals, settled);
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_next(&settled->ledger->charges, &at, CALL_KIND));) {
-        if (charge_function(charge) == OWN_FUNCTION)
+        if (!is_listed(charge))
             continue;
         const char *keys[] = {account_of(settled, charge, is_timing), function_of(charge)};
         struct row row =
@@ -65,28 +132,24 @@ static void add_calls(struct profile *profile, const struct profile *totals,
     }
 }
 
-static void add_sizes(struct profile *profile, const struct settled *timing,
-                      double ticks_per_second)
+static void add_sizes_of_others(struct profile *profile, const struct profile *totals,
+                                double ticks_per_second)
 {
-    struct sheet *sheet = tbk_profile_sheet(profile, &tbk_mpi_sizes_schema);
-    const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_next(&timing->ledger->charges, &at, CALL_KIND));) {
-        struct number_key size = number_key(charge_least_size(charge));
-        struct row row = tbk_profile_row(profile, sheet, NO_ROW,
-                                         (const char *[]){function_of(charge), size.text});
-        const double values[] = {1, [1 + SIZE_LONG_CALLS] = (double)charge->long_calls,
-                                 [1 + SIZE_LONG_SECONDS] =
-                                     (double)charge->long_ticks / ticks_per_second,
-                                 [1 + SIZE_FASTEST] = (double)charge->fastest / ticks_per_second};
-        if (row.values) {
-            tbk_values_merge(&sheet->schema, row.values, values);
-            row.values[0] = 1;
-        }
+    const struct sheet *sizes = profile_sheet_of(totals, &tbk_mpi_sizes_schema);
+    for (uint32_t row = 0; sizes && row < sizes->count; row++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(totals, sizes, row, keys);
+        double values[1 + SIZE_COLUMNS] = {1};
+        for (int column = 0; column < SIZE_COLUMNS; column++)
+            values[1 + column] = sheet_number(sizes, row, column) /
+                                 (column == SIZE_LONG_CALLS ? 1 : ticks_per_second);
+        merge_row(profile, &tbk_mpi_sizes_schema, keys, values);
     }
 }
 
 /* Work is taken per rank, before the reduction: its maximum cannot be had from two spreads. */
-static void add_work(struct profile *profile, const struct settled *timing, double ticks_per_second)
+static void add_work(struct profile *profile, const struct settled *timing, double ticks_of_driver,
+                     double ticks_per_second)
 {
     const struct sheet *accounts = profile_sheet_of(profile, &tbk_accounts_schema);
     uint64_t *in_mpi = calloc(accounts->count, sizeof *in_mpi);
@@ -99,6 +162,10 @@ static void add_work(struct profile *profile, const struct settled *timing, doub
         if (account != NO_ROW)
             in_mpi[account] += charge->ticks;
         in_mpi[whole] += charge->ticks;
+    }
+    if (in_mpi) {
+        in_mpi[tbk_profile_account(profile, MISC_NAME)] += (uint64_t)ticks_of_driver;
+        in_mpi[whole] += (uint64_t)ticks_of_driver;
     }
     struct sheet *sheet = tbk_profile_sheet(profile, &tbk_work_schema);
     for (uint32_t account = 0; in_mpi && account < accounts->count; account++) {
@@ -114,18 +181,19 @@ static void add_work(struct profile *profile, const struct settled *timing, doub
     free(in_mpi);
 }
 
-static void add_span(struct profile *profile, const struct settled *timing, double ticks_per_second,
-                     bool bypassed)
+static double of_others(const struct profile *totals, int column)
 {
-    uint64_t start_up = 0;
-    const struct charge *charge;
-    for (uint64_t at = 0; (charge = charges_next(&timing->ledger->charges, &at, CALL_KIND));)
-        start_up += tbk_mpi_is_start_up(function_of(charge)) ? charge->ticks : 0;
+    const struct sheet *sheet = profile_sheet_of(totals, &others_schema);
+    return sheet && sheet->count > 0 ? sheet_number(sheet, 0, column) : 0;
+}
+
+static void add_span(struct profile *profile, double start_up_seconds, enum driver driver)
+{
     struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_mpi_span_schema),
                                          NO_ROW, NULL);
-    tbk_row_set(row, SPAN_SECONDS,
-                fmax(0, tbk_profile_whole(profile).max - (double)start_up / ticks_per_second));
-    tbk_row_set(row, SPAN_BYPASSED, bypassed);
+    tbk_row_set(row, SPAN_SECONDS, fmax(0, tbk_profile_whole(profile).max - start_up_seconds));
+    tbk_row_set(row, SPAN_BYPASSED, tbk_process.mpi_watch == MPI_BYPASSED);
+    tbk_row_set(row, SPAN_ON_THREADS, driver == DRIVER_NOT_KNOWN);
 }
 
 void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
@@ -134,12 +202,26 @@ void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
     profile->failed |= totals->failed;
     if (tbk_process.mpi_watch == MPI_UNWATCHED || profile->failed)
         return;
-    add_span(profile, timing, ticks_per_second, tbk_process.mpi_watch == MPI_BYPASSED);
+    struct mpi_ticks own = ticks_of_thread(timing), borrowed = {0};
+    enum driver driver = tbk_mpi_driver(
+        &(struct mpi_threads){.timing_with_start_up = (own.start_up + own.rest) / ticks_per_second,
+                              .timing = own.rest / ticks_per_second,
+                              .others = of_others(totals, OTHERS_TICKS) / ticks_per_second,
+                              .busiest_other = of_others(totals, OTHERS_BUSIEST) / ticks_per_second,
+                              .whole = tbk_profile_whole(profile).max,
+                              .is_unasked = tbk_default_book.unasked});
+    if (driver == DRIVER_OTHER_THREAD)
+        borrowed =
+            (struct mpi_ticks){of_others(totals, OTHERS_START_UP), of_others(totals, OTHERS_TICKS)};
+    add_span(profile, (own.start_up + borrowed.start_up) / ticks_per_second, driver);
     if (tbk_process.mpi_watch == MPI_BYPASSED)
         return;
     add_calls(profile, totals, ticks_per_second);
+    tbk_profile_sheet(profile, &tbk_mpi_sizes_schema);
     add_sizes(profile, timing, ticks_per_second);
-    add_work(profile, timing, ticks_per_second);
+    if (driver == DRIVER_OTHER_THREAD)
+        add_sizes_of_others(profile, totals, ticks_per_second);
+    add_work(profile, timing, borrowed.start_up + borrowed.rest, ticks_per_second);
 }
 
 /* A program's own clock says nothing of real time. */

@@ -19,7 +19,7 @@ static void add_efficiency(const struct report *report)
                           tbk_format(FORMAT_PERCENT, efficiency.communication).text));
 }
 
-static void add_caveats(const struct report *report, bool has_findings)
+static void add_caveats(const struct report *report)
 {
     struct document *document = report->document;
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_mpi_span_schema);
@@ -31,12 +31,41 @@ static void add_caveats(const struct report *report, bool has_findings)
             tbk_document_text(document,
                               "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
                               tbk_format(FORMAT_SECONDS, span->max).text));
-    if (has_findings && span->sum > 0 && no_core >= 0.1 * span->sum)
+    if (span->sum > 0 && no_core >= 0.1 * span->sum)
         tbk_document_paragraph(document, TONE_BAD,
                                tbk_document_text(document,
                                                  "Ranks had no core for %.0f%% of the run, which "
                                                  "distorts the above: give each its own.",
                                                  100 * no_core / span->sum));
+}
+
+static void add_unknown(const struct report *report, double ranks, const char *cause)
+{
+    if (ranks > 0)
+        tbk_document_paragraph(report->document, TONE_BAD,
+                               tbk_document_text(report->document,
+                                                 "MPI time is not known on %.0f of the ranks: %s",
+                                                 ranks, cause));
+}
+
+static void add_unknowns(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    struct unknown_ranks unknown = tbk_profile_unknown_ranks(profile);
+    add_unknown(report, unknown.bypassed,
+                "their calls pass libtimebook-pmpi by. That happens if it comes after MPI on the "
+                "link line, or if a language binding takes MPI's functions from a library handle.");
+    add_unknown(report, unknown.on_threads,
+                "other threads than the timing thread make the calls. Call tbk_start_timing on the "
+                "thread that drives the simulation.");
+    add_unknown(report, unknown.untimed,
+                "they recorded nothing. TIMEBOOK_OFF is set there, or tbk_start_timing was not "
+                "called.");
+    if (unknown.bypassed + unknown.on_threads == 0 && profile_sheet_of(profile, &tbk_work_schema) &&
+        !tbk_profile_is_split(profile))
+        tbk_document_paragraph(
+            report->document, TONE_BAD,
+            "Only some ranks ran with libtimebook-pmpi, so work and MPI time cover only those.");
 }
 
 void tbk_report_verdict(const struct report *report)
@@ -51,20 +80,8 @@ void tbk_report_verdict(const struct report *report)
         tbk_document_text(document, "Verdict: %s", tbk_verdict_text(document, &verdict)));
     add_efficiency(report);
     if (tbk_profile_is_split(profile))
-        add_caveats(report, verdict.count > 0);
-    if (tbk_profile_bypassed(profile) > 0)
-        tbk_document_paragraph(
-            document, TONE_BAD,
-            tbk_document_text(
-                document,
-                "MPI time is not known on %.0f of the ranks: their calls pass libtimebook-pmpi by. "
-                "It must come before MPI on the link line, and "
-                "cannot cover a Fortran binding that does not call MPI's shared C library.",
-                tbk_profile_bypassed(profile)));
-    else if (profile_sheet_of(profile, &tbk_work_schema) && !tbk_profile_is_split(profile))
-        tbk_document_paragraph(
-            document, TONE_BAD,
-            "Only some ranks ran with libtimebook-pmpi, so work and MPI time cover only those.");
+        add_caveats(report);
+    add_unknowns(report);
 }
 
 /* By the sum of one column, falling. Rows pass the filter by either key. */

@@ -345,10 +345,15 @@ struct verdict tbk_verdict(struct document *document, const struct profile *prof
     judge.has_accounts =
         judge.accounts->count > 2 ||
         (judge.accounts->count == 2 && tbk_profile_account(profile, MISC_NAME) == NO_ROW);
+    struct unknown_ranks unknown = tbk_profile_unknown_ranks(profile);
     if (is_split)
         find_losses(&judge);
-    else
+    else if (unknown.bypassed + unknown.on_threads == 0)
         find_uneven_self_time(&judge);
+    bool is_one_of_many = profile->incomplete && profile->run.local && profile->run.world_size > 1;
+    if ((unknown.bypassed + unknown.on_threads + unknown.untimed > 0 || is_one_of_many) &&
+        judge.verdict.count == 0)
+        find(&judge, judge.span, "Whether ranks wait for each other is not known.");
     find_unaccounted(&judge, is_split);
     find_distortion(&judge);
     return judge.verdict;

@@ -68,6 +68,19 @@ int tbk_results_write(const struct profile *profile, FILE *stream, const char *p
     return status;
 }
 
+void tbk_results_print_uncollected(FILE *out)
+{
+    struct place place = tbk_world_place();
+    if (place.rank != 0)
+        return;
+    struct buffer text = {0};
+    buffer_text(&text, "timebook: MPI was not running, or failed, so this is rank 0 alone. Collect "
+                       "between MPI_Init and MPI_Finalize.\n");
+    if (tbk_results_local_text(&text, place.rank, place.size) == 0)
+        tbk_write_stream(out, &text);
+    tbk_buffer_release(&text);
+}
+
 static int deliver(enum source source, FILE *stream, const char *path)
 {
     if (!stream && (!path || path[0] == '\0'))
@@ -77,6 +90,8 @@ static int deliver(enum source source, FILE *stream, const char *path)
     int status = acquire(source, &profile);
     if (status == 0)
         status = tbk_results_write(profile, stream, path);
+    else if (status == TBK_ERR_MPI && stream)
+        tbk_results_print_uncollected(stream);
     int cause = errno;
     tbk_profile_release(profile);
     tbk_environment_leave(&callers);

@@ -28,4 +28,8 @@ int tbk_results_write(const struct profile *profile, FILE *stream, const char *p
 /* The report of this process's own books, as the rank at this place. */
 int tbk_results_local_text(struct buffer *out, int rank, int size);
 
+/* In place of a report over ranks that MPI could not make: on rank 0, a warning and its own books.
+ */
+void tbk_results_print_uncollected(FILE *out);
+
 #endif

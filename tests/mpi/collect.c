@@ -150,6 +150,18 @@ static void communicators(void)
     is(tbk_print(stdout), TBK_ERR_ARGUMENT, "which printing then gives");
 }
 
+static bool prints_under_warning(void)
+{
+    char text[4096] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    int status = tbk_print(out);
+    fclose(out);
+    const char *report = strchr(text, '\n');
+    return status == TBK_ERR_MPI &&
+           (rank == 0 ? report && strstr(text, "MPI was not running") && strstr(report, "WHOLE")
+                      : text[0] == '\0');
+}
+
 int main(void)
 {
     use_test_clock();
@@ -168,5 +180,6 @@ int main(void)
     snprintf(title, sizeof title, "rank %d of %d on ", rank, ranks);
     ok(tbk_collect(MPI_COMM_WORLD) == TBK_ERR_MPI && strstr(printed(tbk_print_local), title),
        "after MPI_Finalize too, and the local report works");
+    ok(prints_under_warning(), "tbk_print then gives rank 0's own books, and the error");
     return tap_done();
 }

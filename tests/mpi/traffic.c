@@ -42,10 +42,10 @@ int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_
     return PMPI_Recv(buffer, count, type, from, tag, comm, status);
 }
 
-int MPI_Comm_dup(MPI_Comm comm, MPI_Comm *copy)
+int MPI_Comm_create(MPI_Comm comm, MPI_Group group, MPI_Comm *copy)
 {
     seen.duplicates++;
-    return PMPI_Comm_dup(comm, copy);
+    return PMPI_Comm_create(comm, group, copy);
 }
 
 int MPI_Comm_free(MPI_Comm *comm)

@@ -2,6 +2,7 @@
  * Arguments that MPI ignores on a rank are given values that would crash if they were used. */
 #include <string.h>
 
+#include "mpi/versions.h"
 #include "tap_mpi.h"
 
 #define WORLD MPI_COMM_WORLD
@@ -65,6 +66,11 @@ static void point_to_point(void)
     counted("MPI_Mprobe", 1, 0, status.MPI_TAG == 1);
     counted("MPI_Mrecv", 1, 2, out[1] == 100 * previous + 1);
     counted("MPI_Test", tests, 0, true);
+
+    MPI_Mprobe(MPI_PROC_NULL, 0, WORLD, &message, &status);
+    MPI_Imrecv(out, 2, MPI_INT, &message, &requests[0]);
+    MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    counted("MPI_Imrecv", 1, 0, true);
 }
 
 static void persistent(void)
@@ -81,6 +87,56 @@ static void persistent(void)
     MPI_Request_free(&requests[1]);
     counted("MPI_Send_init", 1, 0, true);
     counted("MPI_Startall", 3, 18, out[1] == 100 * previous + 1);
+}
+
+/* Open MPI gives such a request a new handle if its last message is still on the way. */
+static void buffered(void)
+{
+    enum { INTS = 4096, SENDS = 5, ROOM = SENDS * (INTS * sizeof(int) + MPI_BSEND_OVERHEAD) };
+    static int data[INTS];
+    static char room[ROOM];
+    afresh();
+    MPI_Request request;
+    MPI_Buffer_attach(room, ROOM);
+    MPI_Bsend_init(data, INTS, MPI_INT, next, 0, WORLD, &request);
+    for (int i = 0; i < SENDS; i++) {
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Barrier(WORLD);
+    for (int i = 0; i < SENDS; i++)
+        MPI_Recv(data, INTS, MPI_INT, previous, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Request_free(&request);
+    MPI_Buffer_detach(&(void *){NULL}, &(int){0});
+    counted("MPI_Start", SENDS, SENDS * INTS, true);
+}
+
+static void of_mpi_4(void)
+{
+#if HAS_MPI_4_CALLS
+    afresh();
+    MPI_Request requests[2];
+    MPI_Allreduce_init(in, out, 3, MPI_INT, MPI_MIN, WORLD, MPI_INFO_NULL, &requests[0]);
+    for (int turn = 0; turn < 2; turn++) {
+        MPI_Start(&requests[0]);
+        MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+    }
+    MPI_Request_free(&requests[0]);
+    counted("MPI_Allreduce_init", 1, 0, true);
+    counted("MPI_Start", 2, 6, out[2] == 2);
+
+    MPI_Precv_init(out, 2, 4, MPI_INT, previous, 0, WORLD, MPI_INFO_NULL, &requests[0]);
+    MPI_Psend_init(in, 2, 4, MPI_INT, next, 0, WORLD, MPI_INFO_NULL, &requests[1]);
+    MPI_Startall(2, requests);
+    MPI_Pready_range(0, 1, requests[1]);
+    MPI_Waitall(2, requests, (MPI_Status[2]){0});
+    MPI_Request_free(&requests[0]);
+    MPI_Request_free(&requests[1]);
+    counted("MPI_Pready_range", 1, 0, true);
+    counted("MPI_Startall", 1, 16, out[7] == 100 * previous + 7);
+#else
+    tap_skip("persistent collectives and partitions", "this MPI lacks them");
+#endif
 }
 
 static void gathering(void)
@@ -165,9 +221,21 @@ static void neighbourhood(void)
     MPI_Comm line;
     MPI_Cart_create(WORLD, 1, &ranks, (int[]){0}, 0, &line);
     MPI_Neighbor_alltoall(in, 3, MPI_INT, out, 3, MPI_INT, line);
+    MPI_Neighbor_allgather(in, 2, MPI_INT, out + 8, 2, MPI_INT, line);
     MPI_Comm_free(&line);
     counted("MPI_Cart_create", 1, 0, true);
-    counted("MPI_Neighbor_alltoall", 1, 6, rank == 0 || out[0] == 100 * previous + 3);
+    counted("MPI_Neighbor_alltoall", 1, 3 * ((rank > 0) + (rank < ranks - 1)),
+            rank == 0 || out[0] == 100 * previous + 3);
+    counted("MPI_Neighbor_allgather", 1, ranks > 1 ? 2 : 0, rank == 0 || out[8] == 100 * previous);
+
+    afresh();
+    MPI_Comm ring;
+    MPI_Dist_graph_create_adjacent(WORLD, 1, &previous, (int[]){1}, 1, &next, (int[]){1},
+                                   MPI_INFO_NULL, 0, &ring);
+    MPI_Neighbor_alltoallv(in, (int[]){5}, (int[]){0}, MPI_INT, out, (int[]){5}, (int[]){0},
+                           MPI_INT, ring);
+    MPI_Comm_free(&ring);
+    counted("MPI_Neighbor_alltoallv", 1, 5, out[4] == 100 * previous + 4);
 }
 
 static void one_sided(void)
@@ -240,6 +308,8 @@ int main(void)
     tbk_start_timing();
     point_to_point();
     persistent();
+    buffered();
+    of_mpi_4();
     gathering();
     scattering();
     among_all();

@@ -68,7 +68,7 @@ mpi_library_of() {
 }
 
 own_mpi_library() {
-    mpi_library_of "$build/.libs/libtimebook-pmpi.so"
+    mpi_library_of "$build/.libs/libtimebook.so"
 }
 
 # ranks_run RANKS WORD...: in $scratch, into the files out and err.

@@ -1,0 +1,42 @@
+#include "record/mpi_driver.h"
+
+#include <pthread.h>
+#include <time.h>
+
+#include "private.h"
+
+/* Of the run: less MPI time on other threads changes no conclusion. */
+#define NEGLIGIBLE_SHARE 0.05
+
+/* Of its time outside MPI: a thread that runs for less is waiting for another. */
+#define IDLE_SHARE 0.25
+
+/* Of the other threads' MPI time: one thread makes the calls if it has this much. */
+#define SOLE_SHARE 0.9
+
+static clockid_t first_threads_clock = CLOCK_PROCESS_CPUTIME_ID;
+
+void tbk_private_watch_first_thread(void)
+{
+    pthread_getcpuclockid(pthread_self(), &first_threads_clock);
+}
+
+/* The clock of a thread that has ended cannot be read, and such a thread is idle too. */
+static bool first_thread_is_idle(const struct mpi_threads *threads)
+{
+    struct timespec ran = {0};
+    clock_gettime(first_threads_clock, &ran);
+    double in_mpi = threads->timing_with_start_up;
+    return (double)ran.tv_sec + 1e-9 * (double)ran.tv_nsec - in_mpi <
+           IDLE_SHARE * (threads->whole - in_mpi);
+}
+
+enum driver tbk_mpi_driver(const struct mpi_threads *threads)
+{
+    if (threads->is_unasked && threads->others > threads->timing &&
+        threads->busiest_other >= SOLE_SHARE * threads->others && first_thread_is_idle(threads))
+        return DRIVER_OTHER_THREAD;
+    bool is_chosen = !threads->is_unasked && threads->timing > 0;
+    return is_chosen || threads->others <= NEGLIGIBLE_SHARE * threads->whole ? DRIVER_TIMING_THREAD
+                                                                             : DRIVER_NOT_KNOWN;
+}
