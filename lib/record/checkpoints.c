@@ -13,6 +13,8 @@
 #include "profile/json.h"
 #include "profile/mpi_sheets.h"
 #include "record/clock.h"
+#include "record/helper.h"
+#include "record/leaving.h"
 #include "record/open_frames.h"
 #include "record/snapshot.h"
 
@@ -22,8 +24,8 @@
 
 enum { SECONDS_TO_WAIT_AT_EXIT = 5, FOLDER_SIZE = PATH_MAX - 64 };
 
-/* Settled before the helper starts, but for the troubles, the moves and the path, which are then
- * its own. */
+/* Settled before the helper starts, except for the troubles, the moves, the path and the last
+ * two, which are then its own. */
 static struct {
     char folder[FOLDER_SIZE], path[PATH_MAX];
     char id[sizeof(struct run){0}.id];
@@ -33,7 +35,11 @@ static struct {
     double moves;
     int cause;
     struct helper *helper;
+    bool is_writing, lacked_timing_thread;
 } checkpoints;
+
+/* Standard error as the program got it. A file of the program's may take its number later. */
+static struct stat first_error;
 
 static double seconds_since_1970(void)
 {
@@ -103,7 +109,9 @@ static bool write_file(const struct profile *profile)
     struct buffer text = {0};
     tbk_json_profile(&text, profile);
     errno = ENOMEM;
+    SHARED_SET(checkpoints.is_writing, true);
     bool is_written = !text.failed && tbk_write_file(path, &text);
+    SHARED_SET(checkpoints.is_writing, false);
     int cause = errno;
     tbk_buffer_release(&text);
     if (is_written && strcmp(path, checkpoints.path) != 0) {
@@ -120,14 +128,19 @@ static uint64_t take_checkpoint(bool is_last)
     bool is_by_mpi;
     struct profile *profile =
         tbk_snapshot_from_outside(&tbk_default_book, tbk_world_known_place(&is_by_mpi));
+    bool lacks_timing_thread = false;
     if (profile) {
         profile->incomplete |= !is_last;
         describe(profile, is_by_mpi, is_last);
-        tbk_open_frames_snapshot(profile);
+        /* A timing thread that is stuck in a write has no figures, so the earlier file is better.
+         */
+        lacks_timing_thread = !tbk_open_frames_snapshot(profile) ||
+                              tbk_profile_account(profile, WHOLE_NAME) == NO_ROW;
     }
+    checkpoints.lacked_timing_thread = lacks_timing_thread && !profile->failed;
     if (!profile || profile->failed)
         note_failure(ENOMEM);
-    else if (!write_file(profile))
+    else if (!lacks_timing_thread && !write_file(profile))
         note_failure(errno);
     tbk_profile_destroy(profile);
     tbk_environment_leave(&callers);
@@ -196,10 +209,38 @@ void tbk_private_begin_checkpoints(void)
     busy_end();
 }
 
-/* The helper takes the last one too, since exit may be called from anywhere, with locks held. */
+__attribute__((constructor)) static void note_first_error(void)
+{
+    int callers_errno = errno;
+    fstat(STDERR_FILENO, &first_error);
+    errno = callers_errno;
+}
+
+static int error_descriptor(void)
+{
+    struct stat now;
+    bool is_first = fstat(STDERR_FILENO, &now) == 0 && now.st_dev == first_error.st_dev &&
+                    now.st_ino == first_error.st_ino;
+    return is_first ? STDERR_FILENO : -1;
+}
+
+/* The helper takes the last one too, since exit may be called from anywhere, with locks held. Gives
+ * NULL, or why there is none. */
+static const char *await_last_checkpoint(void)
+{
+    if (tbk_leaving_obstacle())
+        return tbk_leaving_obstacle();
+    if (!tbk_helper_finish(checkpoints.helper, SECONDS_TO_WAIT_AT_EXIT, &checkpoints.is_writing))
+        return "it waited for a lock or a disk that did not come free";
+    return checkpoints.lacked_timing_thread ? "the timing thread is stuck in a call of timebook"
+                                            : NULL;
+}
+
 __attribute__((destructor)) static void end(void)
 {
-    tbk_private_helper_stop(checkpoints.helper, SECONDS_TO_WAIT_AT_EXIT);
+    const char *reason = tbk_helper_is_beside(checkpoints.helper) ? await_last_checkpoint() : NULL;
+    if (reason)
+        tbk_private_explain_loss(error_descriptor(), "no last checkpoint", reason);
 }
 
 static void add_trouble(struct profile *profile, const char *cause, double count)

@@ -1,4 +1,6 @@
 /* The library's own threads; see private.h. */
+#include "record/helper.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -6,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "private.h"
 #include "record/busy.h"
 #include "record/clock.h"
 
@@ -18,7 +19,7 @@ struct helper {
     pthread_cond_t wakes;
     helper_step *step;
     pid_t process;
-    bool is_stopping;
+    bool is_stopping, has_finished;
 };
 
 static int helpers;
@@ -75,6 +76,7 @@ static void *run(void *argument)
     helper->step(true);
     busy_end();
     __atomic_fetch_sub(&helpers, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&helper->has_finished, true, __ATOMIC_RELEASE);
     return NULL;
 }
 
@@ -107,14 +109,50 @@ struct helper *tbk_private_helper_start(const char *name, helper_step *step)
     return helper;
 }
 
-void tbk_private_helper_stop(struct helper *helper, unsigned most_seconds)
+bool tbk_helper_is_beside(const struct helper *helper)
 {
-    if (!helper || helper->process != getpid() || pthread_equal(helper->thread, pthread_self()))
-        return;
+    return helper && helper->process == getpid() && !pthread_equal(helper->thread, pthread_self());
+}
+
+static void ask_to_stop(struct helper *helper)
+{
     pthread_mutex_lock(&helper->lock);
     helper->is_stopping = true;
     pthread_cond_signal(&helper->wakes);
     pthread_mutex_unlock(&helper->lock);
+}
+
+static bool has_finished(const struct helper *helper)
+{
+    return __atomic_load_n(&helper->has_finished, __ATOMIC_ACQUIRE);
+}
+
+/* It does not join, since that may free memory. */
+bool tbk_helper_finish(struct helper *helper, unsigned most_seconds, const bool *awaits_file)
+{
+    enum { LOOKS_PER_SECOND = 1000 };
+    clockid_t helpers_clock;
+    bool has_clock = pthread_getcpuclockid(helper->thread, &helpers_clock) == 0;
+    pthread_detach(helper->thread);
+    ask_to_stop(helper);
+    uint64_t deadline = tbk_monotonic_nanoseconds() + most_seconds * SECOND;
+    struct timespec used = {0};
+    for (int looks_still = 0; !has_finished(helper) && looks_still < LOOKS_PER_SECOND &&
+                              tbk_monotonic_nanoseconds() < deadline;) {
+        nanosleep(&(struct timespec){.tv_nsec = SECOND / LOOKS_PER_SECOND}, NULL);
+        struct timespec before = used;
+        bool is_still = has_clock && clock_gettime(helpers_clock, &used) == 0 &&
+                        used.tv_sec == before.tv_sec && used.tv_nsec == before.tv_nsec;
+        looks_still = is_still && !SHARED_GET(*awaits_file) ? looks_still + 1 : 0;
+    }
+    return has_finished(helper);
+}
+
+void tbk_private_helper_stop(struct helper *helper, unsigned most_seconds)
+{
+    if (!tbk_helper_is_beside(helper))
+        return;
+    ask_to_stop(helper);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_sec += most_seconds;

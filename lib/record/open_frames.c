@@ -42,7 +42,7 @@ static const char *name_of_call(uint32_t call)
     return tbk_mpi_is_poll(function) ? NULL : function;
 }
 
-void tbk_open_frames_snapshot(struct profile *profile)
+bool tbk_open_frames_snapshot(struct profile *profile)
 {
     tbk_profile_sheet(profile, &tbk_open_frames_schema);
     tbk_lock_books();
@@ -58,5 +58,7 @@ void tbk_open_frames_snapshot(struct profile *profile)
         row = add_frame(profile, row, copy, ledger_frame(copy, depth));
     if (copy && call)
         add_row(profile, row, (const char *[]){call, "", ""}, call_began, copy->journal.now);
+    bool has_frames = copy != NULL;
     tbk_stack_destroy_copy(copy);
+    return has_frames;
 }

@@ -4,7 +4,8 @@
 
 #include "profile/profile.h"
 
-/* Adds the default book's sheet "open_frames", and whether timing is off. */
-void tbk_open_frames_snapshot(struct profile *profile);
+/* Adds the default book's sheet "open_frames", and whether timing is off. False if the timing
+ * thread is stuck in the middle of a write, or without memory. */
+bool tbk_open_frames_snapshot(struct profile *profile);
 
 #endif

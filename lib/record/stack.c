@@ -172,11 +172,13 @@ struct progress {
 static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 {
     const struct ledger *ledger = &stack->ledger;
+    uint64_t position = 0;
     for (int try = 0; try < COPY_TRIES; try++) {
         struct progress before;
         before.started = __atomic_load_n(&ledger->journal.started, __ATOMIC_ACQUIRE);
         before.depth = __atomic_load_n(&ledger->journal.depth, __ATOMIC_ACQUIRE);
         before.charges = __atomic_load_n(&ledger->charges.writes, __ATOMIC_ACQUIRE);
+        position = before.started * (TBK_MAX_DEPTH + 1) + before.depth + before.charges + 1;
         if (!__atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE)) {
             tbk_ledger_refresh(copy, ledger);
             __atomic_thread_fence(__ATOMIC_ACQUIRE);
@@ -185,12 +187,13 @@ static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
                 __atomic_load_n(&ledger->journal.depth, __ATOMIC_ACQUIRE) == before.depth &&
                 __atomic_load_n(&ledger->journal.started, __ATOMIC_ACQUIRE) == before.started)
                 return true;
-        } else if (stack->orphaned || stack == tbk_current_stack) {
+        } else if (stack->orphaned || stack == tbk_current_stack || stack->stuck_at == position) {
             break;
         } else {
             nanosleep(&(struct timespec){.tv_nsec = COPY_PAUSE_NANOSECONDS}, NULL);
         }
     }
+    stack->stuck_at = position;
     return false;
 }
 

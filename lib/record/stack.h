@@ -64,7 +64,8 @@ struct stack {
     meter_counts readings;             /* of the meters; only the owner touches them */
     meter_counts offsets; /* the readings less the stack's own counts, for this many meters: */
     uint32_t readings_valid;
-    bool orphaned; /* fork left the owner behind in the middle of a write */
+    bool orphaned;     /* fork left the owner behind in the middle of a write */
+    uint64_t stuck_at; /* the owner's progress, plus 1, when a copy last waited for it in vain */
     struct timeline timeline;
     bool reading_is_stale; /* the owner may have read the clock before the latest orders */
     uint64_t halts_seen;
@@ -73,6 +74,8 @@ struct stack {
     uint64_t refused_stops;   /* innermost frames that are to be discarded; see frames.c */
     uint32_t note_count;
     struct note notes[MAX_NOTES];
+    uint16_t
+        closed_early[MAX_NOTES + TBK_MAX_DEPTH]; /* room for one stop, off the thread's stack */
 };
 
 extern _Thread_local struct stack *tbk_current_stack STACK_TLS_MODEL;

@@ -1,8 +1,8 @@
 test_programs += tests/hardening/bystanders.t tests/hardening/foreign_code.t \
   tests/hardening/reentry.t
 if WITH_COMMAND
-test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh
-test_helpers += tests/hardening/stepping
+test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh tests/hardening/leaving.sh
+test_helpers += tests/hardening/leaving tests/hardening/stepping
 endif
 if WITH_MPI
 test_scripts += tests/hardening/soak.sh
