@@ -81,19 +81,20 @@ static int start(struct stack *stack, tbk_account account, const void *site)
 /* Rule 5: closes the frames inside the one at this depth, and then that one. */
 static int close_down_to(struct stack *stack, uint64_t depth)
 {
-    tbk_account early[MAX_NOTES + TBK_MAX_DEPTH];
+    _Static_assert(ACCOUNT_LIMIT <= UINT16_MAX, "an account fits");
+    uint16_t *early = stack->closed_early;
     size_t count = 0;
     for (const struct note *note = stack->notes; note < stack->notes + stack->note_count; note++)
         if (note->kind == NOTE_TOO_DEEP && note->account != TBK_NONE &&
             tbk_frames_slot(stack, note->account) != NO_SLOT)
-            early[count++] = note->account;
+            early[count++] = (uint16_t)note->account;
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > depth) {
         tbk_account name = tbk_frames_innermost(stack);
         tbk_frames_close_as(stack, name);
         tbk_misuse(MISUSE_MISSED_STOP, name);
         if (name != TBK_NONE)
-            early[count++] = name;
+            early[count++] = (uint16_t)name;
     }
     tbk_frames_close_as(stack, tbk_frames_innermost(stack));
     while (count > 0)

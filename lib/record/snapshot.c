@@ -22,6 +22,10 @@
 #define READS_PER_PAIR 2.1
 #define READS_PER_DETAILED_PAIR 5
 
+/* The sheet "threads" has no column by rank. Room for one would strain the stack of an ending
+ * thread. */
+enum { THREAD_ROW_WORDS = 1 + MAX_COLUMNS * sizeof(struct spread) / sizeof(double) };
+
 struct figures {
     uint64_t calls, self, inclusive, open;
 };
@@ -131,7 +135,7 @@ static void add_thread(struct profile *profile, const struct settled *settled, b
         if (!settled_uses(settled, slot) ||
             (joins_only && tbk_profile_find_row(profile, sheet, NO_ROW, name) == NO_ROW))
             continue;
-        double values[MAX_ROW_WORDS] = {1};
+        double values[THREAD_ROW_WORDS] = {1};
         set_figures((struct row){profile, sheet, values, NO_ROW}, figures_of(settled, slot), 1);
         struct row row = tbk_profile_row(profile, sheet, NO_ROW, name);
         if (row.values)

@@ -1,5 +1,5 @@
 test_programs += tests/hardening/bystanders.t tests/hardening/foreign_code.t \
-  tests/hardening/reentry.t
+  tests/hardening/reentry.t tests/hardening/stack_use.t
 if WITH_COMMAND
 test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh tests/hardening/leaving.sh
 test_helpers += tests/hardening/leaving tests/hardening/stepping
