@@ -24,7 +24,7 @@ typedef struct {
     const char *heading; /* up to 63 bytes, like the unit; both are copied */
     const char *unit;    /* "s" and "B" are scaled in reports; NULL for a plain count */
     /* The counter's present value. Every thread that records calls it, at any time until the
-     * process ends. It must not call timebook. */
+     * process ends. It must not call timebook. It may take locks: timebook holds none meanwhile. */
     int64_t (*read)(void *context);
     void *context;
     double scale; /* units per count, from 1e-18 to 1e9; 0 for 1 */
