@@ -11,7 +11,8 @@ libtimebook_probe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -
 libtimebook_probe_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
 libtimebook_probe_la_SOURCES = \
   lib/probe/handler.c lib/probe/handler.h lib/probe/image.c lib/probe/image.h \
-  lib/probe/instrumented.c lib/probe/locate.c lib/probe/locate.h lib/probe/memo.c lib/probe/memo.h \
+  lib/probe/instrumented.c lib/probe/locate.c lib/probe/locate.h lib/probe/lock.c \
+  lib/probe/lock.h lib/probe/memo.c lib/probe/memo.h \
   lib/probe/modules.h lib/probe/naming.c lib/probe/naming.h lib/probe/peek.c lib/probe/peek.h \
   lib/probe/preloaded.c lib/probe/ranges.h lib/probe/reentry.c lib/probe/reentry.h \
   lib/probe/sampling.c lib/probe/sampling.h lib/probe/sheets.c lib/probe/sheets.h \

@@ -8,6 +8,7 @@
 
 #include "private.h"
 #include "probe/image.h"
+#include "probe/lock.h"
 #include "probe/reentry.h"
 #include "probe/symbols.h"
 #include "profile/buffer.h"
@@ -25,7 +26,7 @@ struct module_file {
     struct symbols symbols;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct probe_lock lock = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 static struct naming {
     struct module_file files[MAX_MODULES];
     struct names texts;
@@ -36,9 +37,9 @@ static struct naming {
 /* Another thread may have been in the middle of a change. A fork does not wait for files. */
 static void forget_in_child(void)
 {
-    if (pthread_mutex_trylock(&lock) != 0)
+    if (pthread_mutex_trylock(&lock.mutex) != 0)
         memset(&naming, 0, sizeof naming);
-    pthread_mutex_init(&lock, NULL);
+    pthread_mutex_init(&lock.mutex, NULL);
 }
 
 static void prepare(void)
@@ -52,13 +53,13 @@ void tbk_naming_begin(void)
     mute_hooks();
     pthread_once(&prepared, prepare);
     tbk_symbols_prepare();
-    pthread_mutex_lock(&lock);
+    unmute_hooks();
+    tbk_probe_lock(&lock);
 }
 
 void tbk_naming_end(void)
 {
-    pthread_mutex_unlock(&lock);
-    unmute_hooks();
+    tbk_probe_unlock(&lock);
 }
 
 void tbk_naming_close_files(void)

@@ -7,6 +7,7 @@
 
 #include "private.h"
 #include "probe/handler.h"
+#include "probe/lock.h"
 #include "probe/reentry.h"
 #include "probe/sheets.h"
 #include "probe/timers.h"
@@ -23,26 +24,14 @@
 /* Starting and stopping call the allocator and the loader, which may be in timebook's own calls on
  * another thread. So they have a lock that nothing else waits for, and take the other only briefly.
  */
-static pthread_mutex_t switch_lock = PTHREAD_MUTEX_INITIALIZER,
-                       state_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct probe_lock switch_lock = {.mutex = PTHREAD_MUTEX_INITIALIZER},
+                         state_lock = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 static struct {
     bool is_on;
     clockid_t starters_clock;
     struct spending at_start; /* the readings when this stretch began, or was last booked */
     struct sampling of[2];    /* by coverage */
 } state;
-
-static void lock(pthread_mutex_t *mutex)
-{
-    mute_hooks();
-    pthread_mutex_lock(mutex);
-}
-
-static void unlock(pthread_mutex_t *mutex)
-{
-    pthread_mutex_unlock(mutex);
-    unmute_hooks();
-}
 
 static double seconds_on(clockid_t clock)
 {
@@ -82,7 +71,7 @@ static void book_spending(void)
 static void clear(void)
 {
     double now = tbk_now();
-    lock(&state_lock);
+    tbk_probe_lock(&state_lock);
     tbk_probe_clear_counts();
     for (struct sampling *sampling = state.of; sampling < state.of + 2; sampling++) {
         sampling->has_begun = state.is_on;
@@ -93,14 +82,14 @@ static void clear(void)
     }
     if (state.is_on)
         state.at_start = readings();
-    unlock(&state_lock);
+    tbk_probe_unlock(&state_lock);
 }
 
 /* A child has no timers, and none of the threads that may have held the locks. */
 static void forget_in_child(void)
 {
-    pthread_mutex_init(&switch_lock, NULL);
-    pthread_mutex_init(&state_lock, NULL);
+    pthread_mutex_init(&switch_lock.mutex, NULL);
+    pthread_mutex_init(&state_lock.mutex, NULL);
     tbk_timers_forget();
     if (state.is_on)
         tbk_handler_remove(false);
@@ -139,10 +128,10 @@ static int start(tbk_probe_options options, const char *stacks, bool is_fresh, d
         return TBK_ERR_STATE;
     uint64_t nanoseconds = (uint64_t)round(1e9 * DETUNING * options.interval);
     if (is_fresh) {
-        lock(&state_lock);
+        tbk_probe_lock(&state_lock);
         state.of[RECENT_PROBES] = (struct sampling){.resets = state.of[ALL_PROBES].resets};
         tbk_probe_mark_counts();
-        unlock(&state_lock);
+        tbk_probe_unlock(&state_lock);
     }
     int signal = tbk_handler_install(nanoseconds,
                                      options.leaves_only ? 1 : tbk_unwind_depth(options.interval));
@@ -150,9 +139,9 @@ static int start(tbk_probe_options options, const char *stacks, bool is_fresh, d
         tbk_handler_remove(true);
         return TBK_ERR_LIMIT;
     }
-    lock(&state_lock);
+    tbk_probe_lock(&state_lock);
     begin_stretch(options.interval, stacks, now);
-    unlock(&state_lock);
+    tbk_probe_unlock(&state_lock);
     tbk_handler_switch(true);
     return 0;
 }
@@ -160,11 +149,11 @@ static int start(tbk_probe_options options, const char *stacks, bool is_fresh, d
 static void stop(double now)
 {
     tbk_handler_switch(false);
-    lock(&state_lock);
+    tbk_probe_lock(&state_lock);
     book_spending();
     state.of[ALL_PROBES].end_time = state.of[RECENT_PROBES].end_time = now;
     state.is_on = false;
-    unlock(&state_lock);
+    tbk_probe_unlock(&state_lock);
     tbk_timers_stop();
     tbk_handler_remove(true);
 }
@@ -190,9 +179,9 @@ int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh)
                          : is_safe           ? STACKS_FULL
                                              : STACKS_UNSAFE;
     double now = tbk_now();
-    lock(&switch_lock);
+    tbk_probe_lock(&switch_lock);
     int status = start(options, stacks, is_fresh, now);
-    unlock(&switch_lock);
+    tbk_probe_unlock(&switch_lock);
     tbk_environment_leave(&callers);
     return status;
 }
@@ -206,11 +195,11 @@ int tbk_probe_stop(void)
 {
     struct callers_environment callers = tbk_environment_enter();
     double now = tbk_now();
-    lock(&switch_lock);
+    tbk_probe_lock(&switch_lock);
     bool was_on = state.is_on;
     if (was_on)
         stop(now);
-    unlock(&switch_lock);
+    tbk_probe_unlock(&switch_lock);
     tbk_environment_leave(&callers);
     return was_on || tbk_private_is_off() ? 0 : TBK_ERR_STATE;
 }
@@ -218,13 +207,13 @@ int tbk_probe_stop(void)
 struct sampling tbk_sampling_so_far(enum coverage coverage)
 {
     double now = tbk_now();
-    lock(&state_lock);
+    tbk_probe_lock(&state_lock);
     if (state.is_on) {
         book_spending();
         state.of[coverage].end_time = now;
     }
     struct sampling sampling = state.of[coverage];
     sampling.is_on = state.is_on;
-    unlock(&state_lock);
+    tbk_probe_unlock(&state_lock);
     return sampling;
 }

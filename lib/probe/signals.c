@@ -3,11 +3,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Both are ignored by default, so a signal that comes late, or after an exec, ends no process.
- * Linux merges pending signals of one number, so a program that handles SIGURG would lose some to
- * the timers, and Go then waits for ever to preempt a thread. A lost SIGWINCH costs a redraw. */
-enum { USUAL_SIGNAL = SIGURG, SPARE_SIGNAL = SIGWINCH };
-
 static struct {
     int number, stack_flag;
     signal_handler *handler;

@@ -4,6 +4,11 @@
 
 #include <signal.h>
 
+/* Both are ignored by default, so a signal that comes late, or after an exec, ends no process.
+ * Linux merges pending signals of one number, so a program that handles SIGURG would lose some to
+ * the timers, and Go then waits for ever to preempt a thread. A lost SIGWINCH costs a redraw. */
+enum { USUAL_SIGNAL = SIGURG, SPARE_SIGNAL = SIGWINCH };
+
 typedef void signal_handler(int number, siginfo_t *signal, void *context);
 
 /* Chooses a signal, installs the handler, and returns the signal's number. */
