@@ -33,7 +33,7 @@ bool tbk_symbols_adopt(struct symbols *symbols, const char *path, int descriptor
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo};
     struct symbol_file *file = calloc(1, sizeof *file + strlen(path) + 1);
     if (file) {
-        memcpy(file->path, path, strlen(path));
+        memcpy(file->path, path, strlen(path) + 1);
         file->next = symbols->files;
         symbols->files = file;
         file->session = descriptor >= 0 ? dwfl_begin(&callbacks) : NULL;

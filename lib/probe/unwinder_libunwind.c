@@ -28,7 +28,6 @@ static struct {
 
 /* What libunwind hands back to the accessors. */
 struct access {
-    struct walk *walk;
     const ucontext_t *context;
     const struct module *module;
     uintptr_t readable_pages[CHECKED_PAGES];
@@ -103,8 +102,8 @@ static int find_function(unw_addr_space_t space, unw_word_t address, unw_proc_in
     (void)space;
     struct access *access = argument;
     access->looked_up = address;
-    access->module = tbk_walk_module(access->walk, address);
-    if (!access->module || !search_module(access, address, function, needs_rules))
+    if (!access->module || !module_holds(access->module, address) ||
+        !search_module(access, address, function, needs_rules))
         return -UNW_EINVAL;
     access->function = function->start_ip;
     return 0;
@@ -128,7 +127,7 @@ static uintptr_t function_at(const struct module *module, uintptr_t address)
 /* A step looks up the function of the frame that it leaves, so each frame is added after it. */
 static void walk_from(struct walk *walk, const ucontext_t *context)
 {
-    struct access access = {.walk = walk, .context = context};
+    struct access access = {.context = context};
     unw_cursor_t cursor;
     if (libunwind.start(&cursor, libunwind.space, &access) != 0)
         return;
@@ -136,6 +135,7 @@ static void walk_from(struct walk *walk, const ucontext_t *context)
         unw_word_t address = 0, stack_pointer = 0;
         libunwind.get_register(&cursor, UNW_REG_IP, &address);
         libunwind.get_register(&cursor, UNW_REG_SP, &stack_pointer);
+        access.module = tbk_walk_module(walk, address);
         access.function = 0;
         goes_on = libunwind.step(&cursor) > 0;
         goes_on &= tbk_walk_add(walk, (struct frame_seen){address, access.looked_up == address,
@@ -163,6 +163,14 @@ static void walk_stack(struct walk *walk, const ucontext_t *interrupted)
     else
         walk_from_here(walk);
     is_walking = false;
+}
+
+/* libunwind 1.6 changed the layout of a table, and kept the name of the library. */
+static bool finds_own_function(void)
+{
+    const uintptr_t own = (uintptr_t)walk_stack;
+    struct module module;
+    return tbk_module_at(own, &module) && function_at(&module, own) == own;
 }
 
 static bool look_up(void *library, const char *symbol, void *function)
@@ -194,5 +202,5 @@ const struct unwinder *tbk_libunwind_unwinder(void)
     if (!space || libunwind.set_caching(space, UNW_CACHE_NONE) != 0)
         return NULL;
     libunwind.space = space;
-    return &unwinder;
+    return finds_own_function() ? &unwinder : NULL;
 }
