@@ -1,22 +1,8 @@
 #!/bin/sh
 # The names of sampled and instrumented code, and probes in the command's outputs.
-# shellcheck source=tests/tool/common.sh disable=SC2086 # flags are lists
-. "$(dirname "$0")/../tool/common.sh"
-needs_preloading
-here=$source_dir/tests/probe
-optimised='-O2 -g -fomit-frame-pointer'
-linked="-I$source_dir/include -L$build/.libs -Wl,-rpath,$build/.libs -ltimebook-probe -ltimebook -ldl -pthread"
+# shellcheck source=tests/probe/common.sh disable=SC2086 # flags are lists
+. "$(dirname "$0")/common.sh"
 folded='export --format folded --sheet probes'
-
-# stacks FILE: those with probes, one a line.
-stacks() {
-    jq -r '.probes as $rows | def path: (if .parent then ($rows[.parent] | path) + ";" else "" end) + .function;
-        $rows[] | select(.probes.sum > 0) | path' "$1"
-}
-
-has_stack() {
-    stacks "$1" | tee /dev/stderr | grep -Fqx -- "$2"
-}
 
 libraries='./first.so first ./second.so second ./stripped.so third'
 for name in first second; do

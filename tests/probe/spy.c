@@ -1,4 +1,5 @@
 /* Most probes are taken by hand, under an interval that never passes, so that counts are exact. */
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -207,7 +208,11 @@ static void test_timer(const char *timer, const char *what)
     has_enough = true;
     pthread_join(thread, NULL);
     tbk_probe_stop();
-    ok(load_books() && in_leaves("MISC", "compute") >= 25, what);
+    listing[0] = '\0';
+    tbk_probe_visit(TBK_PROBE_TREE, list_row, NULL);
+    ok(load_books() && in_leaves("MISC", "compute") >= 25 &&
+           strstr(listing, "0 compute_until_enough ") && strstr(listing, "1 compute "),
+       what);
 }
 
 static void compute_for(double seconds)
@@ -275,6 +280,48 @@ static void test_openmp_workers(void)
 #endif
 }
 
+static void probe_in_handler(int number)
+{
+    (void)number;
+    leaf();
+    busy_sink = busy_sink + 1;
+}
+
+static void *raise_signal(void *argument)
+{
+    raise(SIGUSR1);
+    busy_sink = busy_sink + 1;
+    return argument;
+}
+
+static void test_signal_frame(void)
+{
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = probe_in_handler}, NULL);
+    tbk_spy(raise_signal, NULL, &by_hand, NULL);
+    listing[0] = '\0';
+    tbk_probe_visit(TBK_PROBE_TREE, list_row, NULL);
+    ok(strstr(listing, "0 raise_signal 0/1") && strstr(listing, " probe_in_handler 0/1"),
+       "a stack goes on through the frame of a signal handler");
+}
+
+static int wait_for_probes(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)object, (void)size;
+    pthread_t thread;
+    pthread_create(&thread, NULL, job, unused);
+    return pthread_join(thread, NULL) == 0;
+}
+
+static void test_loaders_lock(void)
+{
+    tbk_reset();
+    tbk_probe_start(&by_hand);
+    dl_iterate_phdr(wait_for_probes, NULL);
+    tbk_probe_stop();
+    ok(lists(TBK_PROBE_TREE, "0 job 0/4, 1 branch 0/3, 2 leaf 2/2, 2 other 1/1, 1 leaf 1/1, "),
+       "stacks are unwound while another thread holds the loader's lock");
+}
+
 static bool ends_with_its_last_thread(void)
 {
     fflush(stdout);
@@ -294,10 +341,12 @@ int main(void)
     test_spy();
     test_accounts();
     test_many_spies();
+    test_signal_frame();
+    test_loaders_lock();
     test_short_stretches();
     test_reset_signal();
     sigaction(SIGURG, &(struct sigaction){.sa_handler = count_signal}, NULL);
-    test_timer("", "a new thread is sampled");
+    test_timer("", "a new thread is sampled, with its callers");
     test_timer("posix", "also by the POSIX timer");
     ok(strstr(printed(tbk_print), "perf_event_open could not be used"), "which the report says");
     struct sigaction after;

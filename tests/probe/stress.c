@@ -1,6 +1,7 @@
 /* Loops that a profiler's signal is known to break, each until it has had so many probes at 1 kHz.
  * A deadlock ends in the launcher's time limit. TEST_PROBES sets the number. */
 #include <dlfcn.h>
+#include <link.h>
 #include <poll.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -26,6 +27,21 @@ static bool load(void)
 {
     void *library = dlopen("libresolv.so.2", RTLD_NOW);
     return library && dlclose(library) == 0;
+}
+
+static int count_library(struct dl_phdr_info *object, size_t size, void *count)
+{
+    (void)object, (void)size;
+    ++*(int *)count;
+    return 0;
+}
+
+/* It is mostly taking or releasing the loader's lock. */
+static bool list_libraries(void)
+{
+    int count = 0;
+    dl_iterate_phdr(count_library, &count);
+    return count > 0;
 }
 
 static bool ends_well(pid_t child)
@@ -143,6 +159,7 @@ int main(void)
        "sampling starts");
     survives(allocate, 2, "malloc");
     survives(load, 2, "dlopen and dlclose");
+    survives(list_libraries, 2, "dl_iterate_phdr");
     survives(wait_briefly, 2, "poll and usleep get no EINTR");
     survives(make_thread, 2, "threads that come and go");
     survives(record, 2, "timebook's own frames");
