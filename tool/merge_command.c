@@ -10,6 +10,17 @@
 static struct inputs inputs;
 static const char *run_id;
 
+/* There may be very many files. So each is read once for its rank, and again in order of rank. */
+static struct {
+    struct entry {
+        struct input input; /* it has its profile only if that cannot be read again */
+        int rank;
+    } * entries;
+    size_t count;
+    const char *first_name;
+    struct run first_run;
+} listing;
+
 static void take(int option, const char *argument)
 {
     if (option == OPERAND)
@@ -20,10 +31,9 @@ static void take(int option, const char *argument)
 
 static int by_rank(const void *left, const void *right)
 {
-    const struct input *a = left, *b = right;
-    int order = (a->profile->run.rank > b->profile->run.rank) -
-                (a->profile->run.rank < b->profile->run.rank);
-    return order != 0 ? order : strcmp(a->name, b->name);
+    const struct entry *a = left, *b = right;
+    int order = (a->rank > b->rank) - (a->rank < b->rank);
+    return order != 0 ? order : strcmp(a->input.name, b->input.name);
 }
 
 /* Without an id, runs are told apart if they began a day apart. */
@@ -35,22 +45,22 @@ static bool began_apart(const struct run *a, const struct run *b)
            fabs(difftime(timegm(&dates[0]), timegm(&dates[1]))) >= 24 * 3600;
 }
 
-static void check_part(const struct input *part, const struct input *first)
+static void check_part(const struct input *part)
 {
-    const struct run *run = &part->profile->run, *first_run = &first->profile->run;
+    const struct run *run = &part->profile->run, *first_run = &listing.first_run;
     if (!run->local || part->profile->ranks != 1)
         fail("%s: not one rank's own file; merge takes those of tbk_save_local", part->name);
     if (part->profile->partly_read)
         fail("%s: merging its columns needs a newer timebook", part->name);
     if (strcmp(run->id, first_run->id) != 0)
         fail("%s: from a different run than %s: the run ids are '%s' and '%s'", part->name,
-             first->name, run->id, first_run->id);
+             listing.first_name, run->id, first_run->id);
     if (run->id[0] == '\0' && began_apart(run, first_run))
-        fail("%s: from a different run than %s: they began at %s and %s", part->name, first->name,
-             run->date, first_run->date);
+        fail("%s: from a different run than %s: they began at %s and %s", part->name,
+             listing.first_name, run->date, first_run->date);
     if (run->world_size != first_run->world_size)
         fail("%s: from a different run than %s: the runs have %d and %d ranks", part->name,
-             first->name, run->world_size, first_run->world_size);
+             listing.first_name, run->world_size, first_run->world_size);
 }
 
 static void add_part(struct profile *merged, const struct input *part)
@@ -66,65 +76,91 @@ static void add_part(struct profile *merged, const struct input *part)
     tbk_hosts_add(&merged->hosts, part->profile->run.host);
 }
 
-/* In order of rank. The profile is destroyed. */
-static void add_next(struct profile **merged, struct input *part, struct rank_list *missing,
-                     int *next_rank)
+static bool can_be_read_again(const char *path)
 {
-    const struct run *run = &part->profile->run;
-    if (!*merged) {
-        *merged = must(tbk_profile_create());
-        (*merged)->run = *run;
-        (*merged)->run.local = false;
-    }
-    rank_list_add(missing, *next_rank, run->rank - 1);
-    *next_rank = run->rank + 1;
-    add_part(*merged, part);
-    tbk_profile_destroy(part->profile);
-    part->profile = NULL;
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static void read_files(void)
+static void forget_profile(struct input *input)
+{
+    tbk_profile_destroy(input->profile);
+    input->profile = NULL;
+}
+
+static void list_files(void)
 {
     if (run_id)
         fail("--run chooses among the runs in a folder, and takes no files");
-    inputs_read(&inputs);
-    for (size_t i = 0; i < inputs.count; i++)
-        check_part(&inputs.all[i], inputs.all);
-    qsort(inputs.all, inputs.count, sizeof *inputs.all, by_rank);
-    for (const struct input *part = inputs.all + 1; part < inputs.all + inputs.count; part++)
-        if (part[-1].profile->run.rank == part->profile->run.rank)
-            fail("%s: repeats rank %d of %s", part->name, part->profile->run.rank, part[-1].name);
+    if (inputs.count == 0)
+        fail("no profile given; see --help");
+    struct entry *entries = must(calloc(inputs.count, sizeof *entries));
+    listing.entries = entries;
+    listing.count = inputs.count;
+    for (size_t i = 0; i < listing.count; i++) {
+        struct input input = inputs.all[i];
+        input_read(&input);
+        if (i == 0) {
+            listing.first_name = input.name;
+            listing.first_run = input.profile->run;
+        }
+        check_part(&input);
+        entries[i] = (struct entry){input, input.profile->run.rank};
+        if (can_be_read_again(inputs.all[i].name))
+            forget_profile(&entries[i].input);
+    }
+    qsort(entries, listing.count, sizeof *entries, by_rank);
+    for (const struct entry *entry = entries + 1; entry < entries + listing.count; entry++)
+        if (entry[-1].rank == entry->rank)
+            fail("%s: repeats rank %d of %s", entry->input.name, entry->rank, entry[-1].input.name);
 }
 
-/* Its files are read again one at a time, since there may be very many. */
-static void list_folder(void)
+static void list_folder(const char *folder)
 {
-    struct parts parts = parts_in(inputs.all->name, run_id, NULL);
-    inputs.count = 0;
+    struct parts parts = parts_in(folder, run_id, NULL);
+    listing.entries = must(calloc(parts.count, sizeof *listing.entries));
+    listing.count = parts.count;
+    listing.first_name = parts.all->path;
+    listing.first_run = parts.all->run;
     for (size_t i = 0; i < parts.count; i++)
-        inputs_add(&inputs, parts.all[i].path);
+        listing.entries[i] = (struct entry){{parts.all[i].path, NULL}, parts.all[i].run.rank};
     free(parts.all);
+}
+
+static struct profile *merge_listed(struct rank_list *missing)
+{
+    struct profile *merged = must(tbk_profile_create());
+    int next_rank = 0;
+    for (size_t i = 0; i < listing.count; i++) {
+        struct entry *entry = &listing.entries[i];
+        if (!entry->input.profile)
+            input_read(&entry->input);
+        check_part(&entry->input);
+        const struct run *run = &entry->input.profile->run;
+        if (run->rank != entry->rank)
+            fail("%s: changed while it was read", entry->input.name);
+        if (i == 0) {
+            merged->run = *run;
+            merged->run.local = false;
+        }
+        rank_list_add(missing, next_rank, entry->rank - 1);
+        next_rank = entry->rank + 1;
+        add_part(merged, &entry->input);
+        forget_profile(&entry->input);
+    }
+    rank_list_add(missing, next_rank, merged->run.world_size - 1);
+    return must(tbk_profile_finish(merged));
 }
 
 static int run(void)
 {
     struct stat status;
     if (inputs.count == 1 && stat(inputs.all->name, &status) == 0 && S_ISDIR(status.st_mode))
-        list_folder();
+        list_folder(inputs.all->name);
     else
-        read_files();
-    struct profile *merged = NULL;
+        list_files();
     struct rank_list missing = {0};
-    int next_rank = 0;
-    for (struct input *part = inputs.all; part < inputs.all + inputs.count; part++) {
-        if (!part->profile) {
-            input_read(part);
-            check_part(part, part);
-        }
-        add_next(&merged, part, &missing, &next_rank);
-    }
-    merged = must(tbk_profile_finish(must(merged)));
-    rank_list_add(&missing, next_rank, merged->run.world_size - 1);
+    struct profile *merged = merge_listed(&missing);
     merged->incomplete |= missing.count > 0;
 
     struct buffer out = {0};
@@ -134,7 +170,7 @@ static int run(void)
         caution("%d of %d ranks missing, so the profile is marked as incomplete: %s", missing.count,
                 merged->run.world_size, rank_list_text(&missing));
     tbk_buffer_release(&missing.text);
-    if (merged->run.id[0] == '\0' && inputs.count > 1)
+    if (merged->run.id[0] == '\0' && listing.count > 1)
         caution("the files have no run id, so nothing shows that they are of one run; set "
                 "TIMEBOOK_RUN_ID in the job");
     tbk_profile_destroy(merged);

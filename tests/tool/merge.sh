@@ -34,12 +34,33 @@ own_group_past_64() {
         jq -e '.run.rank == 99 and .run.world_size == 200 and (.accounts[0].self_by_rank | length == 64 and .[31] == 5 and add == 5)' wide/part.json
 }
 
+# Each profile takes over 0.5 MB once it is read, and the limit is 32 MB.
+holds_one_file_at_a_time() {
+    jq -c '.run += {world_size: 100, rank: "RANK"} | del(.accounts[].self_by_rank) |
+        .labels = [range(150) | {name: tostring, value: (tostring + "x" * 4000)}]' on1/part0.json >large.json
+    for rank in $(seq 0 99); do
+        sed "s/\"RANK\"/$rank/" large.json >"large$rank.json"
+    done
+    prlimit --data=32000000 timebook merge large?*.json -o merged.json && jq -e '.ranks == 100' merged.json
+}
+
+reads_streams_once() {
+    mkfifo pipe && { timeout 60 cp on3/part1.json pipe & } &&
+        timeout 60 timebook merge - pipe on3/part0.json -o merged.json <on3/part2.json &&
+        timebook merge on3/part?.json | cmp - merged.json
+}
+
 export TIMEBOOK_RUN_ID=first
 for ranks in 1 2 3 7; do
     check "$ranks ranks' files merge into the collected profile, whose report is the run's" merges_as_collected $ranks
 done
 check 'a local file carries its rank, the size and the id' jq -e '.run | .rank == 5 and .world_size == 7 and .id == "first"' on7/part5.json
 check 'missing ranks are named' names_missing_ranks
+check 'standard input and a pipe merge like files' reads_streams_once
+case $CFLAGS in
+*-fsanitize*) skip 'named files are held one at a time' 'a sanitizer needs more memory' ;;
+*) check 'named files are held one at a time' holds_one_file_at_a_time ;;
+esac
 check 'a repeated rank is refused' refuses 'on3/part1.json: repeats rank 1' merge on3/part?.json on3/part1.json
 check 'so is a run of another size' refuses 'on2/part1.json: from a different run .* 2 and 3 ranks' merge on3/part0.json on2/part1.json
 check 'and a collected profile' refuses "on3/all.json: not one rank's own" merge on3/all.json
@@ -48,13 +69,15 @@ check 'and a group keeps its maximum' groups_past_64
 for rank in 0 1; do
     jq "$from_the_future" on2/part$rank.json >future$rank.json
 done
-check 'a sheet of a later release is merged' sh -c "timebook merge future?.json | jq -e '.energy[0] | .ranks == 2 and .moved == 3000'"
+check 'a sheet of a later release is merged' sh -c "timebook merge future?.json >out && jq -e '.energy[0] | .ranks == 2 and .moved == 3000' out"
 jq '.sheets.energy.columns[1].kind = "novel"' future1.json >novel.json
 check 'a column that it cannot merge is not dropped' refuses 'novel.json: .* needs a newer timebook' merge future0.json novel.json
 
 jq '.run.id = ""' on2/part0.json >anonymous.json
 jq '.run += {id: "", date: "2020-01-01T00:00:00Z"}' on2/part1.json >old.json
 check 'without ids, dates tell runs apart' refuses 'old.json: from a different run' merge anonymous.json old.json
+mkdir anonymous && cp anonymous.json old.json anonymous
+check 'also in a folder' refuses 'anonymous/old.json: from a different run' merge anonymous
 
 TIMEBOOK_RUN_ID=second run_on 2 second
 check 'files with another id are refused' refuses "second/part1.json: from a different run .* 'second' and 'first'" merge on2/part0.json second/part1.json
