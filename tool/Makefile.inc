@@ -37,8 +37,8 @@ timebook_sources = \
   tool/command.c tool/command.h tool/csv.c tool/csv.h tool/derived.c tool/derived.h tool/diff.c \
   tool/diff.h tool/diff_command.c tool/export_command.c tool/fields.c tool/fields.h tool/html.c \
   tool/html.h tool/html_command.c tool/matrix.c tool/matrix.h tool/merge_command.c tool/narrow.c \
-  tool/narrow.h tool/parts.c tool/parts.h tool/plot.h tool/read.c tool/read.h tool/read_schema.c \
-  tool/read_schema.h tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h \
-  tool/scaling_command.c tool/series_plots.c tool/series_plots.h tool/significance.c \
-  tool/significance.h tool/stacks.c tool/stacks.h tool/status_command.c tool/whereabouts.c \
-  tool/whereabouts.h
+  tool/narrow.h tool/one_run.c tool/one_run.h tool/parts.c tool/parts.h tool/plot.h \
+  tool/rank_list.c tool/rank_list.h tool/read.c tool/read.h tool/read_schema.c tool/read_schema.h \
+  tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h tool/scaling_command.c \
+  tool/series_plots.c tool/series_plots.h tool/significance.c tool/significance.h tool/stacks.c \
+  tool/stacks.h tool/status_command.c tool/whereabouts.c tool/whereabouts.h

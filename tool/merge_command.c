@@ -4,8 +4,9 @@
 #include <time.h>
 
 #include "command.h"
-#include "parts.h"
+#include "one_run.h"
 #include "profile/json.h"
+#include "rank_list.h"
 
 static struct inputs inputs;
 static const char *run_id;
@@ -19,6 +20,7 @@ static struct {
     size_t count;
     const char *first_name;
     struct run first_run;
+    bool may_be_mixed;
 } listing;
 
 static void take(int option, const char *argument)
@@ -117,7 +119,9 @@ static void list_files(void)
 
 static void list_folder(const char *folder)
 {
-    struct parts parts = parts_in(folder, run_id, NULL);
+    struct one_run chosen = one_run_of(parts_in(folder, NULL), folder, run_id);
+    struct parts parts = chosen.parts;
+    listing.may_be_mixed = chosen.may_be_mixed;
     listing.entries = must(calloc(parts.count, sizeof *listing.entries));
     listing.count = parts.count;
     listing.first_name = parts.all->path;
@@ -125,6 +129,7 @@ static void list_folder(const char *folder)
     for (size_t i = 0; i < parts.count; i++)
         listing.entries[i] = (struct entry){{parts.all[i].path, NULL}, parts.all[i].run.rank};
     free(parts.all);
+    free(chosen.left_out.all);
 }
 
 static struct profile *merge_listed(struct rank_list *missing)
@@ -161,7 +166,7 @@ static int run(void)
         list_files();
     struct rank_list missing = {0};
     struct profile *merged = merge_listed(&missing);
-    merged->incomplete |= missing.count > 0;
+    merged->incomplete |= missing.count > 0 || listing.may_be_mixed;
 
     struct buffer out = {0};
     tbk_json_profile(&out, merged);

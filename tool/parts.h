@@ -1,8 +1,7 @@
-/* One run's files in a folder, one for each rank: checkpoints, or those of tbk_save_local. */
+/* The ranks' own files in a folder: checkpoints, or those of tbk_save_local. */
 #ifndef TOOL_PARTS_H
 #define TOOL_PARTS_H
 
-#include "profile/buffer.h"
 #include "profile/profile.h"
 
 /* Only a little of each profile is kept, since there may be very many. */
@@ -13,23 +12,18 @@ struct part {
 };
 
 struct parts {
-    struct part *all; /* by rank; at least one */
+    struct part *all;
     size_t count;
 };
 
-/* Those of the run with this id, or with NULL of the latest. `digest`, unless NULL, makes what each
- * part keeps of its profile. */
-struct parts parts_in(const char *folder, const char *id, void *(*digest)(const struct profile *));
+/* At least one. `digest`, unless NULL, makes what each part keeps of its profile. */
+struct parts parts_in(const char *folder, void *(*digest)(const struct profile *));
 
-/* A list such as "0-1,3-63", to which ranges are added in rising order. All zeros is empty. */
-struct rank_list {
-    struct buffer text;
-    int first, last, count, ranges;
-};
-
-void rank_list_add(struct rank_list *list, int first, int last);
-
-/* It ends the list. A long one is cut short. */
-const char *rank_list_text(struct rank_list *list);
+/* The grace allows for clocks and file systems. */
+static inline double seconds_until_overdue(const struct checkpoint *checkpoint)
+{
+    enum { GRACE_SECONDS = 5 };
+    return 2 * checkpoint->interval + GRACE_SECONDS;
+}
 
 #endif

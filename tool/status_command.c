@@ -8,14 +8,11 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "parts.h"
+#include "one_run.h"
 #include "profile/checkpoint_sheets.h"
 #include "profile/spelling.h"
+#include "rank_list.h"
 #include "whereabouts.h"
-
-/* A checkpoint is overdue after two intervals and this, which allows for clocks and file systems.
- */
-#define GRACE_SECONDS 5
 
 enum life { ALIVE, ENDED, GONE, SILENT, UNHEARD, LIVES };
 
@@ -33,7 +30,7 @@ struct group {
 };
 
 static const char *folder, *run_id;
-static struct parts parts;
+static struct parts parts, left_out;
 
 static void take(int option, const char *argument)
 {
@@ -87,19 +84,25 @@ static bool is_gone(const struct run *run)
     return stat(tasks, &status) == 0 && status.st_nlink <= LINKS_WITH_ONE_THREAD;
 }
 
+static double age_of(const struct run *run, struct timespec now)
+{
+    return fmax(0, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec - run->checkpoint.written);
+}
+
 static enum life life_of(const struct run *run, double age)
 {
     if (run->checkpoint.has_ended)
         return ENDED;
     if (is_gone(run))
         return GONE;
-    return age > 2 * run->checkpoint.interval + GRACE_SECONDS ? SILENT : ALIVE;
+    return age > seconds_until_overdue(&run->checkpoint) ? SILENT : ALIVE;
 }
 
 struct job {
     struct group *groups;
     size_t count;
     int lives[LIVES];
+    int others_alive;   /* processes that have its id, but are left out */
     struct range still; /* of those that are alive */
     double interval;
 };
@@ -142,8 +145,7 @@ static struct job job_of_parts(void)
     for (const struct part *part = parts.all; part < parts.all + parts.count; part++) {
         const struct run *run = &part->run;
         const struct whereabouts *whereabouts = part->digest;
-        double age =
-            fmax(0, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec - run->checkpoint.written);
+        double age = age_of(run, now);
         enum life life = life_of(run, age);
         add_unheard(&job, &keys, next, run->rank - 1);
         next = run->rank + 1;
@@ -157,6 +159,8 @@ static struct job job_of_parts(void)
         job.interval = fmax(job.interval, run->checkpoint.interval);
     }
     add_unheard(&job, &keys, next, parts.all->run.world_size - 1);
+    for (const struct part *part = left_out.all; part < left_out.all + left_out.count; part++)
+        job.others_alive += life_of(&part->run, age_of(&part->run, now)) == ALIVE;
     tbk_names_release(&keys);
     qsort(job.groups, job.count, sizeof *job.groups, odd_ones_first);
     return job;
@@ -166,9 +170,10 @@ static void write_verdict(struct buffer *out, const struct job *job)
 {
     const int *lives = job->lives;
     if (lives[ALIVE] == 0) {
-        buffer_text(out, lives[GONE] > 0     ? "The job is dead."
-                         : lives[SILENT] > 0 ? "The job is dead or suspended, or cannot write."
-                                             : "The job has ended.");
+        buffer_text(out, lives[GONE] > 0         ? "The job is dead."
+                         : lives[SILENT] > 0     ? "The job is dead or suspended, or cannot write."
+                         : job->others_alive > 0 ? "The ranks below have ended."
+                                                 : "The job has ended.");
         return;
     }
     bool is_still = job->still.least >= fmax(1, job->interval);
@@ -205,7 +210,9 @@ static int run(void)
 {
     if (!folder)
         fail("status needs the folder of TIMEBOOK_CHECKPOINT; see 'timebook status --help'");
-    parts = parts_in(folder, run_id, whereabouts_of);
+    struct one_run chosen = one_run_of(parts_in(folder, whereabouts_of), folder, run_id);
+    parts = chosen.parts;
+    left_out = chosen.left_out;
     struct job job = job_of_parts();
     const struct run *first = &parts.all->run;
     struct buffer out = {0};
@@ -218,6 +225,9 @@ static int run(void)
     tbk_spell(&out, first->date, SPELL_FOR_DISPLAY);
     buffer_text(&out, "\n");
     write_verdict(&out, &job);
+    if (job.others_alive > 0)
+        tbk_buffer_printf(&out, " Other processes with this id that are alive: %d.",
+                          job.others_alive);
     buffer_text(&out, "\n\n");
     for (size_t i = 0; i < job.count; i++)
         write_group(&out, &job.groups[i]);

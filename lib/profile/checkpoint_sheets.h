@@ -7,6 +7,9 @@
 /* Its inode names the namespace of process ids. */
 #define PID_SPACE "/proc/thread-self/ns/pid"
 
+/* It ends the id of a job that MPI_Comm_spawn started. */
+#define SPAWNED_SUFFIX "+spawned"
+
 enum { OPEN_FRAME_NAME, OPEN_FRAME_FILE, OPEN_FRAME_ADDRESS }; /* the keys of "open_frames" */
 enum { OPEN_FRAME_SECONDS };
 enum { TROUBLE_COUNT, TROUBLE_FIRST_RANK, TROUBLE_COLUMNS };

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "profile/checkpoint_sheets.h"
 #include "record/locks.h"
 
 /* Under LOCK_WORLD, for a thread that may not look for itself. */
@@ -34,6 +35,9 @@ static struct place place_by_launcher(void)
     static const char *const variables[][2] = {
         {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
         {"PMI_RANK", "PMI_SIZE"},
+        {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+        {"JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE"},
+        {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
         {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
     };
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
@@ -95,24 +99,42 @@ __attribute__((constructor)) static void find_hydras_address(void)
     errno = callers_errno;
 }
 
+/* What tells apart the runs that share a batch job's id: its step, or its place in an array. */
+static const char *part_of_job(const char *id_variable)
+{
+    if (strcmp(id_variable, "SLURM_JOB_ID") == 0)
+        return getenv("SLURM_STEP_ID");
+    bool is_in_array = strcmp(id_variable, "LSB_JOBID") == 0 && number_in("LSB_JOBINDEX") > 0;
+    return is_in_array ? getenv("LSB_JOBINDEX") : NULL;
+}
+
 static bool find_id_in(const char *const *variables, char *id, size_t size)
 {
     for (; *variables; variables++) {
         const char *value = getenv(*variables);
         if (!value || value[0] == '\0')
             continue;
-        const char *step = strcmp(*variables, "SLURM_JOB_ID") == 0 ? getenv("SLURM_STEP_ID") : NULL;
-        snprintf(id, size, "%s%s%s", value, step ? "." : "", step ? step : "");
+        const char *part = part_of_job(*variables);
+        snprintf(id, size, "%s%s%s", value, part ? "." : "", part ? part : "");
         return true;
     }
     return false;
 }
 
+/* A spawned job has ranks of its own, but may have its parent's id. The launcher says so before
+ * MPI could. */
+static void mark_if_spawned(char *id, size_t size)
+{
+    if (getenv("OMPI_PARENT_PORT") || number_in("PMI_SPAWNED") > 0)
+        memcpy(id + strnlen(id, size - sizeof SPAWNED_SUFFIX), SPAWNED_SUFFIX,
+               sizeof SPAWNED_SUFFIX);
+}
+
 /* The launcher's ids come before the batch system's, since one batch job may hold many runs. */
 void tbk_world_look_around(void)
 {
-    static const char *const of_launchers[] = {"TIMEBOOK_RUN_ID", "PMIX_NAMESPACE", "PALS_APID",
-                                               "FLUX_JOB_ID", NULL};
+    static const char *const of_launchers[] = {"TIMEBOOK_RUN_ID",  "PMIX_NAMESPACE", "PALS_APID",
+                                               "I_MPI_HYDRA_UUID", "FLUX_JOB_ID",    NULL};
     static const char *const of_batches[] = {"PMI_JOBID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
                                              NULL};
     struct run run = {.rank = 0};
@@ -125,6 +147,7 @@ void tbk_world_look_around(void)
         else
             find_id_in(of_batches, run.id, sizeof run.id);
     }
+    mark_if_spawned(run.id, sizeof run.id);
     tbk_lock(LOCK_WORLD);
     known.run = run;
     tbk_unlock(LOCK_WORLD);

@@ -59,9 +59,61 @@ follows() {
 }
 confirmed='.run.checkpoint.by_mpi = true' helper='.run.program = "post"'
 check 'also if only that was confirmed by MPI' follows "$confirmed" . 9 'several runs have this id'
-check 'or had another size' follows '.run.world_size = 2 | del(.accounts[].self_by_rank)' . 9 'earlier runs of another size'
+check 'or had another size' follows '.run.world_size = 2 | del(.accounts[].self_by_rank)' . 9 'runs of another size'
 check "a script's next program does not replace the job" follows "$confirmed" "$helper" 5 "'post' ran later"
 check 'nor one that was killed' follows '.run.checkpoint.ended = false' "$helper" 5 "'post' ran later"
+
+# claim FOLDER STEPS RANK RANKS BEGAN WRITTEN [FILTER]: the file of a process on another host that
+# ended. Its times are seconds ago, and its interval is an hour.
+claim() {
+    mkdir -p "$1" && jq --argjson steps "$2" --argjson rank "$3" --argjson size "$4" --argjson began "$5" \
+        --argjson written "$6" "del(.accounts[].self_by_rank) | .run += {rank: \$rank, world_size: \$size, host: \"far\"}
+        | (.accounts[] | select(.name == \"INTEGRATION\") | .calls[\"min\", \"max\", \"sum\"]) = \$steps
+        | .run.checkpoint += {pid: \$steps, began: (now - \$began), written: (now - \$written), interval: 3600}
+        | ${7:-.}" single/run*.json >"$1/$2.json"
+}
+alive='.run.checkpoint.ended = false'
+
+# says FOLDER VERDICT WARNING: status, with no other warning.
+says() {
+    shows "^$2" status "$1" && [ "$(wc -l <err)" = 1 ] && grep -E -- "$3" err
+}
+
+claim overlap 1 0 2 90 50 && claim overlap 2 1 2 90 50
+claim overlap 10 0 2 70 1 "$alive" && claim overlap 20 1 2 70 1 "$alive"
+check 'of two runs that overlap, the one that ended does not hide the other' \
+    says overlap 'The job is running\.$' 'claim ranks 0-1, .* such as 1.json; .* may be mixed'
+claim overlap 10 0 2 70 1 && claim overlap 20 1 2 70 1
+check 'the one that ended last is merged, as incomplete' has_steps '30 true' overlap
+claim overlap 1 0 2 90 5 "$alive" && claim overlap 2 1 2 90 0 "$alive"
+claim overlap 10 0 2 70 1 "$alive" && claim overlap 20 1 2 70 1 "$alive"
+check 'while both live, the first is taken' has_steps '3 true' overlap
+check 'and the other is counted' shows 'Other processes with this id that are alive: 2\.$' status overlap
+claim killed 1 0 1 90000 80000 "$alive" && claim killed 10 0 1 85000 1 "$alive"
+check 'a run that fell silent gives way' says killed 'The job is running' 'claim rank 0'
+
+claim sizes 1 0 2 90 1 "$alive" && claim sizes 10 0 1 70 50
+check 'a smaller run that came and went does not hide the job' says sizes 'The job is running' 'runs of another size'
+claim sizes 1 0 2 90 80 "$confirmed" && claim sizes 10 0 1 70 50 "$helper"
+check 'nor does a program after the launcher' has_steps '1 true' sizes
+
+claim helped 1 0 2 90 1 "$confirmed" && claim helped 2 1 2 90 1 "$confirmed"
+claim helped 10 1 2 80 70 "$helper" && claim helped 20 1 2 60 50 "$helper"
+check 'programs that a rank runs in turn are no restart' has_steps '3 false' helped
+check 'but are named' says helped 'The job has ended' 'claim rank 1, so some are left out, such as 10.json$'
+claim helped 30 0 2 95 0 "$helper | $alive"
+check 'a job has not ended while a process with its id lives' shows '^The ranks below have ended.* alive: 1\.$' status helped
+
+claim copied 1 0 2 90 1 && claim copied 2 1 2 90 1
+jq '.run.checkpoint.written -= 9 | .incomplete = true' copied/1.json >copied/0.json
+check "of one process's files the newest is taken" has_steps '3 false' copied
+check 'with a warning' grep 'claim rank 0, .* such as 0.json$' err
+
+finishes family job 0 1 5
+(export PMI_SPAWNED=1 && finishes family job 0 1 9)
+check 'a spawned job does not hide its parent' has_steps '5 false' family
+check 'but is named' grep "not spawned, 'job'; .* 'job+spawned'" err
+check 'and can be chosen' has_steps '9 false' --run job+spawned family
 
 touch plain
 check 'a folder that cannot be made shows in the report' reports 'Checkpoints: cannot write to .*/plain/x: Not a directory' TIMEBOOK_CHECKPOINT=plain/x

@@ -34,6 +34,14 @@ own_group_past_64() {
         jq -e '.run.rank == 99 and .run.world_size == 200 and (.accounts[0].self_by_rank | length == 64 and .[31] == 5 and add == 5)' wide/part.json
 }
 
+# is_placed 'ID RANK RANKS' VARIABLE=VALUE...: with no other launcher's variables.
+is_placed() {
+    place=$1
+    shift
+    (cd "$build" && env -i PATH="$PATH" LD_LIBRARY_PATH="${LD_LIBRARY_PATH:-}" "$@" tests/tool/unplaced "$scratch/placed.json") &&
+        jq -r '.run | "\(.id) \(.rank) \(.world_size)"' placed.json | grep -Fx "$place"
+}
+
 # Each profile takes over 0.5 MB once it is read, and the limit is 32 MB.
 holds_one_file_at_a_time() {
     jq -c '.run += {world_size: 100, rank: "RANK"} | del(.accounts[].self_by_rank) |
@@ -82,6 +90,14 @@ check 'also in a folder' refuses 'anonymous/old.json: from a different run' merg
 TIMEBOOK_RUN_ID=second run_on 2 second
 check 'files with another id are refused' refuses "second/part1.json: from a different run .* 'second' and 'first'" merge on2/part0.json second/part1.json
 unset TIMEBOOK_RUN_ID
+check "Intel MPI's id comes before the batch job's" is_placed '7f-3d 1 2' I_MPI_HYDRA_UUID=7f-3d SLURM_JOB_ID=8 PMI_RANK=1 PMI_SIZE=2
+check 'the jobs of an LSF array differ' is_placed '8.3 0 1' LSB_JOBID=8 LSB_JOBINDEX=3
+check 'a job outside an array keeps its id' is_placed '8 0 1' LSB_JOBID=8 LSB_JOBINDEX=0
+check "Flux's place comes before Slurm's" is_placed 'f 2 4' FLUX_JOB_ID=f FLUX_TASK_RANK=2 FLUX_JOB_SIZE=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1
+check 'jsrun gives a place' is_placed ' 2 4' JSM_NAMESPACE_RANK=2 JSM_NAMESPACE_SIZE=4
+check "so does MVAPICH's launcher" is_placed ' 2 4' MV2_COMM_WORLD_RANK=2 MV2_COMM_WORLD_SIZE=4
+check 'a job that Open MPI spawned is marked' is_placed '7+spawned 0 1' PMIX_NAMESPACE=7 OMPI_PARENT_PORT=6.0:1
+check 'PMI_SPAWNED=0 marks none' is_placed '7 0 1' PMI_JOBID=7 PMI_SPAWNED=0
 if $MPIEXEC --version 2>&1 | grep -qi 'open *\(mpi\|rte\)'; then
     run_on 2 third && run_on 2 fourth
     check "without one, the launcher's id tells runs apart" refuses 'fourth/part1.json: from a different run' merge third/part0.json fourth/part1.json
