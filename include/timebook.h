@@ -188,7 +188,8 @@ TBK_API double tbk_read_sum(tbk_account first, tbk_account last, tbk_figure figu
  * other than 0. */
 TBK_API int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out);
 
-/* Writes the report and flushes. The other ranks of a collect write nothing and succeed. */
+/* Writes the report and flushes. The other ranks of a collect write nothing and succeed.
+ * After a collect that returned TBK_ERR_MPI, rank 0 writes its own books under a warning. */
 TBK_API int tbk_print(FILE *out);
 
 /* Writes the profile as JSON. A regular file is replaced atomically, so a failure leaves an

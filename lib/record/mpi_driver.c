@@ -15,20 +15,26 @@
 #define SOLE_SHARE 0.9
 
 static clockid_t first_threads_clock = CLOCK_PROCESS_CPUTIME_ID;
+static double ran_before;
+
+/* 0 once the thread has ended, which makes it idle. */
+static double first_thread_ran(void)
+{
+    struct timespec ran = {0};
+    clock_gettime(first_threads_clock, &ran);
+    return (double)ran.tv_sec + 1e-9 * (double)ran.tv_nsec;
+}
 
 void tbk_private_watch_first_thread(void)
 {
     pthread_getcpuclockid(pthread_self(), &first_threads_clock);
+    ran_before = first_thread_ran();
 }
 
-/* The clock of a thread that has ended cannot be read, and such a thread is idle too. */
 static bool first_thread_is_idle(const struct mpi_threads *threads)
 {
-    struct timespec ran = {0};
-    clock_gettime(first_threads_clock, &ran);
     double in_mpi = threads->timing_with_start_up;
-    return (double)ran.tv_sec + 1e-9 * (double)ran.tv_nsec - in_mpi <
-           IDLE_SHARE * (threads->whole - in_mpi);
+    return first_thread_ran() - ran_before - in_mpi < IDLE_SHARE * (threads->whole - in_mpi);
 }
 
 enum driver tbk_mpi_driver(const struct mpi_threads *threads)

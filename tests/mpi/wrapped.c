@@ -39,7 +39,9 @@ static void booking(void)
        "MPI's start is a call");
     tbk_reset();
     int class;
-    MPI_Error_class(call_for(1), &class);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    MPI_Error_class(MPI_Ssend(&(int){0}, 1, MPI_INT, 12345, 0, MPI_COMM_SELF), &class);
+    call_for(1);
     is(class, MPI_ERR_RANK, "an error code comes through");
     tbk_start();
     call_for(2);
@@ -60,7 +62,7 @@ static void booking(void)
     ok(tbk_read(A, TBK_SELF) == 110 && figure(mpi_row("ASSEMBLE", NULL), "work", "sum") == 100 &&
            books_balance(),
        "self time stays, and splits into work and MPI");
-    ok(!mpi_row("MISC", "MPI_Barrier") && figure(mpi_row("MISC", "MPI_Send"), "bytes", "sum") == 0,
+    ok(!mpi_row("MISC", "MPI_Barrier") && figure(mpi_row("MISC", "MPI_Ssend"), "bytes", "sum") == 0,
        "a call inside another is part of it, and a failed one has no bytes");
     tbk_stop(C);
 }

@@ -64,7 +64,7 @@ needs_preloading() {
 
 # The file, since two releases of one MPI have libraries of the same name.
 mpi_library_of() {
-    ldd "$1" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }' | xargs -r realpath
+    ldd "$1" | awk '$1 ~ /^libmpi(ch|_abi)?\.so/ { print $3 }' | xargs -r realpath
 }
 
 own_mpi_library() {
