@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/run bench/lammps
+EXTRA_DIST += bench/run bench/lammps bench/growth.sh
 bench_measure = bench/measure.c bench/measure.h
 bench_compare = bench/compare.c bench/subject.h $(bench_measure)
 
@@ -12,7 +12,17 @@ bench_metered_bench_SOURCES = bench/metered.c $(bench_measure)
 bench_metered_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_metered_bench_LDADD = libtimebook.la -lm
 
+bench_programs += bench/growth.bench
+bench_growth_bench_SOURCES = bench/growth.c $(bench_measure)
+bench_growth_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_growth_bench_LDADD = libtimebook.la -lm
+
 if WITH_COMMAND
+bench_programs += bench/peak_memory.bench
+bench_peak_memory_bench_SOURCES = bench/peak_memory.c bench/measure.h
+bench_peak_memory_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_peak_memory_bench_LDADD =
+
 bench_programs += bench/command.bench
 bench_command_bench_SOURCES = bench/command.c $(bench_measure)
 bench_command_bench_CFLAGS = $(SOURCE_CFLAGS)
@@ -26,6 +36,14 @@ bench_programs += bench/probe.bench
 bench_probe_bench_SOURCES = bench/sampler_timebook.c $(bench_sampling)
 bench_probe_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_probe_bench_LDADD = libtimebook-probe.la libtimebook.la -lm
+
+bench_programs += bench/naming.bench bench/naming_tenfold.bench
+bench_naming_bench_SOURCES = bench/naming.c $(bench_measure)
+bench_naming_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_naming_bench_LDADD = $(bench_probe_bench_LDADD)
+bench_naming_tenfold_bench_SOURCES = $(bench_naming_bench_SOURCES)
+bench_naming_tenfold_bench_CFLAGS = $(SOURCE_CFLAGS) -DTENFOLD
+bench_naming_tenfold_bench_LDADD = $(bench_probe_bench_LDADD)
 endif
 
 if HAVE_GPERFTOOLS

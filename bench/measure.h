@@ -2,10 +2,26 @@
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 /* Each batch makes about this many pairs: a multiple of every case's period. */
 #define PAIRS_PER_BATCH 30000
 
 double bench_seconds(void);
+
+/* Of all the process's threads, in the kernel too. */
+double bench_cpu_seconds(void);
+
+/* Ends a benchmark whose work failed, since its figure would be of something else. */
+static inline void bench_require(bool succeeded, const char *action)
+{
+    if (succeeded)
+        return;
+    fprintf(stderr, "bench: cannot %s\n", action);
+    exit(1);
+}
 
 struct pair_case {
     char label[64];
