@@ -16,7 +16,7 @@ endif
 EXTRA_DIST += tests/probe/named.c tests/probe/plug_in.c tests/probe/throwing.cpp \
   tests/probe/procedures.f90 tests/probe/instrumented.c tests/probe/busy.h \
   tests/probe/allocator.c tests/probe/common.sh tests/probe/interrupted.c \
-  tests/probe/replaced.c tests/probe/timed_allocator.c
+  tests/probe/replaced.c tests/probe/timed_allocator.c tests/probe/libunwind.sh
 
 probed_libraries = libtimebook-probe.la $(LDADD) -ldl
 tests_probe_signals_t_LDADD = $(probed_libraries)

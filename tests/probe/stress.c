@@ -64,6 +64,17 @@ static bool run_programs(void)
            ends_well(child);
 }
 
+/* The other thread may be in a probe at the fork. */
+static bool sample_in_child(void)
+{
+    for (int i = 0; i < 20; i++)
+        tbk_probe_now();
+    pid_t child = fork();
+    if (child == 0)
+        _exit(tbk_probe_start(NULL) != 0 || tbk_probe_now() != 0);
+    return ends_well(child);
+}
+
 static bool wait_briefly(void)
 {
     SPIN(200000);
@@ -164,9 +175,11 @@ int main(void)
     survives(make_thread, 2, "threads that come and go");
     survives(record, 2, "timebook's own frames");
 #ifdef __SANITIZE_ADDRESS__
-    (void)run_programs, (void)switch_contexts; /* the sanitizer itself is safe with neither */
+    /* The sanitizer itself is not safe with these. */
+    (void)run_programs, (void)sample_in_child, (void)switch_contexts;
 #else
     survives(run_programs, 2, "fork, exec and posix_spawn");
+    survives(sample_in_child, 2, "a child that starts sampling itself");
     survives(switch_contexts, 1, "swapcontext");
 #endif
     tbk_probe_stop();
