@@ -30,6 +30,10 @@ TBK_API void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t by
 
 /* Times a program that may never ask for it. If it does, its own start begins the books anew. */
 TBK_API void tbk_private_start_unasked(void);
+TBK_API bool tbk_private_is_timing_unasked(void);
+
+/* Halts or resumes that timing. It does nothing once the program has asked for timing itself. */
+TBK_API void tbk_private_halt_unasked(bool halts);
 
 /* Lets profiles tell whether this thread, which began the books unasked, only waits for others. */
 TBK_API void tbk_private_watch_first_thread(void);

@@ -15,7 +15,7 @@ if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
 endif
 if WITH_PMPI
-test_programs += tests/mpi/books.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t \
+test_programs += tests/mpi/books.t tests/mpi/open_call.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t \
   tests/mpi/wrapped_threads.t
 endif
 test_scripts = tests/device/cuda.sh
@@ -76,6 +76,7 @@ endif
 
 wrapped_libraries = libtimebook-pmpi.la $(LDADD)
 tests_mpi_books_t_LDADD = $(wrapped_libraries)
+tests_mpi_open_call_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
 tests_mpi_wrapped_threads_t_LDADD = $(wrapped_libraries)

@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FILES_PER_TOPIC = 61, LOCK_ATTEMPTS = 300, MICROSECONDS_BETWEEN_ATTEMPTS = 10000 };
+/* The wait is less than the guard at exit allows a thread to stand still; see leaving.h. */
+enum { FILES_PER_TOPIC = 61, LOCK_ATTEMPTS = 150, MICROSECONDS_BETWEEN_ATTEMPTS = 10000 };
 
 static struct timespec started;
 

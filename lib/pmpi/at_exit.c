@@ -68,7 +68,16 @@ void tbk_report_before_leaving(void)
     errno = callers_errno;
 }
 
-__attribute__((destructor)) static void report_at_exit(void)
+static void report_at_exit(int status, void *unused)
 {
+    (void)status, (void)unused;
     tbk_report_before_leaving();
+}
+
+/* Another library's destructor may still call MPI_Finalize. A handler that is registered now runs
+ * after all destructors. */
+__attribute__((destructor)) static void report_last(void)
+{
+    if (on_exit(report_at_exit, NULL) != 0)
+        tbk_report_before_leaving();
 }

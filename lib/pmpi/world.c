@@ -1,5 +1,7 @@
 #include "pmpi/world.h"
 
+#include <stdarg.h>
+
 #include "pmpi/at_exit.h"
 #include "pmpi/life.h"
 #include "pmpi/run.h"
@@ -69,6 +71,18 @@ static int finalize(int (*next)(void))
     return code;
 }
 
+/* Other profilers take a label or two after the level. C cannot pass on an unknown list, so this
+ * passes on the first words, which lie in registers whether the caller gave them or not. */
+static int control(int (*next)(int, ...), int level, va_list more)
+{
+    if (level == 0 || level == 1)
+        tbk_private_halt_unasked(level == 0);
+    void *words[4];
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        words[i] = va_arg(more, void *);
+    return next(level, words[0], words[1], words[2], words[3]);
+}
+
 #define DEFINE(prefix, caller)                                                              \
     EXPORTED int prefix##_Init(int *argc, char ***argv)                                     \
     {                                                                                       \
@@ -91,6 +105,14 @@ static int finalize(int (*next)(void))
         tbk_run_note_abort();                                                               \
         tbk_report_before_leaving();                                                        \
         return NEXT(prefix##_Abort)(comm, code);                                            \
+    }                                                                                       \
+    EXPORTED int prefix##_Pcontrol(int level, ...)                                          \
+    {                                                                                       \
+        va_list more;                                                                       \
+        va_start(more, level);                                                              \
+        int code = control(NEXT(prefix##_Pcontrol), level, more);                           \
+        va_end(more);                                                                       \
+        return code;                                                                        \
     }
 
 DEFINE(MPI, NULL)

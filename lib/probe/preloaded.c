@@ -2,12 +2,14 @@
 #include <stdlib.h>
 #include <timebook/probe.h>
 
+#include "private.h"
 #include "run_protocol.h"
 
 __attribute__((constructor)) static void sample_if_asked(void)
 {
-    const char *order = getenv(RUN_VARIABLE) ? getenv(SAMPLE_VARIABLE) : NULL;
-    if (!order)
+    /* An earlier constructor may have started MPI, which takes the first variable away. */
+    const char *order = getenv(SAMPLE_VARIABLE);
+    if (!order || !(getenv(RUN_VARIABLE) || tbk_private_is_timing_unasked()))
         return;
     char *rest;
     double interval = (double)strtoull(order, &rest, 10) / 1e9;

@@ -176,6 +176,27 @@ void tbk_private_start_unasked(void)
     start_timing(true);
 }
 
+bool tbk_private_is_timing_unasked(void)
+{
+    tbk_lock(LOCK_BOOK);
+    bool unasked = tbk_default_book.unasked;
+    tbk_unlock(LOCK_BOOK);
+    return unasked;
+}
+
+void tbk_private_halt_unasked(bool halts)
+{
+    if (is_reentered())
+        return;
+    struct tbk_book *book = &tbk_default_book;
+    tbk_catch_up_meters();
+    tbk_lock_books();
+    if (book->begun && book->unasked && book->orders.halted != halts)
+        (halts ? halt : resume)(book);
+    tbk_unlock(LOCK_BOOK);
+    tbk_catch_up_meters();
+}
+
 bool tbk_book_give_up_clock(void)
 {
     struct tbk_book *book = &tbk_default_book;

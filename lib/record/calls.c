@@ -37,8 +37,8 @@ static uint64_t time_of(struct stack *stack)
 
 ALWAYS_INLINE void enter_call(struct stack *stack, uint32_t call, uint64_t now)
 {
-    SHARED_SET(stack->call_began, now);
-    SHARED_SET(stack->call, call);
+    SHARED_SET(stack->ledger.call_began, now);
+    __atomic_store_n(&stack->ledger.call, call, __ATOMIC_RELEASE);
 }
 
 bool tbk_calls_mute(void)
@@ -46,7 +46,7 @@ bool tbk_calls_mute(void)
     bool is_watched =
         SHARED_GET(tbk_process.any_begun) && SHARED_GET(tbk_process.mpi_watch) != MPI_UNWATCHED;
     struct stack *stack = is_watched ? tbk_own_stack() : tbk_current_stack;
-    bool was_muted = !stack || stack->call != IN_NO_CALL;
+    bool was_muted = !stack || stack->ledger.call != IN_NO_CALL;
     if (!was_muted)
         enter_call(stack, IN_OWN_CALL, time_of(stack));
     return was_muted;
@@ -83,7 +83,7 @@ NEVER_INLINE uint64_t begin_carefully(uint32_t function)
 
 ALWAYS_INLINE bool try_begin(struct stack *stack, enum gate gate, uint32_t function, uint64_t *now)
 {
-    if (UNLIKELY(!stack || stack->call != IN_NO_CALL || stack->book != &tbk_default_book ||
+    if (UNLIKELY(!stack || stack->ledger.call != IN_NO_CALL || stack->book != &tbk_default_book ||
                  !try_now(stack, gate, now)))
         return false;
     enter_call(stack, IN_FIRST_FUNCTION + function, *now);
@@ -93,7 +93,7 @@ ALWAYS_INLINE bool try_begin(struct stack *stack, enum gate gate, uint32_t funct
 NEVER_INLINE uint64_t begin_otherwise(uint32_t function)
 {
     struct stack *stack = tbk_current_stack;
-    if (stack && stack->call != IN_NO_CALL)
+    if (stack && stack->ledger.call != IN_NO_CALL)
         return NO_CALL;
     uint64_t now;
     return try_begin(stack, GATE_CLOCK, function, &now) ? now : begin_carefully(function);
@@ -153,6 +153,7 @@ NEVER_INLINE void end_carefully(struct stack *stack, struct call call)
         }
     }
     ledger->incomplete |= !charge;
+    ledger->call = IN_NO_CALL;
     tbk_stack_leave(stack);
     errno = callers_errno;
 }
@@ -163,19 +164,22 @@ void tbk_calls_unmute(bool was_muted)
     if (was_muted)
         return;
     struct stack *stack = tbk_current_stack;
-    SHARED_SET(stack->call, IN_NO_CALL);
-    if (stack->call_began != NO_CALL && SHARED_GET(tbk_process.mpi_watch) == MPI_WATCHED)
-        end_carefully(stack, (struct call){stack->call_began, 0, 0, charge_kind(OWN_FUNCTION, 0)});
+    uint64_t began = stack->ledger.call_began;
+    if (began != NO_CALL && SHARED_GET(tbk_process.mpi_watch) == MPI_WATCHED)
+        end_carefully(stack, (struct call){began, 0, 0, charge_kind(OWN_FUNCTION, 0)});
+    else
+        SHARED_SET(stack->ledger.call, IN_NO_CALL);
 }
 
 NEVER_INLINE void end_in_both_books(struct stack *stack, struct call call)
 {
     struct stack *const stacks[] = {stack, applications_stack(stack)};
     for (size_t i = 0; i < 2; i++) {
-        SHARED_SET(stacks[i]->call, IN_NO_CALL);
         call.start = stacks[i]->call_start;
         if (call.start != NO_CALL)
             end_carefully(stacks[i], call);
+        else
+            SHARED_SET(stacks[i]->ledger.call, IN_NO_CALL);
     }
 }
 
@@ -194,8 +198,10 @@ ALWAYS_INLINE bool try_end(struct stack *stack, enum gate gate, uint64_t start, 
     stack_begin_write(stack);
     struct charge *charge = charges_try_waiting(&ledger->charges, depth, kind);
     SHARED_SET(frame->tag, frame->tag | TAG_CHARGED);
-    if (LIKELY(charge))
+    if (LIKELY(charge)) {
         add_call(charge, ticks, bytes);
+        SHARED_SET(ledger->call, IN_NO_CALL);
+    }
     SHARED_SET(ledger->journal.now, now);
     SHARED_ADD(ledger->charges.writes, 1);
     stack_end_write(stack);
@@ -214,7 +220,6 @@ NEVER_INLINE void end_otherwise(uint64_t start, uint32_t kind, uint64_t bytes, u
 void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size)
 {
     struct stack *stack = tbk_current_stack;
-    SHARED_SET(stack->call, IN_NO_CALL);
     uint32_t kind = charge_kind(function, size);
     if (UNLIKELY(stack->book != &tbk_default_book ||
                  !try_end(stack, GATE_COUNTER, start, kind, bytes)))
@@ -223,9 +228,9 @@ void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uin
 
 void tbk_calls_copy_open(const struct stack *stack, struct ledger *copy)
 {
-    uint32_t call = SHARED_GET(stack->call);
+    uint32_t call = copy->call;
     struct frame *frame = ledger_frame(copy, copy->journal.depth);
-    uint64_t ticks = ticks_of(frame, SHARED_GET(stack->call_began), copy->journal.now);
+    uint64_t ticks = ticks_of(frame, copy->call_began, copy->journal.now);
     if (call < IN_FIRST_FUNCTION || ticks <= stack->short_call)
         return;
     struct charge *charge = tbk_charges_waiting(&copy->charges, copy->journal.depth,

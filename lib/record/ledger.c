@@ -290,6 +290,8 @@ bool tbk_ledger_clone(struct ledger *copy, const struct ledger *ledger)
 
 void tbk_ledger_refresh(struct ledger *copy, const struct ledger *ledger)
 {
+    copy->call = __atomic_load_n(&ledger->call, __ATOMIC_ACQUIRE);
+    copy->call_began = SHARED_GET(ledger->call_began);
     shared_copy(&copy->journal, &ledger->journal, sizeof ledger->journal);
     shared_copy(copy->tallies, ledger->tallies, ledger->slots * sizeof *ledger->tallies);
     tbk_tree_refresh(&copy->tree, &ledger->tree);

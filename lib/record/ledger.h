@@ -64,6 +64,9 @@ struct ledger {
     struct tree tree;      /* the innermost pinned frame's pending tree, or the finished one */
     struct tally *tallies; /* by slot */
     struct journal journal;
+    /* The call that the owner is in. It ends in the same write that charges it. */
+    uint32_t call;
+    uint64_t call_began;
     struct charges charges;
     struct details details;
     tbk_account *accounts; /* by slot */

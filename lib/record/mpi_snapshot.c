@@ -197,7 +197,7 @@ static void add_span(struct profile *profile, double start_up_seconds, enum driv
 }
 
 void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
-                      const struct settled *timing, double ticks_per_second)
+                      const struct settled *timing, bool is_unasked, double ticks_per_second)
 {
     profile->failed |= totals->failed;
     if (tbk_process.mpi_watch == MPI_UNWATCHED || profile->failed)
@@ -209,7 +209,7 @@ void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
                               .others = of_others(totals, OTHERS_TICKS) / ticks_per_second,
                               .busiest_other = of_others(totals, OTHERS_BUSIEST) / ticks_per_second,
                               .whole = tbk_profile_whole(profile).max,
-                              .is_unasked = tbk_default_book.unasked});
+                              .is_unasked = is_unasked});
     if (driver == DRIVER_OTHER_THREAD)
         borrowed =
             (struct mpi_ticks){of_others(totals, OTHERS_START_UP), of_others(totals, OTHERS_TICKS)};

@@ -10,7 +10,7 @@ void tbk_mpi_add_thread(struct profile *totals, const struct settled *settled, b
 
 /* Adds the sheets, once `totals` has all threads and the profile its accounts. */
 void tbk_mpi_snapshot(struct profile *profile, const struct profile *totals,
-                      const struct settled *timing, double ticks_per_second);
+                      const struct settled *timing, bool is_unasked, double ticks_per_second);
 
 /* Completes them, without the lock. */
 void tbk_mpi_add_time_without_core(struct profile *profile);

@@ -47,17 +47,16 @@ bool tbk_open_frames_snapshot(struct profile *profile)
     tbk_profile_sheet(profile, &tbk_open_frames_schema);
     tbk_lock_books();
     struct stack *stack = SHARED_GET(tbk_default_book.timing_lane->running);
-    uint64_t call_began = SHARED_GET(stack->call_began);
-    const char *call = name_of_call(SHARED_GET(stack->call));
     struct ledger *copy = tbk_stack_copy(stack, tbk_locked_ticks(), &profile->failed);
+    const char *call = copy ? name_of_call(copy->call) : NULL;
     profile->run.checkpoint.is_halted = tbk_default_book.orders.halted;
     tbk_unlock(LOCK_BOOK);
 
     uint32_t row = NO_ROW;
     for (uint64_t depth = 1; copy && depth <= copy->journal.depth; depth++)
         row = add_frame(profile, row, copy, ledger_frame(copy, depth));
-    if (copy && call)
-        add_row(profile, row, (const char *[]){call, "", ""}, call_began, copy->journal.now);
+    if (call)
+        add_row(profile, row, (const char *[]){call, "", ""}, copy->call_began, copy->journal.now);
     bool has_frames = copy != NULL;
     tbk_stack_destroy_copy(copy);
     return has_frames;

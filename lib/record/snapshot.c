@@ -197,7 +197,7 @@ static void add_lane(struct profile *profile, struct profile *totals, struct lan
         add_accounts(profile, &settled, ticks_per_second);
         add_paths(profile, &settled, ticks_per_second);
         add_overhead(profile, settled.ledger, ticks_per_second);
-        tbk_mpi_snapshot(profile, totals, &settled, ticks_per_second);
+        tbk_mpi_snapshot(profile, totals, &settled, lane->book->unasked, ticks_per_second);
         profile->cut = settled.ledger->cut;
     }
     tbk_settled_release(&settled);

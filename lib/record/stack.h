@@ -43,8 +43,6 @@ struct stack {
     uint32_t gate;
     uint64_t floor; /* frames at this depth or less close on the careful path */
     bool writing;
-    uint32_t call; /* that the owner is in */
-    uint64_t call_began;
     uint64_t short_call; /* ticks: no call up to this is long */
     uint64_t offset;     /* the clock less the stack's time */
     /* By account: its slot. 0 before first use, and negated while a note names the account; both

@@ -91,6 +91,7 @@ check 'calls inside MPI_Finalize are counted, and no attribute is copied' gets a
 check 'a thread that drives the simulation is followed' gets thread counts_waiting
 check 'with two such threads, MPI time is not known' gets threads says_not_known
 check 'nor is it with TIMEBOOK_OFF on one rank' off_on_one
+check 'MPI_Pcontrol halts and resumes timing' gets pcontrol leaves_out_the_pause
 check '-o works on the second program of a launch' coupled -- -ojob.json
 check 'a second path is warned of' two_paths
 check 'ranks say once that they wait for one that is not under timebook run' only_some_ranks

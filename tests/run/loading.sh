@@ -64,6 +64,8 @@ $CC -D_GNU_SOURCE "$here/host.c" -ldl -o host
 check 'the preloaded libraries link no MPI' links_no_mpi
 check "a library's own copy of MPI stays in use" keeps_its_copy ./own
 check "so does a plug-in's" keeps_its_copy ./host ./libown.so
+check "a library's constructor may start MPI, and its destructor end it" at_load
+[ "$with_probe" != yes ] || check 'also with --sample' sampled_at_load
 check 'if calls go straight to MPI, its time is not known' past_the_wrappers
 check 'a program that has MPI only through libtimebook-pmpi gets it' through_timebook
 check 'a script that replaces LD_PRELOAD is warned of, once' preload_lost 'export LD_PRELOAD=libm.so.6; /bin/true; exec "$0" usual'
