@@ -83,8 +83,8 @@ struct site {
 };
 TBK_API bool tbk_private_locate(struct site *site);
 
-/* Unlike /proc/self/exe, it outlasts the main thread. */
-#define OWN_PROGRAM "/proc/thread-self/exe"
+/* A path that leads to the program's file. */
+TBK_API const char *tbk_private_own_program(void);
 
 /* A thread of the library's own, which gets no signals and keeps no process alive. It takes a step
  * at once, the next after the nanoseconds that each gives, and a last one as it ends. NULL on

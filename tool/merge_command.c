@@ -60,7 +60,9 @@ static void check_part(const struct input *part)
     if (run->id[0] == '\0' && began_apart(run, first_run))
         fail("%s: from a different run than %s: they began at %s and %s", part->name,
              listing.first_name, run->date, first_run->date);
-    if (run->world_size != first_run->world_size)
+    learn_size(&listing.first_run, run);
+    if (run->size_is_unknown ? run->world_size > first_run->world_size
+                             : run->world_size != first_run->world_size)
         fail("%s: from a different run than %s: the runs have %d and %d ranks", part->name,
              listing.first_name, run->world_size, first_run->world_size);
 }
@@ -76,6 +78,17 @@ static void add_part(struct profile *merged, const struct input *part)
     }
     tbk_profile_merge(merged, part->profile);
     tbk_hosts_add(&merged->hosts, part->profile->run.host);
+}
+
+static void fill_in_size(struct input *part)
+{
+    if (!part->profile->run.size_is_unknown)
+        return;
+    struct profile *sized =
+        must(tbk_profile_in_run_of(part->profile, listing.first_run.world_size));
+    sized->run.size_is_unknown = listing.first_run.size_is_unknown;
+    tbk_profile_destroy(part->profile);
+    part->profile = sized;
 }
 
 static bool can_be_read_again(const char *path)
@@ -141,6 +154,7 @@ static struct profile *merge_listed(struct rank_list *missing)
         if (!entry->input.profile)
             input_read(&entry->input);
         check_part(&entry->input);
+        fill_in_size(&entry->input);
         const struct run *run = &entry->input.profile->run;
         if (run->rank != entry->rank)
             fail("%s: changed while it was read", entry->input.name);

@@ -145,6 +145,18 @@ static int by_start(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->path, b->path);
 }
 
+static void fill_in_sizes(struct parts *parts)
+{
+    struct run job = {.size_is_unknown = true};
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if (part->run.size_is_unknown)
+            learn_size(&job, &part->run);
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        learn_size(&job, &part->run);
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++)
+        learn_size(&part->run, &job);
+}
+
 static void keep_one_size(struct one_run *chosen, const char *folder)
 {
     struct parts *parts = &chosen->parts;
@@ -288,6 +300,7 @@ struct one_run one_run_of(struct parts parts, const char *folder, const char *id
 {
     keep_one_id(&parts, folder, id);
     struct one_run chosen = {parts, .left_out.all = must(calloc(parts.count, sizeof *parts.all))};
+    fill_in_sizes(&chosen.parts);
     keep_one_size(&chosen, folder);
     qsort(chosen.parts.all, chosen.parts.count, sizeof *chosen.parts.all, by_rank_and_start);
     keep_last_start(&chosen, folder);

@@ -212,6 +212,7 @@ static void read_run(const struct place_in_file *top, struct profile *profile)
     run->world_size = field_whole(&at, "world_size", profile->ranks, OPTIONAL);
     if (run->world_size == 0)
         run->world_size = profile->ranks;
+    run->size_is_unknown = field_flag(&at, "size_unknown");
     run->local = field_within(&at, "rank", JSON_REAL, OPTIONAL).object != NULL;
     run->rank = field_whole(&at, "rank", 0, OPTIONAL);
     run->checkpoint = read_checkpoint(&at);

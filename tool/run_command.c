@@ -2,6 +2,7 @@
  * program's own. */
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <link.h>
@@ -173,6 +174,7 @@ static bool is_statically_linked(const char *path)
                      memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
                      header.e_phentsize == sizeof segment &&
                      fseek(file, (long)header.e_phoff, SEEK_SET) == 0;
+    is_static = is_static && fnmatch("ld*.so*", strrchr(path, '/') + 1, 0) != 0; /* the loader */
     for (int i = 0; is_static && i < header.e_phnum; i++)
         is_static = fread(&segment, sizeof segment, 1, file) == 1 && segment.p_type != PT_INTERP;
     fclose(file);

@@ -218,7 +218,8 @@ static int run(void)
     struct buffer out = {0};
     buffer_text(&out, "timebook: ");
     tbk_spell(&out, first->program, SPELL_FOR_DISPLAY);
-    tbk_buffer_printf(&out, ", %s rank%s, run '", tbk_format(FORMAT_COUNT, first->world_size).text,
+    tbk_buffer_printf(&out, ", %s%s rank%s, run '", first->size_is_unknown ? "at least " : "",
+                      tbk_format(FORMAT_COUNT, first->world_size).text,
                       first->world_size == 1 ? "" : "s");
     tbk_spell(&out, first->id, SPELL_FOR_DISPLAY);
     buffer_text(&out, "', begun ");

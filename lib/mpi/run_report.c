@@ -60,7 +60,7 @@ static void tell_of_waiting(const void *argument)
 /* A rank that is slow cannot be told from one that will never come, so this does not give up. */
 static void await_ranks(const struct channel *channel, struct run_output output)
 {
-    struct errand errand = {output, {channel->rank, channel->size}, NULL, 0};
+    struct errand errand = {output, {channel->rank, channel->size, false}, NULL, 0};
     errand.seconds = speaks_early(errand.place) ? EARLY_PATIENCE_SECONDS : LATE_PATIENCE_SECONDS;
     uint64_t due = tbk_monotonic_nanoseconds() + UINT64_C(1000000000) * (uint64_t)errand.seconds;
     MPI_Request request;
@@ -106,7 +106,7 @@ static void report_over_ranks(MPI_Comm comm, struct run_output output)
     struct profile *profile = NULL;
     int status = tbk_channel_prepare(&channel, comm);
     if (status == 0) {
-        profile = tbk_snapshot((struct place){channel.rank, channel.size});
+        profile = tbk_snapshot((struct place){channel.rank, channel.size, false});
         await_ranks(&channel, output);
         status = tbk_channel_open(&channel);
     }

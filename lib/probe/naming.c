@@ -73,7 +73,7 @@ void tbk_naming_close_files(void)
 static const char *path_of(struct code code)
 {
     const char *path = tbk_probe_module_path(code.module);
-    return path[0] != '\0' ? path : OWN_PROGRAM;
+    return path[0] != '\0' ? path : tbk_private_own_program();
 }
 
 /* The symbols come from the descriptor that was checked, whatever happens to the path meanwhile. */

@@ -320,6 +320,8 @@ static void write_run(struct buffer *out, const struct run *run)
     text_field(out, "mpi", run->mpi);
     text_field(out, "clock", run->clock);
     number_field(out, "world_size", run->world_size);
+    if (run->size_is_unknown)
+        flag_field(out, "size_unknown", true);
     if (run->local) {
         number_field(out, "rank", run->rank);
         text_field(out, "host", run->host);

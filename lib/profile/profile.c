@@ -207,6 +207,48 @@ struct sheet tbk_sheet_pool(const struct profile *profile, const struct sheet *s
     return pooled;
 }
 
+static void copy_cells(struct row to, const struct sheet *from, uint32_t row)
+{
+    to.values[0] = sheet_count(from, row);
+    for (int column = 0; column < (int)from->schema.column_count; column++) {
+        enum column_kind kind = from->schema.columns[column].kind;
+        const double *cell = sheet_cell(from, row, column);
+        size_t words = tbk_column_words(&from->schema, kind);
+        double largest = 0;
+        for (size_t word = 0; kind == COLUMN_BY_RANK && word < words; word++)
+            largest = fmax(largest, cell[word]);
+        if (kind == COLUMN_BY_RANK)
+            tbk_row_set(to, column, largest);
+        else
+            memcpy(sheet_cell(to.sheet, to.index, column), cell, words * sizeof *cell);
+    }
+}
+
+struct profile *tbk_profile_in_run_of(const struct profile *profile, int world_size)
+{
+    struct profile *copy = tbk_profile_create();
+    if (!copy)
+        return NULL;
+    copy->run = profile->run;
+    copy->run.world_size = world_size;
+    copy->ranks = profile->ranks;
+    copy->cut = profile->cut;
+    copy->incomplete = profile->incomplete;
+    copy->partly_read = profile->partly_read;
+    for (uint32_t i = 0; i < profile->sheet_count; i++) {
+        const struct sheet *from = profile->sheets[i];
+        struct sheet *sheet = tbk_profile_sheet(copy, &from->schema);
+        for (uint32_t row = 0; row < from->count && !copy->failed; row++) {
+            const char *keys[MAX_KEYS];
+            profile_keys(profile, from, row, keys);
+            struct row to = tbk_profile_row(copy, sheet, from->keys[row].parent, keys);
+            if (to.values)
+                copy_cells(to, from, row);
+        }
+    }
+    return tbk_profile_finish(copy);
+}
+
 bool tbk_sheets_match(const struct sheet *a, const struct sheet *b)
 {
     struct schema other = b->schema;

@@ -44,7 +44,8 @@ struct run {
     char program[256], date[32], mpi[256], clock[32], id[256], host[HOST_SIZE];
     int hosts;
     int rank, world_size;
-    bool local; /* one process's own books */
+    bool size_is_unknown; /* then world_size is the least that fits the known ranks */
+    bool local;           /* one process's own books */
     struct checkpoint checkpoint;
 };
 
@@ -108,6 +109,9 @@ void tbk_row_set(struct row row, int column, double value);
 /* The sheet with one row, kept in `values`, that pools all with these keys. NULL matches any. */
 struct sheet tbk_sheet_pool(const struct profile *profile, const struct sheet *sheet,
                             const char *const keys[MAX_KEYS], double values[MAX_ROW_WORDS]);
+
+/* One rank's profile, as that of a run of another size. NULL without memory. */
+struct profile *tbk_profile_in_run_of(const struct profile *profile, int world_size);
 
 bool tbk_sheets_match(const struct sheet *a, const struct sheet *b);
 

@@ -1,6 +1,6 @@
 #include "record/open_frames.h"
 
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "profile/checkpoint_sheets.h"
 #include "profile/mpi_sheets.h"
@@ -27,7 +27,7 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct
     struct site site = {frame->end, ""};
     char address[24] = "";
     if (!name && tbk_private_locate(&site) &&
-        (site.file[0] != '\0' || readlink(OWN_PROGRAM, site.file, sizeof site.file - 1) > 0))
+        (site.file[0] != '\0' || realpath(tbk_private_own_program(), site.file)))
         snprintf(address, sizeof address, "0x%" PRIxPTR, site.address - 1); /* within the call */
     return add_row(profile, parent, (const char *[]){name ? name : "", site.file, address},
                    frame->start, ledger->journal.now);

@@ -1,9 +1,11 @@
 /* From an address in the process to one in a file; see private.h. */
 #include "record/site.h"
 
+#include <errno.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 #include <time.h>
 
 #include "private.h"
@@ -60,4 +62,12 @@ bool tbk_private_locate(struct site *site)
     if (keeps_forks_out)
         pthread_rwlock_unlock(&searches);
     return is_found;
+}
+
+/* Unlike /proc/self/exe, the link outlasts the main thread. It leads to the loader if that was run
+ * as a command, with the program as its argument. */
+const char *tbk_private_own_program(void)
+{
+    bool loader_was_run = getauxval(AT_BASE) == 0 && _r_debug.r_ldbase != 0;
+    return loader_was_run ? program_invocation_name : "/proc/thread-self/exe";
 }

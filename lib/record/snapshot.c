@@ -229,6 +229,7 @@ static void describe_run(struct profile *profile, const struct tbk_book *book, s
     tbk_world_describe(run);
     run->rank = place.rank;
     run->world_size = place.size;
+    run->size_is_unknown = place.size_is_unknown;
     run->local = true;
     snprintf(run->clock, sizeof run->clock, "%s", tbk_clock_name());
     size_t length = strlen(run->program);

@@ -16,7 +16,7 @@ static struct {
     struct place place;
     bool is_by_mpi;
     struct run run;
-} known = {.place = {0, 1}};
+} known = {.place = {.size = 1}};
 
 static char hydras_address[sizeof known.run.id];
 
@@ -41,11 +41,17 @@ static struct place place_by_launcher(void)
         {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
     };
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        struct place place = {number_in(variables[i][0]), number_in(variables[i][1])};
+        struct place place = {number_in(variables[i][0]), number_in(variables[i][1]), false};
         if (place.rank >= 0 && place.rank < place.size)
             return place;
     }
-    return (struct place){0, 1};
+    static const char *const of_rank_alone[] = {"PALS_RANKID", "PMI_RANK", "PMIX_RANK"};
+    for (size_t i = 0; i < sizeof of_rank_alone / sizeof *of_rank_alone; i++) {
+        int rank = number_in(of_rank_alone[i]);
+        if (rank >= 0 && rank < INT_MAX)
+            return (struct place){rank, rank + 1, true};
+    }
+    return (struct place){.size = 1};
 }
 
 struct place tbk_world_known_place(bool *is_by_mpi)
@@ -63,6 +69,7 @@ struct place tbk_world_place(void)
     struct place place = tbk_world_known_place(&is_by_mpi);
     if (is_by_mpi)
         return place;
+    place.size_is_unknown = false;
     is_by_mpi = tbk_world_ask_mpi(&place);
     place = is_by_mpi ? place : place_by_launcher();
     tbk_lock(LOCK_WORLD);

@@ -8,6 +8,7 @@
 
 struct place {
     int rank, size;
+    bool size_is_unknown; /* then the size is the least that fits the rank */
 };
 
 /* In MPI_COMM_WORLD: by MPI's word if it could ever be asked, else by the launcher's. */

@@ -19,6 +19,15 @@ static void add_efficiency(const struct report *report)
                           tbk_format(FORMAT_PERCENT, efficiency.communication).text));
 }
 
+static bool has_communicated(const struct profile *profile)
+{
+    const struct sheet *calls = profile_sheet_of(profile, &tbk_mpi_schema);
+    for (uint32_t row = 0; row < calls->count; row++)
+        if (!tbk_mpi_is_start_up(profile_key(profile, calls, row, 1)))
+            return true;
+    return false;
+}
+
 static void add_caveats(const struct report *report)
 {
     struct document *document = report->document;
@@ -31,6 +40,10 @@ static void add_caveats(const struct report *report)
             tbk_document_text(document,
                               "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
                               tbk_format(FORMAT_SECONDS, span->max).text));
+    if (report->profile->ranks > 1 && !has_communicated(report->profile))
+        tbk_document_paragraph(document, TONE_BAD,
+                               "No MPI call was seen between MPI's start and end. If the ranks do "
+                               "communicate, their waiting is not known, and shows as work.");
     if (span->sum > 0 && no_core >= 0.1 * span->sum)
         tbk_document_paragraph(document, TONE_BAD,
                                tbk_document_text(document,
@@ -53,8 +66,9 @@ static void add_unknowns(const struct report *report)
     const struct profile *profile = report->profile;
     struct unknown_ranks unknown = tbk_profile_unknown_ranks(profile);
     add_unknown(report, unknown.bypassed,
-                "their calls pass libtimebook-pmpi by. That happens if it comes after MPI on the "
-                "link line, or if a language binding takes MPI's functions from a library handle.");
+                "the calls pass libtimebook-pmpi by. That happens if it comes after MPI on the "
+                "link line, if a language binding takes MPI's functions from a library handle, or "
+                "if the program uses sessions and timebook was built with an MPI that has none.");
     add_unknown(report, unknown.on_threads,
                 "other threads than the timing thread make the calls. Call tbk_start_timing on the "
                 "thread that drives the simulation.");

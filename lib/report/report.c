@@ -16,10 +16,14 @@ static const char *counted(struct document *document, int count, const char *thi
 static const char *where_it_ran(struct document *document, const struct profile *profile)
 {
     const struct run *run = &profile->run;
+    if (run->local && run->size_is_unknown)
+        return tbk_document_text(document, "rank %d on %s", run->rank, run->host);
     if (run->local)
         return tbk_document_text(document, "rank %d of %d on %s", run->rank, run->world_size,
                                  run->host);
     const char *ranks = counted(document, run->world_size, "rank");
+    if (run->size_is_unknown)
+        ranks = tbk_document_text(document, "at least %s", ranks);
     if (profile->ranks != run->world_size)
         ranks = tbk_document_text(document, "%s of %s",
                                   tbk_format(FORMAT_COUNT, profile->ranks).text, ranks);

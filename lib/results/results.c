@@ -47,7 +47,7 @@ int tbk_results_latest(struct profile **profile)
 
 int tbk_results_local_text(struct buffer *out, int rank, int size)
 {
-    struct profile *profile = tbk_snapshot((struct place){rank, size});
+    struct profile *profile = tbk_snapshot((struct place){rank, size, false});
     if (profile)
         tbk_report_text(out, profile, &(struct view){0}, false);
     tbk_profile_destroy(profile);

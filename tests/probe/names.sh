@@ -23,6 +23,12 @@ check 'stripped code shows as its library' has_stack named.json 'main;third;[str
 [ ! -e ocean.so ] || check 'a Fortran module procedure' has_stack named.json 'main;enter;ocean::advect'
 check 'with file and line' shows '^hidden .* 2 .* plug_in.c:8$' report named.json
 
+through_the_loader() {
+    "$(readelf -l named | sed -n 's/.*interpreter: \(.*\)]/\1/p')" ./named && has_stack named.json 'main;own'
+}
+
+check 'a program that is given to the loader keeps its names' through_the_loader
+
 # One unit, with a function for each line, and three names for each function.
 awk 'BEGIN { for (i = 1; i <= 300; i++) printf "static int local_%d(int (*call)(void)) { return call() + 1; }\
  __typeof__(local_%d) weak_%d __attribute__((weak, alias(\"local_%d\"))), f_%d __attribute__((alias(\"local_%d\")));\n", i, i, i, i, i, i

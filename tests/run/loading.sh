@@ -39,7 +39,7 @@ past_the_wrappers() {
 through_timebook() {
     echo 'int MPI_Init(void *, void *), MPI_Finalize(void); int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }' >bare.c
     $CC bare.c -L"$build/.libs" -Wl,-rpath,"$build/.libs" -ltimebook-pmpi -o bare && profiled 2 ./bare &&
-        reports_once && jq -e '.ranks == 2' job.json
+        reports_once && jq -e '.ranks == 2' job.json && grep '^No MPI call was seen' err
 }
 
 # preload_lost SCRIPT

@@ -58,6 +58,23 @@ reads_streams_once() {
         timebook merge on3/part?.json | cmp - merged.json
 }
 
+merges_without_size() {
+    gives 0 merge "$@" -o merged.json && grep '1 of 4 ranks missing' err &&
+        jq -e '.run.size_unknown and .accounts[0].self_by_rank == [5, 5, 0, 5]' merged.json &&
+        shows '3 of at least 4 ranks' report merged.json
+}
+
+takes_size_from_mpi() {
+    jq '.run += {id: "job"}' on7/part5.json >unsized/sized.json && gives 0 merge unsized/*.json -o merged.json &&
+        jq -e '.ranks == 4 and .run.world_size == 7 and (.run.size_unknown | not)' merged.json &&
+        timebook merge unsized | cmp - merged.json
+}
+
+mkdir unsized
+for rank in 0 1 3; do
+    (cd "$build" && PALS_APID=job PALS_RANKID=$rank tests/tool/unplaced "$scratch/unsized/part$rank.json")
+done
+
 export TIMEBOOK_RUN_ID=first
 for ranks in 1 2 3 7; do
     check "$ranks ranks' files merge into the collected profile, whose report is the run's" merges_as_collected $ranks
@@ -94,6 +111,9 @@ check "Intel MPI's id comes before the batch job's" is_placed '7f-3d 1 2' I_MPI_
 check 'the jobs of an LSF array differ' is_placed '8.3 0 1' LSB_JOBID=8 LSB_JOBINDEX=3
 check 'a job outside an array keeps its id' is_placed '8 0 1' LSB_JOBID=8 LSB_JOBINDEX=0
 check "Flux's place comes before Slurm's" is_placed 'f 2 4' FLUX_JOB_ID=f FLUX_TASK_RANK=2 FLUX_JOB_SIZE=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1
+check 'ranks that were told no size merge' merges_without_size unsized/part?.json
+check 'also from a folder' merges_without_size unsized
+check 'and take the size from a rank that knows it' takes_size_from_mpi
 check 'jsrun gives a place' is_placed ' 2 4' JSM_NAMESPACE_RANK=2 JSM_NAMESPACE_SIZE=4
 check "so does MVAPICH's launcher" is_placed ' 2 4' MV2_COMM_WORLD_RANK=2 MV2_COMM_WORLD_SIZE=4
 check 'a job that Open MPI spawned is marked' is_placed '7+spawned 0 1' PMIX_NAMESPACE=7 OMPI_PARENT_PORT=6.0:1
