@@ -68,14 +68,21 @@ static void *search_mpi_libraries(void *(*search)(void *library, const void *key
     return found;
 }
 
+/* Kept for the report at exit, when dlopen would run the library's constructors again. */
+static void *library_with_mark;
+
 static void *named_symbol(void *library, const void *name)
 {
+    if (!__atomic_load_n(&library_with_mark, __ATOMIC_ACQUIRE) && symbol_in(library, MPI_MARK))
+        __atomic_store_n(&library_with_mark, library, __ATOMIC_RELEASE);
     return symbol_in(library, name);
 }
 
 void *tbk_mpi_library_symbol(const char *name)
 {
-    return search_mpi_libraries(named_symbol, name);
+    void *library = __atomic_load_n(&library_with_mark, __ATOMIC_ACQUIRE);
+    void *symbol = library ? symbol_in(library, name) : NULL;
+    return symbol ? symbol : search_mpi_libraries(named_symbol, name);
 }
 
 void *tbk_mpi_symbol(const char *name)

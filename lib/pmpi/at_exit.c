@@ -74,10 +74,10 @@ static void report_at_exit(int status, void *unused)
     tbk_report_before_leaving();
 }
 
-/* Another library's destructor may still call MPI_Finalize. A handler that is registered now runs
- * after all destructors. */
+/* If MPI was started, another library's destructor may still call MPI_Finalize. A handler that is
+ * registered now runs after all destructors. */
 __attribute__((destructor)) static void report_last(void)
 {
-    if (on_exit(report_at_exit, NULL) != 0)
+    if (!tbk_run_is_claimed() || on_exit(report_at_exit, NULL) != 0)
         tbk_report_before_leaving();
 }
