@@ -9,9 +9,9 @@ AM_CXXFLAGS = -std=c++11 -pthread -Wall -Wextra -DOMPI_SKIP_MPICXX -DMPICH_SKIP_
 AM_FCFLAGS = $(GFORTRAN_FLAGS) $(MPI_FCFLAGS)
 
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = timebook.pc
+pkgconfig_DATA = packaging/timebook.pc
 cmakedir = $(libdir)/cmake/timebook
-cmake_DATA = cmake/timebook-config.cmake cmake/timebook-config-version.cmake
+cmake_DATA = packaging/timebook-config.cmake packaging/timebook-config-version.cmake
 aclocaldir = $(datadir)/aclocal
 dist_aclocal_DATA = m4/timebook.m4
 
@@ -22,9 +22,6 @@ EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 include lib/Makefile.inc
-include lib/fortran/Makefile.inc
-include lib/probe/Makefile.inc
-include lib/run/Makefile.inc
 include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc

@@ -61,8 +61,9 @@ AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
 
 AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
 
-AC_CONFIG_FILES([Makefile timebook.pc timebook-pmpi.pc timebook-probe.pc timebook-fortran.pc
-  cmake/timebook-config.cmake cmake/timebook-config-version.cmake
+AC_CONFIG_FILES([Makefile packaging/timebook.pc packaging/timebook-pmpi.pc
+  packaging/timebook-probe.pc packaging/timebook-fortran.pc
+  packaging/timebook-config.cmake packaging/timebook-config-version.cmake
   tests/settings.sh tests/build/settings.sh])
 AC_OUTPUT
 

@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "measure.h"
 #include "profile/core_sheets.h"
-#include "profile/files.h"
 #include "profile/json.h"
 
 #define PROFILE_PATH "bench-profile.json"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "record/counter.h"
+#include "os/counter.h"
 
 static volatile uint64_t sink;
 

@@ -144,6 +144,12 @@ TBK_API int tbk_start_as(tbk_account account);
  * A frame that is closed without any name is discarded. */
 TBK_API int tbk_stop(tbk_account account);
 
+/* tbk_start_as and tbk_stop for the account of this name, which is created if need be. The name is
+ * compared as text, so its buffer may be reused. Once a thread has used a name, it takes no lock
+ * for it. A name that tbk_account_named would refuse gives its error, and stands for TBK_NONE. */
+TBK_API int tbk_start_named(const char *name);
+TBK_API int tbk_stop_named(const char *name);
+
 /* tbk_stop and then tbk_start, on one clock read. It starts even if the stop gives an error. */
 TBK_API int tbk_lap(tbk_account account);
 

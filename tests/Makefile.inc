@@ -5,31 +5,32 @@ SH_LOG_DRIVER = $(T_LOG_DRIVER)
 T_LOG_COMPILER = $(srcdir)/tests/launch
 SH_LOG_COMPILER = $(T_LOG_COMPILER)
 
-test_programs = tests/core/accounts.t tests/core/clock.t tests/core/coroutines.t tests/core/files.t \
-  tests/core/frames.t tests/core/labels.t tests/core/meters.t tests/core/misuse.t \
-  tests/core/model.t tests/core/no_memory.t tests/core/off.t tests/core/openmp.t \
-  tests/core/paths.t tests/core/phases.t tests/core/racing.t tests/core/report.t \
-  tests/core/series.t tests/core/series_racing.t tests/core/stale_reading.t tests/core/stealing.t \
-  tests/core/threads.t tests/device/pool.t
+test_programs = tests/os/clock.t tests/record/accounts.t tests/record/frames.t \
+  tests/record/misuse.t tests/record/model.t tests/record/no_memory.t tests/record/off.t \
+  tests/record/openmp.t tests/record/paths.t tests/record/racing.t tests/record/sparse.t \
+  tests/record/stale_reading.t tests/record/threads.t tests/snapshot/labels.t \
+  tests/report/report.t tests/results/files.t
 if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
 endif
 if WITH_PMPI
-test_programs += tests/mpi/books.t tests/mpi/open_call.t tests/mpi/wrapped.t tests/mpi/wrapped_bytes.t \
-  tests/mpi/wrapped_threads.t
+test_programs += tests/adapters/pmpi/books.t tests/adapters/pmpi/open_call.t \
+  tests/adapters/pmpi/polls.t tests/adapters/pmpi/wrapped.t tests/adapters/pmpi/wrapped_bytes.t \
+  tests/adapters/pmpi/wrapped_threads.t
 endif
-test_scripts = tests/device/cuda.sh
+test_scripts =
 noinst_DATA = tests/settings.sh
 test_helpers =
 include tests/build/Makefile.inc
-include tests/probe/Makefile.inc
+include tests/features/Makefile.inc
+include tests/adapters/probe/Makefile.inc
 include tests/hardening/Makefile.inc
-include tests/run/Makefile.inc
+include tests/adapters/run/Makefile.inc
 include tests/scale/Makefile.inc
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
   tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
-include tests/page/Makefile.inc
+include tests/tool/page/Makefile.inc
 if WITH_MPI
 test_scripts += tests/tool/details.sh tests/tool/merge.sh tests/tool/series.sh
 test_helpers += tests/tool/detailed tests/tool/scenario tests/tool/throughput tests/tool/unplaced
@@ -43,9 +44,7 @@ endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
   tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
   tests/tool/version1_sheets.json \
-  tests/fuzz/reader.c tests/fuzz/seed.json
-EXTRA_DIST += tests/device/client.c tests/device/driver.c tests/device/driver.h \
-  tests/device/on_gpu.cu
+  tests/tool/fuzz/reader.c tests/tool/fuzz/seed.json
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh
 
 if HAVE_JANSSON
@@ -75,18 +74,19 @@ tests_libsupport_la_LIBADD = $(MPI_LIBS)
 endif
 
 wrapped_libraries = libtimebook-pmpi.la $(LDADD)
-tests_mpi_books_t_LDADD = $(wrapped_libraries)
-tests_mpi_open_call_t_LDADD = $(wrapped_libraries)
-tests_mpi_wrapped_t_LDADD = $(wrapped_libraries)
-tests_mpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
-tests_mpi_wrapped_threads_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_books_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_open_call_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_polls_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_wrapped_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_wrapped_threads_t_LDADD = $(wrapped_libraries)
 tests_tool_plain_LDADD = $(MPI_LIBS)
 
-tests_core_openmp_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+tests_record_openmp_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 
 failing_memory = tests/support/failing_memory.c tests/support/failing_memory.h
 failing_memory_flags = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
-tests_core_no_memory_t_SOURCES = tests/core/no_memory.c $(failing_memory)
-tests_core_no_memory_t_LDFLAGS = $(failing_memory_flags)
+tests_record_no_memory_t_SOURCES = tests/record/no_memory.c $(failing_memory)
+tests_record_no_memory_t_LDFLAGS = $(failing_memory_flags)
 tests_mpi_no_memory_t_SOURCES = tests/mpi/no_memory.c $(failing_memory)
 tests_mpi_no_memory_t_LDFLAGS = $(failing_memory_flags)

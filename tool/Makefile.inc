@@ -6,14 +6,14 @@ dist_man1_MANS = tool/timebook.1
 BUILT_SOURCES += tool/page/page.inc
 endif
 
-tool_timebook_CPPFLAGS = $(SOURCE_CPPFLAGS) $(JANSSON_CFLAGS) -DBINDIR='"$(bindir)"' \
-  -DLIBDIR='"$(libdir)"'
+tool_timebook_CPPFLAGS = $(SOURCE_CPPFLAGS) -iquote $(srcdir)/tool $(JANSSON_CFLAGS) \
+  -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'
 tool_timebook_CFLAGS = $(SOURCE_CFLAGS)
 tool_timebook_LDADD = lib/libprofile.la $(JANSSON_LIBS)
 $(tool_timebook_OBJECTS): tool/page/page.inc
-tool_timebook_SOURCES = tool/main.c $(timebook_sources)
+tool_timebook_SOURCES = $(tool_parts) $(tool_commands)
 if WITH_PROBE
-tool_timebook_SOURCES += lib/probe/symbols.c
+tool_timebook_SOURCES += lib/adapters/probe/symbols.c
 tool_timebook_CPPFLAGS += -DWITH_LIBDW $(LIBDW_CFLAGS)
 tool_timebook_LDADD += $(LIBDW_LIBS) -ldl
 endif
@@ -21,24 +21,29 @@ endif
 # `make fuzz` runs libFuzzer on the reader, and on all that works on what it read.
 FUZZ_CC = clang
 FUZZ_FLAGS = -max_total_time=60
-CLEANFILES += tests/fuzz/reader
+CLEANFILES += tests/tool/fuzz/reader
 .PHONY: fuzz
-fuzz: tool/page/page.inc
-	$(MKDIR_P) tests/fuzz/corpus
+fuzz: $(BUILT_SOURCES)
+	$(MKDIR_P) tests/tool/fuzz/corpus
 	$(FUZZ_CC) -g -O1 -fsanitize=fuzzer,address,undefined,float-cast-overflow \
-	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW -iquote $(srcdir)/tool \
-	  $(srcdir)/tests/fuzz/reader.c $(srcdir)/lib/profile/*.c $(srcdir)/lib/report/*.c \
-	  $$(ls $(srcdir)/tool/*.c | grep -v '_command.c$$\|/main.c$$') $(JANSSON_LIBS) -lm -o tests/fuzz/reader
-	cp $(srcdir)/tests/fuzz/seed.json $(srcdir)/tests/tool/version1_sheets.json tests/fuzz/corpus
-	tests/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
-	  tests/fuzz/corpus
+	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW \
+	  $$(for file in tests/tool/fuzz/reader.c $(viewer_sources) $(tool_parts); do \
+	       case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) \
+	  $(JANSSON_LIBS) -lm -o tests/tool/fuzz/reader
+	cp $(srcdir)/tests/tool/fuzz/seed.json $(srcdir)/tests/tool/version1_sheets.json tests/tool/fuzz/corpus
+	tests/tool/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+	  tests/tool/fuzz/corpus
 
-timebook_sources = \
-  tool/command.c tool/command.h tool/csv.c tool/csv.h tool/derived.c tool/derived.h tool/diff.c \
-  tool/diff.h tool/diff_command.c tool/export_command.c tool/fields.c tool/fields.h tool/html.c \
-  tool/html.h tool/html_command.c tool/matrix.c tool/matrix.h tool/merge_command.c tool/narrow.c \
-  tool/narrow.h tool/one_run.c tool/one_run.h tool/parts.c tool/parts.h tool/plot.h \
-  tool/rank_list.c tool/rank_list.h tool/read.c tool/read.h tool/read_schema.c tool/read_schema.h \
-  tool/report_command.c tool/run_command.c tool/scaling.c tool/scaling.h tool/scaling_command.c \
-  tool/series_plots.c tool/series_plots.h tool/significance.c tool/significance.h tool/stacks.c \
-  tool/stacks.h tool/status_command.c tool/whereabouts.c tool/whereabouts.h
+tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/matrix.c tool/compare/matrix.h \
+  tool/compare/scaling.c tool/compare/scaling.h tool/compare/significance.c \
+  tool/compare/significance.h tool/read/fields.c tool/read/fields.h tool/read/inputs.c \
+  tool/read/inputs.h tool/read/one_run.c tool/read/one_run.h tool/read/parts.c tool/read/parts.h \
+  tool/read/read.c tool/read/read.h tool/read/read_schema.c tool/read/read_schema.h \
+  tool/support/failure.c tool/support/failure.h tool/support/output.c tool/support/output.h \
+  tool/support/rank_list.c tool/support/rank_list.h tool/write/csv.c tool/write/csv.h \
+  tool/write/deliver.c tool/write/deliver.h tool/write/derived.c tool/write/derived.h \
+  tool/write/html.c tool/write/html.h tool/write/narrow.c tool/write/narrow.h tool/write/stacks.c \
+  tool/write/stacks.h tool/write/whereabouts.c tool/write/whereabouts.h
+tool_commands = tool/commands/command.c tool/commands/command.h tool/commands/diff.c \
+  tool/commands/export.c tool/commands/html.c tool/commands/main.c tool/commands/merge.c \
+  tool/commands/report.c tool/commands/run.c tool/commands/scaling.c tool/commands/status.c

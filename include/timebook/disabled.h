@@ -117,6 +117,16 @@ TBK_API int tbk_stop(tbk_account account TBK_UNUSED_)
     return 0;
 }
 
+TBK_API int tbk_start_named(const char *name TBK_UNUSED_)
+{
+    return 0;
+}
+
+TBK_API int tbk_stop_named(const char *name TBK_UNUSED_)
+{
+    return 0;
+}
+
 TBK_API int tbk_lap(tbk_account account TBK_UNUSED_)
 {
     return 0;

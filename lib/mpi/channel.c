@@ -75,6 +75,8 @@ static int attribute_key(void)
 /* MPI_Comm_dup would run the callbacks that copy the program's attributes. */
 static int copy_without_attributes(MPI_Comm comm, MPI_Comm *copy)
 {
+    if (!tbk_mpi_is_running()) /* MPICH 4.0's MPI_Comm_create crashes without MPI_Init */
+        return status_of(MPI(Comm_split)(comm, 0, 0, copy));
     MPI_Group group;
     if (MPI(Comm_group)(comm, &group) != MPI_SUCCESS)
         return TBK_ERR_MPI;

@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "mpi/binding.h"
-#include "profile/buffer.h"
 
 struct channel {
     MPI_Comm comm;

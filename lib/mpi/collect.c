@@ -2,20 +2,20 @@
 #include <errno.h>
 #include <timebook/mpi.h>
 
+#include "base/files.h"
 #include "mpi/guard.h"
 #include "mpi/reduce.h"
-#include "profile/core_sheets.h"
-#include "profile/detail_sheets.h"
-#include "profile/files.h"
+#include "profile/viewer.h"
 #include "record/accounts.h"
 #include "record/misuse.h"
-#include "record/snapshot.h"
 #include "results/results.h"
+#include "snapshot/latest.h"
+#include "snapshot/snapshot.h"
 
 /* Books are copied between this and opening the channel, so that they hold no wait for others. */
 static int prepare_channel(struct channel *channel, MPI_Comm comm)
 {
-    tbk_world_place(); /* for a local report after MPI_Finalize */
+    tbk_job_place(); /* for a local report after MPI_Finalize */
     int status = tbk_channel_prepare(channel, comm);
     return status == TBK_ERR_ARGUMENT ? tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE) : status;
 }
@@ -25,11 +25,14 @@ static struct profile *own_profile(const struct channel *channel)
     return tbk_snapshot((struct place){channel->rank, channel->size, false});
 }
 
-static void learn_accounts(const struct profile *profile, const struct schema *schema)
+static void learn_accounts(const struct profile *profile)
 {
-    const struct sheet *sheet = profile_sheet_of(profile, schema);
-    for (uint32_t row = 0; sheet && row < sheet->count; row++)
-        tbk_accounts_learn(profile_key(profile, sheet, row, 0));
+    for (uint32_t i = 0; i < profile->sheet_count; i++) {
+        const struct sheet *sheet = profile->sheets[i];
+        const struct known_sheet *known = tbk_known_sheet(sheet->schema.name);
+        for (uint32_t row = 0; known && known->lists_accounts && row < sheet->count; row++)
+            tbk_accounts_learn(profile_key(profile, sheet, row, 0));
+    }
 }
 
 /* The profile is NULL on error, and on ranks other than 0. */
@@ -55,13 +58,9 @@ int tbk_collect(MPI_Comm comm)
     struct profile *profile;
     bool widened = false;
     int status = collect(comm, &profile, &widened);
-    if (profile && widened) {
-        learn_accounts(profile, &tbk_accounts_schema);
-        learn_accounts(profile, &tbk_threads_schema);
-        learn_accounts(profile, &tbk_phases_schema);
-        learn_accounts(profile, &tbk_series_schema);
-    }
-    tbk_results_keep(status, profile);
+    if (profile && widened)
+        learn_accounts(profile);
+    tbk_latest_keep(status, profile);
     guard_leave(&guard);
     return status;
 }

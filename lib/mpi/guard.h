@@ -2,8 +2,8 @@
 #ifndef TBK_MPI_GUARD_H
 #define TBK_MPI_GUARD_H
 
-#include "profile/environment.h"
-#include "record/calls.h"
+#include "features/mpi_time/calls.h"
+#include "os/environment.h"
 
 struct guard {
     struct callers_environment callers;

@@ -7,11 +7,11 @@
 
 #include "mpi/guard.h"
 #include "mpi/reduce.h"
+#include "mpi/run_protocol.h"
 #include "mpi/speaker.h"
-#include "record/clock.h"
-#include "record/snapshot.h"
+#include "os/clock.h"
 #include "results/results.h"
-#include "run_protocol.h"
+#include "snapshot/snapshot.h"
 
 /* For ranks that speak early, and for the others. */
 enum { EARLY_PATIENCE_SECONDS = 10, LATE_PATIENCE_SECONDS = 300, LATE_LEAVING_SECONDS = 1 };
@@ -102,7 +102,7 @@ static const char *agree_on_path(const struct channel *channel, struct run_outpu
 
 static void report_over_ranks(MPI_Comm comm, struct run_output output)
 {
-    struct channel channel = {.rank = tbk_world_place().rank};
+    struct channel channel = {.rank = tbk_job_place().rank};
     struct profile *profile = NULL;
     int status = tbk_channel_prepare(&channel, comm);
     if (status == 0) {
@@ -173,7 +173,7 @@ void tbk_private_report_over_ranks(MPI_Comm comm, struct run_output output)
 void tbk_private_report_without_mpi(struct run_output output)
 {
     struct setting setting = enter_default_book();
-    struct errand errand = {output, tbk_world_place(), NULL, 0};
+    struct errand errand = {output, tbk_job_place(), NULL, 0};
     if (errand.place.rank != 0)
         errand.output.path = NULL;
     report_alone(&errand);
@@ -183,7 +183,7 @@ void tbk_private_report_without_mpi(struct run_output output)
 void tbk_private_report_leaving(const char *how, struct run_output output)
 {
     struct setting setting = enter_default_book();
-    struct errand errand = {output, tbk_world_place(), how, 0};
+    struct errand errand = {output, tbk_job_place(), how, 0};
     tbk_snapshot_look_around();
     if (!speaks_early(errand.place))
         sleep(LATE_LEAVING_SECONDS);
@@ -196,5 +196,5 @@ void tbk_private_report_leaving(const char *how, struct run_output output)
 
 int tbk_private_own_rank(void)
 {
-    return tbk_world_place().rank;
+    return tbk_job_place().rank;
 }

@@ -10,7 +10,10 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "base/index.h"
 
 /* The wait is less than the guard at exit allows a thread to stand still; see leaving.h. */
 enum { FILES_PER_TOPIC = 61, LOCK_ATTEMPTS = 150, MICROSECONDS_BETWEEN_ATTEMPTS = 10000 };
@@ -54,7 +57,7 @@ static bool wait_for_turn(int mark)
 
 static bool has_spoken(int mark, const char *job)
 {
-    struct run last;
+    struct job_identity last;
     struct stat status;
     ssize_t size = (ssize_t)strlen(job) + 1;
     return fstat(mark, &status) == 0 && tbk_is_since_start(status.st_mtim) &&
@@ -64,16 +67,16 @@ static bool has_spoken(int mark, const char *job)
 
 void tbk_speak_once_per_host(const char *topic, void (*speak)(const void *), const void *argument)
 {
-    struct run run;
-    tbk_world_describe(&run);
-    int mark = open_mark(topic, run.id);
+    struct job_identity job;
+    tbk_job_describe(&job);
+    int mark = open_mark(topic, job.id);
     if (mark < 0) {
         speak(argument);
         return;
     }
-    if (wait_for_turn(mark) && !has_spoken(mark, run.id)) {
+    if (wait_for_turn(mark) && !has_spoken(mark, job.id)) {
         speak(argument);
-        dprintf(mark, "%s%c", run.id, '\0');
+        dprintf(mark, "%s%c", job.id, '\0');
     }
     close(mark);
 }

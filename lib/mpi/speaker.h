@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <time.h>
 
-#include "record/world.h"
+#include "os/job_identity.h"
 
 /* Rank 0 and at most seven others, spread evenly. The rest should give them time to speak. */
 static inline bool speaks_early(struct place place)

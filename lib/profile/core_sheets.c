@@ -1,13 +1,5 @@
 #include "profile/core_sheets.h"
 
-#include <string.h>
-
-#include "profile/checkpoint_sheets.h"
-#include "profile/detail_sheets.h"
-#include "profile/mpi_sheets.h"
-#include "profile/probe_sheets.h"
-#include "profile/series_sheets.h"
-
 #define FIGURES                                                     \
     [FIGURE_CALLS] = {"calls", "", .kind = COLUMN_SPREAD},          \
     [FIGURE_SELF] = {"self", "s", .kind = COLUMN_SPREAD},           \
@@ -57,7 +49,9 @@ const struct schema tbk_overhead_schema = {
     .name = "overhead",
     .count_name = "ranks",
     .columns = {[OVERHEAD_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
-                [OVERHEAD_PER_CALL] = {"per_call", "s", .kind = COLUMN_SPREAD}},
+                [OVERHEAD_PER_CALL] = {"per_call", "s", .kind = COLUMN_SPREAD},
+                [OVERHEAD_COLD_SECONDS] = {"cold_seconds", "s", COLUMN_SPREAD, .sparse = true},
+                [OVERHEAD_COLD_PER_CALL] = {"cold_per_call", "s", COLUMN_SPREAD, .sparse = true}},
     .column_count = OVERHEAD_COLUMNS,
 };
 
@@ -75,39 +69,6 @@ const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
                                                  &tbk_overhead_schema,
                                                  &tbk_labels_schema,
                                                  NULL};
-
-static const struct schema *const optional_schemas[] = {&tbk_mpi_schema,
-                                                        &tbk_work_schema,
-                                                        &tbk_mpi_sizes_schema,
-                                                        &tbk_mpi_span_schema,
-                                                        &tbk_phases_schema,
-                                                        &tbk_meters_schema,
-                                                        &tbk_peak_memory_schema,
-                                                        &tbk_unknown_meters_schema,
-                                                        &tbk_series_schema,
-                                                        &tbk_bins_schema,
-                                                        &tbk_course_schema,
-                                                        &tbk_values_schema,
-                                                        &tbk_sampling_schema,
-                                                        &tbk_probes_schema,
-                                                        &tbk_leaves_schema,
-                                                        &tbk_functions_schema,
-                                                        &tbk_open_frames_schema,
-                                                        &tbk_checkpoint_troubles_schema,
-                                                        NULL};
-
-static const struct schema *schema_among(const struct schema *const *schemas, const char *name)
-{
-    while (*schemas && strcmp((*schemas)->name, name) != 0)
-        schemas++;
-    return *schemas;
-}
-
-const struct schema *tbk_known_schema(const char *name)
-{
-    const struct schema *core = schema_among(tbk_core_schemas, name);
-    return core ? core : schema_among(optional_schemas, name);
-}
 
 void tbk_profile_add_core_sheets(struct profile *profile)
 {

@@ -11,16 +11,19 @@
 enum { FIGURE_CALLS, FIGURE_SELF, FIGURE_INCLUSIVE, FIGURE_OPEN, FIGURE_COLUMNS };
 enum { ACCOUNT_SLOWEST = FIGURE_COLUMNS, ACCOUNT_SELF_BY_RANK, ACCOUNT_COLUMNS };
 enum { MISUSE_COUNT, MISUSE_FIRST_RANK, MISUSE_COLUMNS };
-enum { OVERHEAD_SECONDS, OVERHEAD_PER_CALL, OVERHEAD_COLUMNS };
+enum {
+    OVERHEAD_SECONDS,
+    OVERHEAD_PER_CALL,
+    OVERHEAD_COLD_SECONDS,
+    OVERHEAD_COLD_PER_CALL,
+    OVERHEAD_COLUMNS
+};
 
 extern const struct schema tbk_accounts_schema, tbk_paths_schema, tbk_threads_schema,
     tbk_misuse_schema, tbk_overhead_schema, tbk_labels_schema;
 
 /* All of them, and then NULL. */
 extern const struct schema *const tbk_core_schemas[];
-
-/* The schema of a sheet that this release writes, or NULL. */
-const struct schema *tbk_known_schema(const char *name);
 
 void tbk_profile_add_core_sheets(struct profile *profile);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "profile/index.h"
+#include "base/index.h"
 
 static void merge(struct hosts *into, const uint64_t *hashes, uint64_t count)
 {

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "profile/mpi_sheets.h"
-
 const char *const tbk_column_kind_names[COLUMN_KINDS] = {
     [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",          [COLUMN_SPREAD] = "spread",
     [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank",  [COLUMN_CALLS] = "calls",
@@ -331,18 +329,6 @@ static void write_run(struct buffer *out, const struct run *run)
     buffer_text(out, "}");
 }
 
-static void write_efficiency(struct buffer *out, const struct profile *profile)
-{
-    struct efficiency efficiency;
-    if (!tbk_profile_efficiency(profile, &efficiency))
-        return;
-    buffer_text(out, ",\n \"efficiency\": {");
-    number_field(out, "load_balance", efficiency.load_balance);
-    number_field(out, "communication", efficiency.communication);
-    number_field(out, "parallel", efficiency.parallel);
-    buffer_text(out, "}");
-}
-
 void tbk_json_profile(struct buffer *out, const struct profile *profile)
 {
     buffer_text(out, "{");
@@ -352,7 +338,7 @@ void tbk_json_profile(struct buffer *out, const struct profile *profile)
     flag_field(out, "cut", profile->cut);
     flag_field(out, "incomplete", profile->incomplete);
     write_run(out, &profile->run);
-    write_efficiency(out, profile);
+    tbk_json_analysis(out, profile);
     buffer_text(out, ",\n \"sheets\": {");
     for (uint32_t i = 0; i < profile->sheet_count; i++)
         write_schema(out, &profile->sheets[i]->schema);

@@ -2,9 +2,9 @@
 #ifndef TBK_PROFILE_JSON_H
 #define TBK_PROFILE_JSON_H
 
-#include "profile/buffer.h"
+#include "base/buffer.h"
+#include "base/spelling.h"
 #include "profile/profile.h"
-#include "profile/spelling.h"
 
 #define FORMAT_NAME "timebook"
 #define FORMAT_VERSION 1
@@ -13,6 +13,9 @@ extern const char *const tbk_column_kind_names[COLUMN_KINDS];
 
 /* These need the C locale. */
 void tbk_json_profile(struct buffer *out, const struct profile *profile);
+
+/* The fields that follow from the sheets, each after a comma. lib/analysis defines it. */
+void tbk_json_analysis(struct buffer *out, const struct profile *profile);
 
 /* With as few digits as read back to the same double. */
 void tbk_json_number(struct buffer *out, double value);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/buffer.h"
+#include "base/buffer.h"
 
 struct profile *tbk_profile_create(void)
 {

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/names.h"
 #include "profile/hosts.h"
-#include "profile/names.h"
 #include "profile/schema.h"
 
 #define NO_ROW NO_ITEM

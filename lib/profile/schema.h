@@ -76,6 +76,13 @@ static inline double spread_average(const struct spread *spread, double count)
     return average < spread->min ? spread->min : average > spread->max ? spread->max : average;
 }
 
+/* What balancing would take off the slowest rank. Ranks without the row count too. */
+static inline double imbalance_of(const struct spread *spread, double ranks)
+{
+    double imbalance = spread->max - spread->sum / ranks;
+    return imbalance > 1e-12 * spread->max ? imbalance : 0; /* less is rounding */
+}
+
 /* 0 where there is none. */
 static inline double quotient_of(double dividend, double divisor)
 {

@@ -3,7 +3,7 @@
 #ifndef TBK_PROFILE_WIRE_H
 #define TBK_PROFILE_WIRE_H
 
-#include "profile/buffer.h"
+#include "base/buffer.h"
 #include "profile/profile.h"
 
 void tbk_outline_write(struct buffer *out, const struct profile *profile);

@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "private.h"
-#include "profile/names.h"
-#include "record/busy.h"
-#include "record/locks.h"
-#include "record/misuse.h"
+#include "base/names.h"
+#include "os/busy.h"
+#include "os/locks.h"
 
 enum { MAX_LEARNT_ACCOUNTS = ACCOUNT_LIMIT - FIRST_NAMED_ACCOUNT - MAX_NAMED_ACCOUNTS - 64 };
 
@@ -35,7 +33,6 @@ static struct names names;
 static uint16_t account_of_name[ACCOUNT_LIMIT];
 static struct {
     const char *name; /* read without the lock, since any other lock may be held */
-    int place;
     bool only_learnt;
 } table[ACCOUNT_LIMIT];
 static tbk_account declared_end = TBK_FIRST_USER, named_end = FIRST_NAMED_ACCOUNT;
@@ -98,23 +95,9 @@ static int find_or_create(const char *name, enum origin origin, tbk_account *acc
     return status;
 }
 
-static int check_name(const char *name)
+int tbk_accounts_named(const char *name, tbk_account *account)
 {
-    if (!name || name[0] == '\0')
-        return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
-    if (strnlen(name, TBK_MAX_NAME + 1) > TBK_MAX_NAME)
-        return tbk_misuse(MISUSE_LONG_NAME, TBK_NONE);
-    return 0;
-}
-
-tbk_account tbk_account_named(const char *name)
-{
-    if (is_reentered())
-        return TBK_NONE;
-    tbk_account account = TBK_NONE;
-    if (check_name(name) == 0 && find_or_create(name, BY_PROGRAM, &account) == TBK_ERR_LIMIT)
-        tbk_misuse(MISUSE_TOO_MANY, TBK_NONE);
-    return account;
+    return find_or_create(name, BY_PROGRAM, account);
 }
 
 tbk_account tbk_accounts_internal(const char *name)
@@ -160,20 +143,13 @@ static int declare(tbk_account account, const char *name)
     return status;
 }
 
-int tbk_declare(tbk_account account, const char *name)
+int tbk_accounts_declare(tbk_account account, const char *name, tbk_account *holder)
 {
-    if (is_reentered())
-        return TBK_ERR_STATE;
-    int status = check_name(name);
-    if (status != 0)
-        return status;
-    if (account < TBK_FIRST_USER || account >= FIRST_NAMED_ACCOUNT)
-        return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
     tbk_lock(LOCK_ACCOUNTS);
-    status = declare(account, name);
-    tbk_account holder = table[account].name ? account : find(name);
+    int status = declare(account, name);
+    *holder = table[account].name ? account : find(name);
     tbk_unlock(LOCK_ACCOUNTS);
-    return status == TBK_ERR_CLASH ? tbk_misuse(MISUSE_CLASH, holder) : status;
+    return status;
 }
 
 bool tbk_accounts_claim(tbk_account account)
@@ -183,19 +159,6 @@ bool tbk_accounts_claim(tbk_account account)
     if (exists)
         table[account].only_learnt = false;
     tbk_unlock(LOCK_ACCOUNTS);
-    return exists;
-}
-
-int tbk_accounts_place(tbk_account account)
-{
-    return __atomic_load_n(&table[account].place, __ATOMIC_RELAXED);
-}
-
-bool tbk_accounts_set_place(tbk_account account, int place)
-{
-    bool exists = tbk_accounts_claim(account);
-    if (exists)
-        __atomic_store_n(&table[account].place, place, __ATOMIC_RELAXED);
     return exists;
 }
 

@@ -1,7 +1,7 @@
 #include "record/book_lock.h"
 
-#include "record/clock.h"
-#include "record/locks.h"
+#include "os/clock.h"
+#include "os/locks.h"
 
 /* Written under LOCK_BOOK. */
 static uint64_t orders_given, programs_reading;

@@ -1,11 +1,10 @@
 /* Books other than the default one. */
 #include <stdlib.h>
 
+#include "os/locks.h"
 #include "record/book_lock.h"
-#include "record/lanes.h"
-#include "record/locks.h"
-#include "record/meters.h"
 #include "record/misuse.h"
+#include "record/thread_books.h"
 
 tbk_book *tbk_book_create(const char *name)
 {
@@ -30,15 +29,16 @@ tbk_book *tbk_book_create(const char *name)
     return book;
 }
 
-/* A thread always has a lane in the default book to go back to. */
+/* A thread always has a thread_book in the default book to go back to. */
 static int use(struct tbk_book *book)
 {
-    struct lane *lane = tbk_own_lane(&tbk_default_book) ? tbk_own_lane(book) : NULL;
-    if (!lane)
+    struct thread_book *thread_book =
+        tbk_own_thread_book(&tbk_default_book) ? tbk_own_thread_book(book) : NULL;
+    if (!thread_book)
         return TBK_ERR_MEMORY;
     current_book()->threads -= current_book() != &tbk_default_book;
     book->threads += book != &tbk_default_book;
-    tbk_current_stack = lane->running;
+    set_current_stack(thread_book->running);
     return 0;
 }
 
@@ -51,8 +51,7 @@ int tbk_use_book(tbk_book *book, tbk_book **previous)
     tbk_lock_books();
     int status = use(book ? book : &tbk_default_book);
     tbk_unlock(LOCK_BOOK);
-    if (tbk_current_stack && tbk_current_stack->readings_valid != meters_count())
-        tbk_catch_up_meters();
+    tbk_catch_up_readings();
     return status;
 }
 
@@ -64,7 +63,7 @@ int tbk_book_destroy(tbk_book *book)
         return TBK_ERR_STATE;
     tbk_lock(LOCK_BOOK);
     bool is_current = current_book() == book;
-    if (book->threads > is_current || book->coroutines > 0) {
+    if (book->threads > is_current || book->holds > 0) {
         tbk_unlock(LOCK_BOOK);
         return TBK_ERR_STATE;
     }
@@ -73,11 +72,11 @@ int tbk_book_destroy(tbk_book *book)
     *book->link = book->next;
     if (book->next)
         book->next->link = book->link;
-    while (book->spare_lane.next_in_book)
-        tbk_lane_destroy(book->spare_lane.next_in_book);
-    tbk_lanes_forget_past(book);
+    while (book->spare.next_in_book)
+        tbk_thread_book_destroy(book->spare.next_in_book);
     tbk_unlock(LOCK_BOOK);
-    tbk_series_release(&book->series);
+    EACH_RECORDER(releases_book, (book));
+    tbk_profile_destroy(book->ended_threads);
     tbk_tree_release(&book->misuse);
     tbk_profile_release(book->latest.profile);
     free(book);

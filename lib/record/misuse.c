@@ -4,14 +4,12 @@
 #include <string.h>
 #include <sys/uio.h>
 
+#include "os/locks.h"
 #include "profile/core_sheets.h"
+#include "record/accounts.h"
 #include "record/book.h"
-#include "record/locks.h"
 
-static const struct {
-    const char *name;
-    int code;
-} kinds[] = {
+static const struct misuse_kind kinds[] = {
     [MISUSE_NO_START] = {"stop without start", TBK_ERR_NO_START},
     [MISUSE_INVALID_ACCOUNT] = {"invalid account", TBK_ERR_ACCOUNT},
     [MISUSE_BAD_ARGUMENT] = {"bad argument", TBK_ERR_ARGUMENT},
@@ -22,9 +20,6 @@ static const struct {
     [MISUSE_CLASH] = {"declaration clash", TBK_ERR_CLASH},
     [MISUSE_LONG_NAME] = {"name too long", TBK_ERR_LIMIT},
     [MISUSE_TOO_MANY] = {"too many accounts", TBK_ERR_LIMIT},
-    [MISUSE_BAD_SWITCH] = {"coroutine in use", TBK_ERR_STATE},
-    [MISUSE_TOO_MANY_VALUES] = {"too many values", TBK_ERR_LIMIT},
-    [MISUSE_UNDECLARED_VALUE] = {"undeclared value", TBK_ERR_ARGUMENT},
 };
 
 /* A book's misuse is a tree of two levels, kinds and then accounts, whose calls are the counts. All
@@ -44,11 +39,25 @@ static const char *name_of(uint32_t label)
     return label == LABEL_NONE ? "(none)" : name ? name : "(invalid)";
 }
 
-static void count(tbk_book *book, enum misuse kind, tbk_account account, bool more)
+/* Under LOCK_MISUSE: the kinds that have occurred, by their labels. */
+enum { MAX_KINDS = 64 };
+static const struct misuse_kind *occurred[MAX_KINDS];
+
+static uint32_t label_of_kind(const struct misuse_kind *kind)
+{
+    uint32_t label = 0;
+    while (occurred[label] && occurred[label] != kind)
+        label++;
+    if (!occurred[label])
+        occurred[label] = kind;
+    return label;
+}
+
+static void count(tbk_book *book, const struct misuse_kind *kind, tbk_account account, bool more)
 {
     uint32_t label = label_of(account);
     tbk_lock(LOCK_MISUSE);
-    uint32_t parent = tbk_tree_child(&book->misuse, TREE_ROOT, kind, MAX_PATHS);
+    uint32_t parent = tbk_tree_child(&book->misuse, TREE_ROOT, label_of_kind(kind), MAX_PATHS);
     uint32_t index = tbk_tree_child(&book->misuse, parent, label, MAX_PATHS);
     if (index == TREE_CUT)
         book->misuse_lost = true;
@@ -66,37 +75,47 @@ static struct iovec piece(const char *text)
 
 /* Not through stdio. A lock is held, which the holder of the stream may be waiting for; and fprintf
  * takes over 8 KiB of stack for a stream without a buffer. */
-NEVER_INLINE void abort_for(enum misuse kind, tbk_account account)
+NEVER_INLINE void abort_for(const struct misuse_kind *kind, tbk_account account)
 {
     char ending[64];
     snprintf(ending, sizeof ending, " (number %d); aborting for TIMEBOOK_STRICT\n", account);
-    struct iovec line[] = {piece("timebook: "), piece(kinds[kind].name), piece(": account "),
+    struct iovec line[] = {piece("timebook: "), piece(kind->name), piece(": account "),
                            piece(name_of(label_of(account))), piece(ending)};
     (void)!writev(fileno(stderr), line, sizeof line / sizeof *line);
     abort();
 }
 
+static int note_misuse(tbk_book *book, const struct misuse_kind *kind, tbk_account account)
+{
+    if (!book_is_timing(book))
+        return kind->code;
+    if (SHARED_GET(tbk_process.strict))
+        abort_for(kind, account);
+    count(book, kind, account, true);
+    return kind->code;
+}
+
 int tbk_misuse(enum misuse kind, tbk_account account)
 {
-    return tbk_misuse_in(current_book(), kind, account);
+    return note_misuse(current_book(), &kinds[kind], account);
+}
+
+int tbk_misuse_of_kind(const struct misuse_kind *kind, tbk_account account)
+{
+    return note_misuse(current_book(), kind, account);
 }
 
 int tbk_misuse_in(tbk_book *book, enum misuse kind, tbk_account account)
 {
-    if (!book_is_timing(book))
-        return kinds[kind].code;
-    if (SHARED_GET(tbk_process.strict))
-        abort_for(kind, account);
-    count(book, kind, account, true);
-    return kinds[kind].code;
+    return note_misuse(book, &kinds[kind], account);
 }
 
 void tbk_misuse_amend(enum misuse old_kind, tbk_account old_account, enum misuse kind,
                       tbk_account account)
 {
     if (book_is_timing(current_book())) {
-        count(current_book(), old_kind, old_account, false);
-        count(current_book(), kind, account, true);
+        count(current_book(), &kinds[old_kind], old_account, false);
+        count(current_book(), &kinds[kind], account, true);
     }
 }
 
@@ -121,7 +140,7 @@ void tbk_misuse_snapshot(struct profile *profile, const tbk_book *book)
         const struct node *node = &copy.nodes[index];
         if (node->calls == 0)
             continue;
-        const char *keys[] = {kinds[tag_label(copy.nodes[node->parent].tag)].name,
+        const char *keys[] = {occurred[tag_label(copy.nodes[node->parent].tag)]->name,
                               name_of(tag_label(node->tag))};
         struct row row = tbk_profile_own_row(profile, sheet, NO_ROW, keys);
         tbk_row_set(row, MISUSE_COUNT, (double)node->calls);

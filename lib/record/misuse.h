@@ -8,7 +8,7 @@
 #include "profile/profile.h"
 
 enum misuse {
-    MISUSE_NO_START = 1,
+    MISUSE_NO_START,
     MISUSE_INVALID_ACCOUNT,
     MISUSE_BAD_ARGUMENT,
     MISUSE_MISSED_STOP,
@@ -17,14 +17,18 @@ enum misuse {
     MISUSE_TOO_DEEP,
     MISUSE_CLASH,
     MISUSE_LONG_NAME,
-    MISUSE_TOO_MANY,
-    MISUSE_BAD_SWITCH,
-    MISUSE_TOO_MANY_VALUES,
-    MISUSE_UNDECLARED_VALUE
+    MISUSE_TOO_MANY
+};
+
+/* A feature may define more kinds, as static constants. */
+struct misuse_kind {
+    const char *name;
+    int code;
 };
 
 /* Gives the kind's error code. While timing is on it counts the mistake, or aborts if strict. */
 int tbk_misuse(enum misuse kind, tbk_account account);
+int tbk_misuse_of_kind(const struct misuse_kind *kind, tbk_account account);
 int tbk_misuse_in(tbk_book *book, enum misuse kind, tbk_account account);
 
 /* Moves one count to another row, when a later call shows what a mistake really was. */

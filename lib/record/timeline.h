@@ -3,7 +3,7 @@
 #ifndef TBK_RECORD_TIMELINE_H
 #define TBK_RECORD_TIMELINE_H
 
-#include "record/ledger.h"
+#include "ledger/ledger.h"
 
 /* Only its owner writes a stack. So a halt or a reset is an order, left for the owner to follow at
  * its next call, and followed by a snapshot on its copy. Times are the book's. */

@@ -1,7 +1,7 @@
 /* The tables of accounts: the timing threads', and all threads'. */
 #include <stdlib.h>
 
-#include "report/sections.h"
+#include "report/core_sections.h"
 
 enum {
     USERS,

@@ -1,7 +1,7 @@
 /* The end of the report: how far its figures can be trusted. */
 #include <stdlib.h>
 
-#include "report/sections.h"
+#include "report/core_sections.h"
 
 enum { MISUSE_ROWS_SHOWN = 20, HOSTS_SHOWN = 6, ROWS_WITH_HOSTS = 50 };
 
@@ -14,20 +14,33 @@ static bool has_open_frames(const struct profile *profile, const struct schema *
     return false;
 }
 
+/* A file from before the cold figures has zeros there. */
+static const char *timing_cost(const struct report *report, const struct sheet *overhead)
+{
+    struct document *document = report->document;
+    double warm = report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum),
+           cold = report_share(report, sheet_spread(overhead, 0, OVERHEAD_COLD_SECONDS)->sum);
+    const char *cost = tbk_document_text(
+        document, "Timing cost about %s per call, %s per rank: %s of the run.",
+        tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_PER_CALL)).text,
+        tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_SECONDS)).text,
+        tbk_format(FORMAT_PERCENT, warm).text);
+    if (cold <= 1.1 * warm)
+        return cost;
+    return tbk_document_text(
+        document,
+        "%s Where your code empties the caches between calls, it is about %s per call: at most %s "
+        "of the run.",
+        cost, tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_COLD_PER_CALL)).text,
+        tbk_format(FORMAT_PERCENT, cold).text);
+}
+
 static void add_clock(const struct report *report)
 {
     struct document *document = report->document;
     const char *clock = report->profile->run.clock;
     const struct sheet *overhead = profile_sheet_of(report->profile, &tbk_overhead_schema);
-    const char *cost = "";
-    if (overhead->count > 0)
-        cost = tbk_document_text(
-            document, "Timing cost about %s per call, %s per rank: %s of the run.",
-            tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_PER_CALL)).text,
-            tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_SECONDS)).text,
-            tbk_format(FORMAT_PERCENT,
-                       report_share(report, sheet_spread(overhead, 0, OVERHEAD_SECONDS)->sum))
-                .text);
+    const char *cost = overhead->count > 0 ? timing_cost(report, overhead) : "";
     if (clock[0] != '\0' || cost[0] != '\0')
         tbk_document_paragraph(
             document, TONE_QUIET,

@@ -1,8 +1,8 @@
 /* The call tree. Rows keep the order of their first use, so that two runs' trees line up. */
 #include <stdlib.h>
 
-#include "profile/family.h"
-#include "report/sections.h"
+#include "profile/tree_links.h"
+#include "report/core_sections.h"
 
 enum {
     RANKS,
@@ -21,7 +21,7 @@ enum {
 struct walk {
     const struct report *report;
     const struct sheet *sheet;
-    struct family *family;
+    struct tree_links *links;
     bool *wanted;
     struct block *table;
 };
@@ -60,7 +60,7 @@ static void add_path(const struct walk *walk, uint32_t index)
         return;
     const struct spread *inclusive = sheet_spread(sheet, index, FIGURE_INCLUSIVE);
     double calls = sheet_spread(sheet, index, FIGURE_CALLS)->sum;
-    row->depth = walk->family[index].depth;
+    row->depth = walk->links[index].depth;
     row->open = sheet_number(sheet, index, FIGURE_OPEN) > 0;
     row_put(row, RANKS, sheet_count(sheet, index));
     row_put(row, CALLS, sheet_average(sheet, index, FIGURE_CALLS));
@@ -85,16 +85,16 @@ static void add_children(const struct walk *walk, uint32_t parent, uint32_t dept
 {
     if (walk->report->view->depth > 0 && depth >= walk->report->view->depth)
         return;
-    const struct family *family = walk->family;
+    const struct tree_links *links = walk->links;
     uint32_t small = 0;
     double small_seconds = 0;
-    for (uint32_t row = family[parent].first_child; row != NO_ROW; row = family[row].next_sibling) {
+    for (uint32_t row = links[parent].first_child; row != NO_ROW; row = links[row].next_sibling) {
         if (is_small(walk, row)) {
             small++;
             small_seconds += sheet_spread(walk->sheet, row, FIGURE_INCLUSIVE)->sum;
         }
     }
-    for (uint32_t row = family[parent].first_child; row != NO_ROW; row = family[row].next_sibling) {
+    for (uint32_t row = links[parent].first_child; row != NO_ROW; row = links[row].next_sibling) {
         if (walk->wanted[row] && (small < 2 || !is_small(walk, row))) {
             add_path(walk, row);
             add_children(walk, row, depth + 1);
@@ -112,12 +112,12 @@ void tbk_report_paths(const struct report *report)
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_paths_schema);
     if (!tbk_sheet_nests(sheet))
         return;
-    struct walk walk = {report, sheet, tbk_family_of(sheet), tbk_report_wanted(report, sheet),
+    struct walk walk = {report, sheet, tbk_tree_links_of(sheet), tbk_report_wanted(report, sheet),
                         add_table(report)};
-    if (walk.family && walk.wanted)
+    if (walk.links && walk.wanted)
         add_children(&walk, sheet->count, 0);
     else
         report->document->failed = true;
-    free(walk.family);
+    free(walk.links);
     free(walk.wanted);
 }

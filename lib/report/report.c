@@ -1,17 +1,10 @@
 #include "report/report.h"
 
-#include "profile/checkpoint_sheets.h"
-#include "profile/probe_sheets.h"
-#include "report/sections.h"
-#include "report/text.h"
+#include "document/text.h"
+#include "profile/viewer.h"
+#include "report/core_sections.h"
 
 enum { LABELS_SHOWN = 32 };
-
-static const char *counted(struct document *document, int count, const char *thing)
-{
-    return tbk_document_text(document, "%s %s%s", tbk_format(FORMAT_COUNT, count).text, thing,
-                             count == 1 ? "" : "s");
-}
 
 static const char *where_it_ran(struct document *document, const struct profile *profile)
 {
@@ -21,7 +14,7 @@ static const char *where_it_ran(struct document *document, const struct profile 
     if (run->local)
         return tbk_document_text(document, "rank %d of %d on %s", run->rank, run->world_size,
                                  run->host);
-    const char *ranks = counted(document, run->world_size, "rank");
+    const char *ranks = tbk_counted(document, run->world_size, "rank");
     if (run->size_is_unknown)
         ranks = tbk_document_text(document, "at least %s", ranks);
     if (profile->ranks != run->world_size)
@@ -31,7 +24,7 @@ static const char *where_it_ran(struct document *document, const struct profile 
         return ranks;
     return tbk_document_text(document, "%s on %s%s", ranks,
                              run->hosts >= (int)HOSTS_KEPT ? "about " : "",
-                             counted(document, run->hosts, "host"));
+                             tbk_counted(document, run->hosts, "host"));
 }
 
 const char *tbk_report_title(struct document *document, const struct profile *profile)
@@ -60,25 +53,36 @@ static void add_facts(const struct report *report)
                           tbk_document_text(report->document, "%u", labels->count - shown));
 }
 
+static bool has_recorded(const struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->sheet_count; i++) {
+        const struct known_sheet *known = tbk_known_sheet(profile->sheets[i]->schema.name);
+        if (known && known->needs_no_timing)
+            return true;
+    }
+    return profile_sheet_of(profile, &tbk_accounts_schema)->count > 0;
+}
+
+static const char *why_incomplete(const struct profile *profile)
+{
+    const char *why = NULL;
+    for (const struct viewer *const *viewer = tbk_viewers; *viewer && !why; viewer++)
+        why = (*viewer)->explains_incomplete ? (*viewer)->explains_incomplete(profile) : NULL;
+    return why ? why : "some figures are missing.";
+}
+
 static void add_warnings(const struct report *report)
 {
-    const struct profile *profile = report->profile;
-    if (profile->incomplete)
-        tbk_document_paragraph(report->document, TONE_BAD,
-                               profile_sheet_of(profile, &tbk_open_frames_schema)
-                                   ? "The profile is incomplete: it holds each rank's last "
-                                     "checkpoint. If the job hung, the verdict takes the hang for "
-                                     "work or waiting; see what was still open, or timebook status."
-                                   : "The profile is incomplete: some figures are missing.");
-    const struct sheet *troubles = profile_sheet_of(profile, &tbk_checkpoint_troubles_schema);
-    for (uint32_t row = 0; troubles && row < troubles->count; row++)
-        tbk_document_paragraph(
-            report->document, TONE_BAD,
-            tbk_document_text(
-                report->document, "Checkpoints: %s (on %s, first on rank %.0f).",
-                profile_key(profile, troubles, row, 0),
-                counted(report->document, (int)fmin(sheet_count(troubles, row), INT32_MAX), "rank"),
-                sheet_number(troubles, row, TROUBLE_FIRST_RANK)));
+    struct document *document = report->document;
+    if (!has_recorded(report->profile))
+        tbk_document_paragraph(document, TONE_PLAIN,
+                               "Nothing was recorded: tbk_start_timing was not called, or "
+                               "TIMEBOOK_OFF is set.");
+    if (report->profile->incomplete)
+        tbk_document_paragraph(document, TONE_BAD,
+                               tbk_document_text(document, "The profile is incomplete: %s",
+                                                 why_incomplete(report->profile)));
+    EACH_VIEWER(warns, (report));
 }
 
 void tbk_report_build(struct document *document, const struct profile *profile,
@@ -89,24 +93,15 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     if (view->root)
         document->title = tbk_document_text(document, "%s within %s", document->title, view->root);
     add_facts(&report);
-    if (profile_sheet_of(profile, &tbk_accounts_schema)->count == 0 &&
-        !profile_sheet_of(profile, &tbk_sampling_schema))
-        tbk_document_paragraph(document, TONE_PLAIN,
-                               "Nothing was recorded: tbk_start_timing was not called, or "
-                               "TIMEBOOK_OFF is set.");
     add_warnings(&report);
-    tbk_report_verdict(&report);
-    tbk_report_open_frames(&report);
+    tbk_report_opening(&report);
+    EACH_VIEWER(leads, (&report));
     tbk_report_accounts(&report);
     tbk_report_paths(&report);
-    tbk_report_mpi(&report);
     tbk_report_threads(&report);
-    tbk_report_probes(&report);
-    tbk_report_series(&report);
-    tbk_report_phases(&report);
-    tbk_report_meters(&report);
+    EACH_VIEWER(adds_sections, (&report));
     for (uint32_t i = 0; i < profile->sheet_count; i++)
-        if (!tbk_known_schema(profile->sheets[i]->schema.name))
+        if (!tbk_known_sheet(profile->sheets[i]->schema.name))
             tbk_report_any_sheet(&report, profile->sheets[i]);
     tbk_report_misuse(&report);
     tbk_report_footer(&report);

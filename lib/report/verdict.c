@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "analysis/losses.h"
+#include "features/mpi_time/sheets.h"
 #include "profile/core_sheets.h"
-#include "profile/mpi_sheets.h"
-#include "report/losses.h"
 
 /* The least shares of the run that are worth a sentence. */
 #define WAITING_SHARE 0.10

@@ -3,8 +3,8 @@
 #ifndef TBK_REPORT_VERDICT_H
 #define TBK_REPORT_VERDICT_H
 
+#include "document/document.h"
 #include "profile/profile.h"
-#include "report/document.h"
 
 enum { MAX_FINDINGS = 3 };
 

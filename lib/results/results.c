@@ -2,47 +2,22 @@
 
 #include <errno.h>
 
-#include "profile/environment.h"
-#include "profile/files.h"
+#include "base/files.h"
+#include "os/environment.h"
 #include "profile/json.h"
-#include "record/book.h"
-#include "record/locks.h"
 #include "record/misuse.h"
-#include "record/snapshot.h"
 #include "report/report.h"
+#include "snapshot/latest.h"
+#include "snapshot/snapshot.h"
 
 enum source { OWN_BOOKS, LATEST_COLLECT };
 
-void tbk_results_keep(int status, struct profile *profile)
-{
-    tbk_lock(LOCK_RESULTS);
-    struct tbk_book *book = current_book();
-    struct profile *earlier = book->latest.profile;
-    book->latest = (struct outcome){true, SHARED_GET(book->resets), status, profile};
-    tbk_unlock(LOCK_RESULTS);
-    tbk_profile_release(earlier);
-}
-
-/* The profile counts its users, so that no lock is held while it is written. */
 static int acquire(enum source source, struct profile **profile)
 {
-    tbk_lock(LOCK_RESULTS);
-    struct outcome outcome = current_book()->latest;
-    bool collected = source == LATEST_COLLECT && outcome.exists &&
-                     outcome.resets == SHARED_GET(current_book()->resets);
-    if (collected && outcome.profile)
-        __atomic_fetch_add(&outcome.profile->users, 1, __ATOMIC_RELAXED);
-    tbk_unlock(LOCK_RESULTS);
-
-    *profile = collected ? outcome.profile : tbk_snapshot(tbk_world_place());
-    if (*profile)
-        return 0;
-    return !collected ? TBK_ERR_MEMORY : outcome.status != 0 ? outcome.status : TBK_ERR_NOT_ROOT;
-}
-
-int tbk_results_latest(struct profile **profile)
-{
-    return acquire(LATEST_COLLECT, profile);
+    if (source == LATEST_COLLECT)
+        return tbk_latest_profile(profile);
+    *profile = tbk_snapshot(tbk_job_place());
+    return *profile ? 0 : TBK_ERR_MEMORY;
 }
 
 int tbk_results_local_text(struct buffer *out, int rank, int size)
@@ -70,7 +45,7 @@ int tbk_results_write(const struct profile *profile, FILE *stream, const char *p
 
 void tbk_results_print_uncollected(FILE *out)
 {
-    struct place place = tbk_world_place();
+    struct place place = tbk_job_place();
     if (place.rank != 0)
         return;
     struct buffer text = {0};

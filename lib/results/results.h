@@ -1,17 +1,11 @@
-/* The outcome of the latest collect, and the calls that print, save and query it. */
+/* The calls that print, save and query a profile. */
 #ifndef TBK_RESULTS_RESULTS_H
 #define TBK_RESULTS_RESULTS_H
 
 #include <timebook.h>
 
-#include "profile/buffer.h"
+#include "base/buffer.h"
 #include "profile/profile.h"
-
-/* Keeps a collect's outcome: its error; or the profile, which is NULL on ranks other than 0. */
-void tbk_results_keep(int status, struct profile *profile);
-
-/* The profile that queries use, to be released; or NULL and an error. */
-int tbk_results_latest(struct profile **profile);
 
 /* The error of a query, if its arguments are bad. */
 int tbk_results_check_query(tbk_account account, tbk_figure figure, const tbk_spread *out);

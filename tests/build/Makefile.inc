@@ -1,5 +1,6 @@
 test_scripts += tests/build/aarch64.sh tests/build/configure.sh tests/build/docs.sh \
-  tests/build/examples.sh tests/build/headers.sh tests/build/interface.sh tests/build/variants.sh
+  tests/build/examples.sh tests/build/headers.sh tests/build/interface.sh tests/build/layers.sh \
+  tests/build/variants.sh
 noinst_DATA += tests/build/settings.sh
 EXTRA_DIST += tests/build/client.c tests/build/clients.sh tests/build/common.sh \
   tests/build/from_scratch.sh tests/build/prelude.c tests/build/prelude.f90 \
@@ -7,7 +8,7 @@ EXTRA_DIST += tests/build/client.c tests/build/clients.sh tests/build/common.sh 
   tests/build/clients/job.cpp tests/build/clients/job.F90 tests/build/clients/plugin.c \
   tests/build/clients/pkg_config/CMakeLists.txt
 EXTRA_DIST += tests/abi/constants
-include tests/fortran/Makefile.inc
+include tests/adapters/fortran/Makefile.inc
 
 if WITH_CXX
 test_programs += tests/build/scopes.t

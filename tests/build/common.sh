@@ -1,7 +1,9 @@
 # For tests that compile programs. They work in $scratch, where no compiler meets the build's files.
 # shellcheck shell=sh disable=SC2034
+# shellcheck source=tests/settings.sh.in
+. ./tests/settings.sh
 # shellcheck source=tests/support/tap.sh
-. "$(dirname "$0")/../support/tap.sh"
+. "$source_dir/tests/support/tap.sh"
 # shellcheck source=tests/build/settings.sh.in
 . ./tests/build/settings.sh
 

@@ -33,7 +33,7 @@ docs_name_only_what_exists() {
 }
 
 variables_are_documented() {
-    cat "$source_dir"/lib/*/*.c | grep -oE '"TIMEBOOK_[A-Z_]*"' | tr -d '"' | sort -u >"$scratch/read"
+    grep -rhoE --include='*.c' '"TIMEBOOK_[A-Z_]*"' "$source_dir/lib" | tr -d '"' | sort -u >"$scratch/read"
     for page in guide.md timebook.3; do
         grep -oE 'TIMEBOOK_[A-Z_]*' "$source_dir/docs/$page" | sort -u | comm -23 "$scratch/read" - | diff /dev/null - || return 1
     done
@@ -77,7 +77,7 @@ check 'the exports are the calls of the headers' exports_match libtimebook \
 [ "$with_probe" != yes ] ||
     check 'also those of libtimebook-probe' exports_match libtimebook-probe "$source_dir/include/timebook/probe.h"
 check 'TBK_VERSION is that of the package' \
-    grep "^#define TBK_VERSION $(awk -F'[ .]' '/^Version:/ { print $2 * 10000 + $3 * 100 + $4 }' timebook.pc)\$" "$source_dir/include/timebook.h"
+    grep "^#define TBK_VERSION $(awk -F'[ .]' '/^Version:/ { print $2 * 10000 + $3 * 100 + $4 }' packaging/timebook.pc)\$" "$source_dir/include/timebook.h"
 check 'the man page lists them all' manual_lists_the_calls
 check 'the docs name nothing else' docs_name_only_what_exists
 check 'every variable of the environment is in both references' variables_are_documented

@@ -1,18 +1,14 @@
 test_programs += tests/hardening/bystanders.t tests/hardening/foreign_code.t \
   tests/hardening/reentry.t tests/hardening/stack_use.t
 if WITH_COMMAND
-test_scripts += tests/hardening/checkpoints.sh tests/hardening/kills.sh tests/hardening/leaving.sh
+test_scripts += tests/hardening/leaving.sh
 test_helpers += tests/hardening/leaving tests/hardening/stepping
 endif
 if WITH_MPI
 test_scripts += tests/hardening/soak.sh
 test_helpers += tests/hardening/soak
 endif
-if WITH_PMPI
-test_helpers += tests/hardening/stuck
-endif
 EXTRA_DIST += tests/hardening/common.sh tests/hardening/valgrind.sh tests/hardening/valgrind.supp
-tests_hardening_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
 
 wrapped_allocator = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 tests_hardening_bystanders_t_LDFLAGS = $(wrapped_allocator)
@@ -24,7 +20,8 @@ tests_hardening_foreign_code_t_LDFLAGS = -static -Wl,--wrap=dl_iterate_phdr
 check-long: all
 	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
 	TEST_KILLS=200 TEST_PAIRS=1e9 TEST_PROBES=10000 prove --comments --exec $(srcdir)/tests/launch \
-	  $(probe_programs) $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done | grep hardening)
+	  $(probe_programs) $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done | \
+	    grep -e hardening -e checkpoints)
 
 VALGRIND_TESTS = $(test_programs)
 .PHONY: check-valgrind

@@ -1,6 +1,8 @@
 # shellcheck shell=sh
+# shellcheck source=tests/settings.sh.in
+. ./tests/settings.sh
 # shellcheck source=tests/tool/common.sh
-. "$(dirname "$0")/../tool/common.sh"
+. "$source_dir/tests/tool/common.sh"
 export TIMEBOOK_CHECKPOINT_SECONDS=0.02
 
 # Past libtool's script, so that a process id is the program's.

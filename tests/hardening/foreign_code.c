@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "books.h"
-#include "private.h"
+#include "features/sampling/private.h"
 
 enum { PATIENCE_SECONDS = 20 };
 

@@ -143,29 +143,30 @@ static void warm_up(void)
 }
 
 /* A coroutine's handle is its stack, and nothing else shows where one lies. */
-static void trap_next_frame(void (*handler)(int))
+static void trap_next_frame(void (*handler)(int), bool is_under_lock)
 {
     tbk_coroutine *coroutine = tbk_coroutine_create();
     tbk_switch_to(coroutine);
     const struct stack *stack = (const void *)coroutine;
     warm_up();
-    while (stack->ledger.journal.started % JOURNAL_BYTES != JOURNAL_BYTES / 2) {
+    while (stack->ledger.journal.cursor != JOURNAL_BYTES / 2) {
         tbk_start();
         tbk_stop(TBK_OUTPUT);
     }
-    trap(ledger_place(&stack->ledger, stack->ledger.journal.started), handler);
+    if (is_under_lock)
+        tbk_set_phase(TBK_PHASE_EVENT); /* the next call sets phases up, under the lock */
+    trap(journal_at(&stack->ledger.journal, stack->ledger.journal.cursor), handler);
     tbk_start();
 }
 
 static void in_hot_path(void)
 {
-    trap_next_frame(untrap_and_leave);
+    trap_next_frame(untrap_and_leave, false);
 }
 
 static void under_lock(void)
 {
-    tbk_set_phase(TBK_PHASE_EVENT);
-    trap_next_frame(untrap_and_leave);
+    trap_next_frame(untrap_and_leave, true);
 }
 
 static void print_at_exit(void)
@@ -209,8 +210,7 @@ static void under_book_lock_then_joining(void)
 
 static void *stick_under_lock(void *unused)
 {
-    tbk_set_phase(TBK_PHASE_EVENT);
-    trap_next_frame(untrap_and_stay);
+    trap_next_frame(untrap_and_stay, true);
     return unused;
 }
 
@@ -231,7 +231,7 @@ static void beside_half_written_books(void)
 {
     pthread_t thread;
     start_thread(leave_once_stuck, 1 << 20, &thread);
-    trap_next_frame(untrap_and_stay);
+    trap_next_frame(untrap_and_stay, false);
 }
 
 static void *leave_at_once(void *unused)

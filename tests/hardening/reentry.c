@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "books.h"
-#include "private.h"
+#include "features/sampling/private.h"
 
 enum { A = TBK_ASSEMBLE, B = TBK_OUTPUT, STEPS = 700, PATIENCE_SECONDS = 120 };
 

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Runs one test program under valgrind, from the build folder. Those of tests/mpi get 2 ranks.
+# Runs one test program under valgrind, from the build folder. Those that need MPI get 2 ranks.
 # Timings and memory mean nothing there, so the result is valgrind's alone.
 here=$(dirname "$0")
 leaks=full
-case $1 in *tests/mpi/*) leaks=no ;; esac # MPI keeps memory to the end
+case $1 in *mpi/*.t) leaks=no ;; esac # MPI keeps memory to the end
 set -- ./libtool --mode=execute valgrind -q --error-exitcode=99 --fair-sched=yes --child-silent-after-fork=yes \
     --suppressions="$here/valgrind.supp" --leak-check=$leaks --show-leak-kinds=definite \
     --errors-for-leak-kinds=definite "$1"

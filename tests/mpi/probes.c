@@ -1,4 +1,4 @@
-#include "../probe/busy.h"
+#include "../adapters/probe/busy.h"
 #include "tap_mpi.h"
 
 FUNCTION(shared, tbk_probe_now())

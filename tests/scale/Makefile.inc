@@ -15,7 +15,7 @@ tests_scale_real_SOURCES = tests/scale/real.c $(scale_sources)
 # crashes in an exit handler, so the real one stays.
 simulated_sources = tests/scale/simulated.c $(scale_sources) $(tests_libsupport_la_SOURCES) \
   $(libtimebook_la_SOURCES) $(lib_libcollect_la_SOURCES) $(lib_libprofile_la_SOURCES)
-tests/scale/simulated: $(simulated_sources) $(include_HEADERS) $(pkginclude_HEADERS)
+tests/scale/simulated: $(simulated_sources) $(BUILT_SOURCES) $(include_HEADERS) $(pkginclude_HEADERS)
 	$(AM_V_CCLD)$(MKDIR_P) tests/scale && \
 	  smpicc $(DEFS) -I. $(libtimebook_la_CPPFLAGS) $(AM_CPPFLAGS) -DTBK_DYNAMIC_TLS \
 	  -DSMPI_NO_OVERRIDE_MALLOC -Dsmpi_getpid=getpid $(AM_CFLAGS) -O2 -s -Wl,-Bsymbolic -o $@ \

@@ -1,7 +1,9 @@
 # What the command's tests share. They work in $scratch, where run.json is the version 1 fixture.
 # shellcheck shell=sh
+# shellcheck source=tests/settings.sh.in
+. ./tests/settings.sh
 # shellcheck source=tests/support/tap.sh
-. "$(dirname "$0")/../support/tap.sh"
+. "$source_dir/tests/support/tap.sh"
 build=$PWD
 PATH=$build/tool:$PATH
 cd "$scratch" || exit 1

@@ -31,7 +31,7 @@ interface Table {
     plots?: Plot[];
 }
 
-/** The flags are the traits of lib/report/document.h. */
+/** The flags are the traits of lib/document/document.h. */
 interface Column {
     heading: string;
     group: string | null;

@@ -1,0 +1,78 @@
+  ! ---- Frames ----
+  ! Without ierr, the C call is the last thing done, so an optimising compiler jumps to it. That is
+  ! cheaper, and C then records the program's line as the frame's start, not this module's.
+
+  subroutine tbk_start(ierr)
+    integer, intent(out), optional :: ierr
+    integer(c_int) :: unwanted
+    if (present(ierr)) then
+      ierr = c_start()
+    else
+      unwanted = c_start()
+    end if
+  end subroutine
+
+  subroutine tbk_start_as(account, ierr)
+    integer, intent(in) :: account
+    integer, intent(out), optional :: ierr
+    integer(c_int) :: unwanted
+    if (present(ierr)) then
+      ierr = c_start_as(int(account, c_int))
+    else
+      unwanted = c_start_as(int(account, c_int))
+    end if
+  end subroutine
+
+  subroutine tbk_stop(account, ierr)
+    integer, intent(in) :: account
+    integer, intent(out), optional :: ierr
+    integer(c_int) :: unwanted
+    if (present(ierr)) then
+      ierr = c_stop(int(account, c_int))
+    else
+      unwanted = c_stop(int(account, c_int))
+    end if
+  end subroutine
+
+  subroutine tbk_lap(account, ierr)
+    integer, intent(in) :: account
+    integer, intent(out), optional :: ierr
+    integer(c_int) :: unwanted
+    if (present(ierr)) then
+      ierr = c_lap(int(account, c_int))
+    else
+      unwanted = c_lap(int(account, c_int))
+    end if
+  end subroutine
+
+  ! terminated() would allocate. A name that is too long stays too long.
+  subroutine terminate_name(name, c_name)
+    character(*), intent(in) :: name
+    character(TBK_MAX_NAME + 2, c_char), intent(out) :: c_name
+    integer :: length
+    length = min(len_trim(name), TBK_MAX_NAME + 1)
+    c_name(:length) = name(:length)
+    c_name(length + 1:length + 1) = c_null_char
+  end subroutine
+
+  subroutine tbk_start_named(name, ierr)
+    character(*), intent(in) :: name
+    integer, intent(out), optional :: ierr
+    character(TBK_MAX_NAME + 2, c_char) :: c_name
+    call terminate_name(name, c_name)
+    call give(c_start_named(c_name), ierr)
+  end subroutine
+
+  subroutine tbk_stop_named(name, ierr)
+    character(*), intent(in) :: name
+    integer, intent(out), optional :: ierr
+    character(TBK_MAX_NAME + 2, c_char) :: c_name
+    call terminate_name(name, c_name)
+    call give(c_stop_named(c_name), ierr)
+  end subroutine
+
+  subroutine lap_named(name, ierr)
+    character(*), intent(in) :: name
+    integer, intent(out), optional :: ierr
+    call tbk_lap(tbk_account_named(name), ierr)
+  end subroutine

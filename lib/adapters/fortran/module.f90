@@ -1,0 +1,103 @@
+! timebook for Fortran 2008. The C headers hold each call's contract. A C call that gives a status
+! is a subroutine here, with an optional last argument ierr; the others are functions.
+module timebook
+  use, intrinsic :: iso_c_binding
+  use, intrinsic :: iso_fortran_env, only: int32, int64, output_unit
+  implicit none
+  private
+
+  public :: tbk_strerror, tbk_declare, tbk_account_named, tbk_account_name, tbk_account_after
+  public :: tbk_start_timing, tbk_stop_timing, tbk_reset, tbk_set_label, tbk_set_clock
+  public :: tbk_start, tbk_start_as, tbk_stop, tbk_lap, tbk_start_named, tbk_stop_named
+  public :: tbk_now, tbk_read, tbk_read_sum, tbk_collected
+  public :: tbk_print, tbk_print_local, tbk_save, tbk_save_local
+  public :: tbk_collect, tbk_collect_account, tbk_print_ranks
+  public :: tbk_set_phase, tbk_add_call, tbk_phase_statistic, tbk_set_order
+  public :: tbk_enable_meters, tbk_add_meter, tbk_meter_heading, tbk_meter_values, tbk_read_meters
+  public :: tbk_stop_items, tbk_add_sample, tbk_set_unit, tbk_series_statistic
+  public :: tbk_declare_value, tbk_add_value, tbk_value_statistic, tbk_set_history, tbk_read_history
+
+  include 'constants.f90'
+
+  type, bind(C), public :: tbk_spread
+    real(c_double) :: min, avg, max, stddev, sum
+    integer(c_int) :: min_rank, max_rank, ranks
+  end type
+
+  ! Two bind(C) types of one name and layout are the same type. So this is mpi_f08's, and the
+  ! module depends on no module of MPI's.
+  type, bind(C) :: MPI_Comm
+    integer(c_int) :: MPI_VAL
+  end type
+
+  abstract interface
+    integer(c_int64_t) function clock_reader() bind(C)
+      import
+    end function
+
+    integer(c_int64_t) function meter_reader(context) bind(C)
+      import
+      type(c_ptr), value, intent(in) :: context
+    end function
+  end interface
+
+  ! These take an account's number or its name.
+  interface tbk_start_as
+    module procedure tbk_start_as, tbk_start_named
+  end interface
+
+  interface tbk_stop
+    module procedure tbk_stop, tbk_stop_named
+  end interface
+
+  interface tbk_lap
+    module procedure tbk_lap, lap_named
+  end interface
+
+  interface tbk_collect
+    module procedure collect_by_handle, collect_by_type
+  end interface
+
+  interface tbk_collect_account
+    module procedure collect_account_by_handle, collect_account_by_type
+  end interface
+
+  interface tbk_print_ranks
+    module procedure print_ranks_by_handle, print_ranks_by_type
+  end interface
+
+  interface tbk_add_call
+    module procedure add_call_32, add_call_64
+  end interface
+
+  interface tbk_stop_items
+    module procedure stop_items_32, stop_items_64
+  end interface
+
+  interface tbk_add_sample
+    module procedure add_sample_32, add_sample_64
+  end interface
+
+  include 'c_calls.f90'
+
+contains
+
+  include 'conversions.f90'
+
+  include 'accounts.f90'
+
+  include 'frames.f90'
+
+  include 'results.f90'
+
+  include 'streams.f90'
+
+  include 'collectives.f90'
+
+  include 'phases.f90'
+
+  include 'meters.f90'
+
+  include 'series.f90'
+
+end module

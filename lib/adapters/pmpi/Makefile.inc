@@ -1,0 +1,26 @@
+# Shared only: it finds MPI's own functions through the loader.
+if WITH_PMPI
+lib_LTLIBRARIES += libtimebook-pmpi.la
+pkgconfig_DATA += packaging/timebook-pmpi.pc
+BUILT_SOURCES += lib/adapters/pmpi/functions.inc
+endif
+libtimebook_pmpi_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_pmpi_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
+libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl
+libtimebook_pmpi_la_SOURCES = lib/mpi/late.c lib/mpi/late.h lib/adapters/pmpi/at_exit.c \
+  lib/adapters/pmpi/at_exit.h lib/adapters/pmpi/bytes.c lib/adapters/pmpi/bytes.h \
+  lib/adapters/pmpi/interpose.c lib/adapters/pmpi/interpose.h lib/adapters/pmpi/life.c \
+  lib/adapters/pmpi/life.h lib/adapters/pmpi/next.c lib/adapters/pmpi/next.h \
+  lib/adapters/pmpi/persistent.c lib/adapters/pmpi/persistent.h lib/adapters/pmpi/run.c \
+  lib/adapters/pmpi/run.h lib/adapters/pmpi/sessions.c lib/adapters/pmpi/world.c \
+  lib/adapters/pmpi/world.h lib/adapters/pmpi/wrappers.c
+
+$(libtimebook_pmpi_la_OBJECTS): lib/adapters/pmpi/functions.inc
+
+EXTRA_DIST += lib/adapters/pmpi/functions.table lib/adapters/pmpi/wrappers.awk
+CLEANFILES += lib/adapters/pmpi/functions.inc
+lib/adapters/pmpi/functions.inc: lib/adapters/pmpi/wrappers.awk lib/adapters/pmpi/functions.table
+	$(AM_V_GEN)$(MKDIR_P) lib/adapters/pmpi && \
+	  $(AWK) -f $(srcdir)/lib/adapters/pmpi/wrappers.awk $(srcdir)/lib/adapters/pmpi/functions.table >$@.tmp && \
+	  mv $@.tmp $@

@@ -1,0 +1,90 @@
+/* The wrappers of functions.table. */
+#include "adapters/pmpi/bytes.h"
+#include "adapters/pmpi/life.h"
+#include "adapters/pmpi/persistent.h"
+
+enum role { PLAIN, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
+
+#define IS_POLL(role) ((role) >= POLL)
+#define COMPLETES(role) ((role) == COMPLETE || (role) == POLL || (role) == POLL_SOME)
+
+struct call {
+    uint64_t start, bytes;
+    uint32_t function;
+    enum role role;
+    bool found_nothing;
+};
+
+/* What this thread has posted since it last completed anything, or else before that. It is the size
+ * by which a wait is told from a transfer. */
+static _Thread_local struct {
+    uint64_t bytes;
+    bool completing;
+} posted __attribute__((tls_model("initial-exec")));
+
+/* A cleanup, so that an error handler's exception ends the call too. */
+static inline __attribute__((always_inline)) void end_call(const struct call *call)
+{
+    if (call->start == NO_CALL)
+        return;
+    if (call->role == POST) {
+        posted.bytes = (posted.completing ? 0 : posted.bytes) + call->bytes;
+        posted.completing = false;
+    } else if (COMPLETES(call->role)) {
+        posted.completing = true;
+    }
+    uint64_t size = COMPLETES(call->role) ? posted.bytes : call->bytes;
+    if (IS_POLL(call->role))
+        tbk_private_poll_end(call->start, call->function, !call->found_nothing, size);
+    else
+        tbk_private_call_end(call->start, call->function, call->bytes, size);
+}
+
+/* The first call of a function. */
+static void *find_wrapped(const char *name)
+{
+    tbk_note_mpi_in_use();
+    return tbk_next_symbol(name);
+}
+
+/* For the table's last column. Requests are tracked even while nothing is recorded, since they may
+ * be started later. */
+#define FORGET(request) \
+    if (request)        \
+    tbk_persistent_set(*(request), 0)
+#define TAKE(count, requests)                                                  \
+    struct started started __attribute__((cleanup(tbk_persistent_put_back))) = \
+        tbk_persistent_take(count, requests)
+
+#define AFTER_PERSIST(amount) tbk_persistent_set(*request, amount)
+#define AFTER_PLAIN(amount) call.bytes = call.start == NO_CALL ? 0 : (amount)
+#define AFTER_POST AFTER_PLAIN
+#define AFTER_COMPLETE AFTER_PLAIN
+#define AFTER_POLL(amount) call.found_nothing = !*flag
+#define AFTER_POLL_SOME(amount) call.found_nothing = *done == 0
+#define AFTER_PEEK AFTER_POLL
+
+/* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */
+#define DEFINE(symbol, number, role, parameters, arguments, amount, before)                 \
+    EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                              \
+    int wrapped_##symbol parameters                                                         \
+    {                                                                                       \
+        __typeof__(&(symbol)) real = LATE_FUNCTION(find_wrapped, symbol);                   \
+        before;                                                                             \
+        uint32_t function = number;                                                         \
+        struct call call __attribute__((cleanup(end_call))) = {                             \
+            (IS_POLL(role) ? tbk_private_poll_begin : tbk_private_call_begin)(function), 0, \
+            function, role, false};                                                         \
+        int code = real arguments;                                                          \
+        if (code == MPI_SUCCESS)                                                            \
+            AFTER_##role(amount);                                                           \
+        return code;                                                                        \
+    }
+
+#define FUNCTION(name)
+#define WRAPPER(name, symbol, ...)                                                             \
+    DEFINE(MPI_##symbol, FUNCTION_##name, __VA_ARGS__)                                         \
+    DEFINE(PMPI_##symbol, function_by_pmpi_name(FUNCTION_##name, __builtin_return_address(0)), \
+           __VA_ARGS__)
+
+#include "lib/adapters/pmpi/functions.inc"

@@ -1,0 +1,18 @@
+/* Sampling for `timebook run --sample`. */
+#include <stdlib.h>
+#include <timebook/probe.h>
+
+#include "mpi/run_protocol.h"
+#include "record/timing.h"
+
+__attribute__((constructor)) static void sample_if_asked(void)
+{
+    /* An earlier constructor may have started MPI, which takes the first variable away. */
+    const char *order = getenv(SAMPLE_VARIABLE);
+    if (!order || !(getenv(RUN_VARIABLE) || tbk_private_is_timing_unasked()))
+        return;
+    char *rest;
+    double interval = (double)strtoull(order, &rest, 10) / 1e9;
+    tbk_probe_start(
+        &(tbk_probe_options){sizeof(tbk_probe_options), interval, strtol(rest, NULL, 10) != 0});
+}

@@ -1,0 +1,24 @@
+/* A line plot, for a page. */
+#ifndef TBK_DOCUMENT_PLOT_H
+#define TBK_DOCUMENT_PLOT_H
+
+#include <stdbool.h>
+
+#include "document/format.h"
+
+enum { MAX_LINES = 9, MAX_POINTS = 512, MAX_PLOTS = 2 };
+
+struct plot {
+    const char *title, *x_label, *y_label;
+    enum format format;
+    bool logarithmic, linear_x;
+    size_t line_count;
+    struct line {
+        const char *label;
+        bool reference;
+        size_t count;
+        double x[MAX_POINTS], y[MAX_POINTS];
+    } lines[MAX_LINES];
+};
+
+#endif

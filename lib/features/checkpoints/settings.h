@@ -1,0 +1,21 @@
+/* TIMEBOOK_CHECKPOINT and TIMEBOOK_CHECKPOINT_SECONDS. */
+#ifndef TBK_CHECKPOINTS_SETTINGS_H
+#define TBK_CHECKPOINTS_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+enum { FOLDER_SIZE = PATH_MAX - 64 }; /* with room for a file's name */
+
+struct checkpoint_settings {
+    char folder[FOLDER_SIZE]; /* absolute, since the program may move */
+    double interval;
+    bool has_bad_interval;
+    bool is_usable;   /* a folder that cannot be written now may be later */
+    int folder_error; /* an errno, or 0 */
+};
+
+/* False if checkpoints are not asked for. Otherwise it also makes the folder. */
+bool tbk_checkpoint_settings(struct checkpoint_settings *settings);
+
+#endif

@@ -1,0 +1,3 @@
+#include "features/meters/meters.h"
+
+struct meters tbk_meters = {.memory = NO_METER};

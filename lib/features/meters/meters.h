@@ -1,0 +1,41 @@
+/* The process's meters. They are only ever added to, so they are read without a lock. */
+#ifndef TBK_METERS_METERS_H
+#define TBK_METERS_METERS_H
+
+#include <timebook/meters.h>
+
+#include "profile/profile.h"
+
+#define NO_METER UINT32_MAX
+
+/* Counts wrap, so that a meter may fall. */
+typedef uint64_t meter_counts[TBK_MAX_METERS];
+
+enum { METER_TEXT_SIZE = 64 };
+
+struct meter {
+    char heading[METER_TEXT_SIZE], unit[METER_TEXT_SIZE];
+    double counts_per_unit;
+    enum { FROM_PROGRAM, FROM_STATM, FROM_RUSAGE } source;
+    uint32_t width; /* how many meters one read fills, from this one on */
+    int64_t (*programs_read)(void *context);
+    void *context;
+};
+
+extern struct meters {
+    uint32_t count, memory;    /* its number, or NO_METER */
+    uint64_t read_nanoseconds; /* what reading the built-in ones costs */
+    struct meter all[TBK_MAX_METERS];
+} tbk_meters;
+
+static inline uint32_t meters_count(void)
+{
+    return __atomic_load_n(&tbk_meters.count, __ATOMIC_ACQUIRE);
+}
+
+static inline double meter_in_unit(uint32_t meter, uint64_t count)
+{
+    return (double)(int64_t)count / tbk_meters.all[meter].counts_per_unit;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The sheets of a run with meters. */
+#ifndef TBK_METERS_SHEETS_H
+#define TBK_METERS_SHEETS_H
+
+#include "profile/schema.h"
+
+enum { METER_SELF, METER_INCLUSIVE, METER_COLUMNS }; /* "meters" */
+
+extern const struct schema tbk_meters_schema, tbk_peak_memory_schema, tbk_unknown_meters_schema;
+
+#define BUILT_IN_METERS "memory and rusage"
+
+#endif

@@ -1,0 +1,75 @@
+/* A stack's MPI calls: the one that it is in, and the charges that they become. */
+#ifndef TBK_MPI_TIME_CALLER_H
+#define TBK_MPI_TIME_CALLER_H
+
+#include "features/mpi_time/private.h"
+#include "features/numbers.h"
+#include "ledger/ledger.h"
+
+/* Written under LOCK_BOOK. The first may be read atomically without it. */
+extern struct mpi_process {
+    enum mpi_watch watch;
+    const char *const *functions;
+} tbk_mpi_process;
+
+/* An MPI function's number is added to the last. */
+enum { IN_NO_CALL, IN_UNTIMED_POLL, IN_OWN_CALL, IN_FIRST_FUNCTION };
+
+/* For timebook's own collectives. No wrapped function has so high a number. */
+#define OWN_FUNCTION 0xffffU
+
+/* The sums of a call's charge. Its least figure is the ticks of the fastest call. A call is long if
+ * it took more than a transfer should. */
+enum { CHARGED_CALLS, CHARGED_TICKS, CHARGED_BYTES, CHARGED_LONG_CALLS, CHARGED_LONG_TICKS };
+
+/* See polls.c. */
+struct polling {
+    uint32_t function;
+    uint32_t to_skip, skipped; /* polls until the next timed one, and since the last */
+    uint32_t charge;           /* the place of their charge among the waiting */
+    uint32_t kind;             /* of that charge */
+    uint64_t ticks_each;       /* the estimate for an untimed poll */
+    uint64_t period;           /* ticks from one poll to the next */
+    uint64_t timed_at;
+    uint64_t unexplained; /* ticks that may have lain in untimed polls */
+};
+
+struct caller {
+    struct attachment attachment;
+    /* The call that the owner is in. It ends in the same write that charges it. */
+    uint32_t call;
+    uint64_t call_began;
+    uint64_t short_call; /* ticks: no call up to this is long */
+    uint64_t read_cost;  /* of the clock, in ticks */
+    uint64_t untimed;    /* polls so far */
+    struct polling polling;
+};
+
+/* NULL before the stack's first call. */
+ALWAYS_INLINE struct caller *caller_of(const struct ledger *ledger)
+{
+    return ledger_attachment(ledger, FEATURE_mpi_time);
+}
+
+/* Calls are kept by function and by class of size, which is the size's number of bits. */
+enum { SIZE_CLASS_BITS = 7 };
+
+ALWAYS_INLINE struct charge_key call_key(uint32_t function, uint64_t size)
+{
+    uint32_t size_class = size == 0 ? 0 : 64U - (uint32_t)__builtin_clzll(size);
+    return (struct charge_key){
+        charge_kind(FEATURE_mpi_time, function << SIZE_CLASS_BITS | size_class), 0};
+}
+
+static inline uint32_t charged_function(const struct charge *charge)
+{
+    return charge_id(charge) >> SIZE_CLASS_BITS;
+}
+
+static inline uint64_t least_charged_size(const struct charge *charge)
+{
+    uint32_t size_class = charge_id(charge) % (1U << SIZE_CLASS_BITS);
+    return size_class == 0 ? 0 : UINT64_C(1) << (size_class - 1);
+}
+
+#endif

@@ -1,0 +1,1 @@
+recorder_sources += lib/features/named_frames/recorder.c

@@ -1,0 +1,50 @@
+/* A feature's own state for one ledger. It begins with a struct attachment, whose functions the
+ * ledger calls. Only `release` is required.
+ *
+ * An attachment with `closes` is a watcher. Its `opens` and `closes` run on the hot path, without a
+ * lock, whenever `is_ready` has said yes. Another thread may be copying meanwhile, so they write
+ * with SHARED_SET or shared_copy, and `refresh` copies all that they write. Everything else runs
+ * under the stack's lock. */
+#ifndef TBK_LEDGER_ATTACHMENT_H
+#define TBK_LEDGER_ATTACHMENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct ledger;
+
+struct attachment {
+    const struct attachment_type *type;
+};
+
+/* The frame that has just closed. */
+struct closed_frame {
+    uint32_t depth, slot; /* NO_SLOT if it was discarded */
+    uint64_t ticks;
+};
+
+/* Those that return false, or NULL, do so without memory. */
+struct attachment_type {
+    /* Whether a frame at this depth can open, or close under this slot, without allocating. */
+    bool (*is_ready)(const struct attachment *own, uint32_t depth, uint32_t slot);
+    bool (*opens)(struct attachment *own, uint32_t depth);
+    bool (*closes)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);
+
+    /* A frame closes that was open at tbk_ledger_move_on. This makes no watcher. */
+    void (*closes_moved)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);
+
+    /* Forget all figures. Before tbk_ledger_move_on does so, each open frame is carried. */
+    void (*clear)(struct attachment *own, bool keeps_carried);
+    bool (*carry)(struct attachment *own, uint32_t depth);
+
+    /* As tbk_ledger_clone and tbk_ledger_refresh. Without `clone`, copies have no attachment. */
+    struct attachment *(*clone)(const struct attachment *own);
+    void (*refresh)(struct attachment *copy, const struct attachment *own);
+
+    /* Adds a copy's figures to another ledger, where its slots are `slots`. */
+    bool (*add_to)(struct ledger *sum, const struct attachment *own, const uint32_t *slots);
+
+    void (*release)(struct attachment *own);
+};
+
+#endif

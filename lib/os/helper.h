@@ -1,0 +1,24 @@
+/* Threads of the library's own, which get no signals and keep no process alive. */
+#ifndef TBK_OS_HELPER_H
+#define TBK_OS_HELPER_H
+
+#include <stdbool.h>
+#include <timebook.h>
+
+/* The thread takes a step at once, the next after the nanoseconds that each step returns, and a
+ * last step as it ends. NULL on failure, with errno set. */
+typedef uint64_t helper_step(bool is_last);
+TBK_API struct helper *tbk_private_helper_start(const char *name, helper_step *step);
+
+/* Waits for its last step; with 0 seconds, however long that takes. It does nothing in a child. */
+TBK_API void tbk_private_helper_stop(struct helper *helper, unsigned most_seconds);
+
+/* Whether the helper is this process's, and not the calling thread. It may be NULL. */
+bool tbk_helper_is_beside(const struct helper *helper);
+
+/* tbk_private_helper_stop for the end of a process: it is safe in a signal handler, and frees
+ * nothing. It also gives up once the helper has stood still for a second, unless the flag says that
+ * it is waiting for a file. Gives whether the last step was taken. */
+bool tbk_helper_finish(struct helper *helper, unsigned most_seconds, const bool *awaits_file);
+
+#endif

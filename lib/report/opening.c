@@ -1,0 +1,98 @@
+/* The top of the report: the verdict, the efficiencies, and what limits them. */
+#include "analysis/efficiency.h"
+#include "features/mpi_time/sheets.h"
+#include "report/core_sections.h"
+#include "report/verdict.h"
+
+static void add_efficiency(const struct report *report)
+{
+    struct efficiency efficiency;
+    if (report->profile->run.local || !tbk_profile_efficiency(report->profile, &efficiency))
+        return;
+    tbk_document_paragraph(
+        report->document, TONE_PLAIN,
+        tbk_document_text(report->document,
+                          "Parallel efficiency %s = load balance %s x communication efficiency %s.",
+                          tbk_format(FORMAT_PERCENT, efficiency.parallel).text,
+                          tbk_format(FORMAT_PERCENT, efficiency.load_balance).text,
+                          tbk_format(FORMAT_PERCENT, efficiency.communication).text));
+}
+
+static bool has_communicated(const struct profile *profile)
+{
+    const struct sheet *calls = profile_sheet_of(profile, &tbk_mpi_schema);
+    for (uint32_t row = 0; row < calls->count; row++)
+        if (!tbk_mpi_is_start_up(profile_key(profile, calls, row, 1)))
+            return true;
+    return false;
+}
+
+static void add_caveats(const struct report *report)
+{
+    struct document *document = report->document;
+    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_mpi_span_schema);
+    const struct spread *span = sheet_spread(sheet, 0, SPAN_SECONDS);
+    double no_core = sheet_number(sheet, 0, SPAN_NO_CORE);
+    if (span->max < 0.99 * report->whole.max)
+        tbk_document_paragraph(
+            document, TONE_QUIET,
+            tbk_document_text(document,
+                              "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
+                              tbk_format(FORMAT_SECONDS, span->max).text));
+    if (report->profile->ranks > 1 && !has_communicated(report->profile))
+        tbk_document_paragraph(document, TONE_BAD,
+                               "No MPI call was seen between MPI's start and end. If the ranks do "
+                               "communicate, their waiting is not known, and shows as work.");
+    if (span->sum > 0 && no_core >= 0.1 * span->sum)
+        tbk_document_paragraph(document, TONE_BAD,
+                               tbk_document_text(document,
+                                                 "Ranks had no core for %.0f%% of the run, which "
+                                                 "distorts the above: give each its own.",
+                                                 100 * no_core / span->sum));
+}
+
+static void add_unknown(const struct report *report, double ranks, const char *cause)
+{
+    if (ranks > 0)
+        tbk_document_paragraph(report->document, TONE_BAD,
+                               tbk_document_text(report->document,
+                                                 "MPI time is not known on %.0f of the ranks: %s",
+                                                 ranks, cause));
+}
+
+static void add_unknowns(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    struct unknown_ranks unknown = tbk_profile_unknown_ranks(profile);
+    add_unknown(report, unknown.bypassed,
+                "the calls pass libtimebook-pmpi by. That happens if it comes after MPI on the "
+                "link line, if a language binding takes MPI's functions from a library handle, or "
+                "if the program uses sessions and timebook was built with an MPI that has none.");
+    add_unknown(report, unknown.on_threads,
+                "other threads than the timing thread make the calls. Call tbk_start_timing on the "
+                "thread that drives the simulation.");
+    add_unknown(report, unknown.untimed,
+                "they recorded nothing. TIMEBOOK_OFF is set there, or tbk_start_timing was not "
+                "called.");
+    if (unknown.bypassed + unknown.on_threads == 0 && profile_sheet_of(profile, &tbk_work_schema) &&
+        !tbk_profile_is_split(profile))
+        tbk_document_paragraph(
+            report->document, TONE_BAD,
+            "Only some ranks ran with libtimebook-pmpi, so work and MPI time cover only those.");
+}
+
+void tbk_report_opening(const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    struct document *document = report->document;
+    if (report->view->root || report->whole.max <= 0)
+        return;
+    struct verdict verdict = tbk_verdict(document, profile);
+    tbk_document_paragraph(
+        document, TONE_PLAIN,
+        tbk_document_text(document, "Verdict: %s", tbk_verdict_text(document, &verdict)));
+    add_efficiency(report);
+    if (tbk_profile_is_split(profile))
+        add_caveats(report);
+    add_unknowns(report);
+}

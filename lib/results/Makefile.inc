@@ -1,0 +1,1 @@
+recorder_sources += lib/results/errors.c lib/results/results.c lib/results/results.h

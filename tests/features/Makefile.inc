@@ -1,0 +1,20 @@
+test_programs += tests/features/coroutines/coroutines.t tests/features/coroutines/stealing.t \
+  tests/features/device/pool.t tests/features/meters/meters.t tests/features/named_frames/named.t \
+  tests/features/phases/phases.t tests/features/phases/racing.t tests/features/series/series.t \
+  tests/features/series/series_racing.t
+
+counted_locks = -static -Wl,--wrap=pthread_mutex_lock
+tests_features_named_frames_named_t_LDFLAGS = $(counted_locks)
+tests_features_phases_racing_t_LDFLAGS = $(counted_locks)
+
+test_scripts += tests/features/device/cuda.sh
+EXTRA_DIST += tests/features/device/client.c tests/features/device/driver.c \
+  tests/features/device/driver.h tests/features/device/on_gpu.cu
+
+if WITH_COMMAND
+test_scripts += tests/features/checkpoints/checkpoints.sh tests/features/checkpoints/kills.sh
+endif
+if WITH_PMPI
+test_helpers += tests/features/checkpoints/stuck
+endif
+tests_features_checkpoints_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)

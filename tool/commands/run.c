@@ -1,0 +1,224 @@
+/* Becomes the program, with libtimebook-pmpi preloaded. So output, exit status and signals are the
+ * program's own. */
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <limits.h>
+#include <link.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <timebook/probe.h>
+#include <unistd.h>
+
+#include "commands/command.h"
+#include "mpi/run_protocol.h"
+
+#define RUN_FOLDER "/timebook/run"
+#define PROBE_LIBRARY "libtimebook-probe.so.0"
+#define CORE_LIBRARY "libtimebook.so.0"
+
+enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+
+static struct buffer words;
+static double sample_seconds;
+static bool leaves_only;
+
+static double interval_of(const char *text)
+{
+    char *unit;
+    double number = strtod(text, &unit);
+    double seconds = strcmp(unit, "s") == 0    ? number
+                     : strcmp(unit, "ms") == 0 ? number / 1e3
+                     : strcmp(unit, "us") == 0 ? number / 1e6
+                                               : 0;
+    seconds = strcmp(text, "detailed") == 0 ? TBK_PROBE_DETAILED : seconds;
+    if (!(seconds >= 1e-4 && seconds <= 1e6))
+        fail("--sample takes an interval from 100us, such as 10ms or 0.5s, or 'detailed', not '%s'",
+             text);
+    return seconds;
+}
+
+static void take(int option, const char *argument)
+{
+    if (option == 's')
+        sample_seconds = interval_of(argument);
+    else if (option == 'l')
+        leaves_only = true;
+    else
+        buffer_add(&words, (const void *)&argument, sizeof argument);
+}
+
+/* The way from the configured folder of programs to that of libraries, which a move preserves. */
+static void write_way_to_libraries(struct buffer *out)
+{
+    const char *programs = BINDIR "/", *libraries = LIBDIR RUN_FOLDER "/";
+    size_t shared = 0;
+    for (size_t i = 0; programs[i] != '\0' && programs[i] == libraries[i]; i++)
+        shared = programs[i] == '/' ? i + 1 : shared;
+    for (const char *at = programs + shared; *at != '\0'; at++)
+        buffer_text(out, at[0] == '/' && at[-1] != '/' ? "../" : "");
+    buffer_text(out, libraries + shared);
+}
+
+static bool has_library(struct buffer *folder, char found[PATH_MAX])
+{
+    size_t length = folder->size;
+    buffer_text(folder, "/" RUN_PMPI_LIBRARY);
+    bool has = access(buffer_string(folder), R_OK) == 0;
+    folder->size = length;
+    has = has && realpath(buffer_string(folder), found);
+    folder->size = 0;
+    return has;
+}
+
+/* Beside this program, installed or in the build folder; or where configure put it. */
+static void find_libraries(char found[PATH_MAX])
+{
+    char self[PATH_MAX];
+    const char *here = realpath("/proc/self/exe", self) ? dirname(self) : BINDIR;
+    struct buffer folder = {0};
+    tbk_buffer_printf(&folder, "%s/../lib/adapters/run/.libs", here);
+    bool has = has_library(&folder, found);
+    tbk_buffer_printf(&folder, "%s/", here);
+    write_way_to_libraries(&folder);
+    has = has || has_library(&folder, found);
+    buffer_text(&folder, LIBDIR RUN_FOLDER);
+    if (!has && !has_library(&folder, found))
+        fail("run needs " RUN_PMPI_LIBRARY ", which is not in " LIBDIR RUN_FOLDER
+             ": was timebook built without it?");
+    tbk_buffer_release(&folder);
+}
+
+static void set_first(const char *variable, const char *value)
+{
+    const char *earlier = getenv(variable);
+    struct buffer list = {0};
+    tbk_buffer_printf(&list, "%s%s%s", value, earlier && earlier[0] ? ":" : "",
+                      earlier ? earlier : "");
+    if (list.failed || setenv(variable, buffer_string(&list), true) != 0)
+        fail("out of memory");
+    tbk_buffer_release(&list);
+}
+
+/* These copies link no MPI. They have the names of the usual libraries, and so take their place in
+ * a program that links those. */
+static void preload(void)
+{
+    char folder[PATH_MAX], path[PATH_MAX + 64];
+    find_libraries(folder);
+    if (strchr(folder, ':'))
+        fail("%s: the loader cannot take a path with a colon", folder);
+    bool has_space = strchr(folder, ' '); /* LD_PRELOAD is split at spaces too */
+    if (has_space)
+        set_first("LD_LIBRARY_PATH", folder);
+    static const char *const libraries[] = {CORE_LIBRARY, RUN_PMPI_LIBRARY, PROBE_LIBRARY};
+    for (int i = 0; i < (sample_seconds > 0 ? 3 : 2); i++) {
+        snprintf(path, sizeof path, "%s/%s", folder, libraries[i]);
+        if (access(path, R_OK) != 0)
+            fail("%s: %s; --sample needs timebook to be built with libdw", path, strerror(errno));
+        set_first("LD_PRELOAD", has_space ? libraries[i] : path);
+    }
+    set_first("ASAN_OPTIONS", "verify_asan_link_order=0"); /* it would refuse any preload */
+}
+
+/* Now, not at the end of a long run. Only rank 0 writes, but a folder that one node lacks is rare.
+ */
+static void check_output(void)
+{
+    if (strcmp(output_path, "-") == 0)
+        fail("run saves to a file, since standard output is the program's");
+    char copy[PATH_MAX];
+    struct stat status;
+    bool exists = stat(output_path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        fail("%s: %s", output_path, strerror(EISDIR));
+    if (snprintf(copy, sizeof copy, "%s", output_path) >= PATH_MAX / 2)
+        fail("%s: %s", output_path, strerror(ENAMETOOLONG));
+    if (access(exists ? output_path : dirname(copy), W_OK) != 0)
+        fail("%s: %s", output_path, strerror(errno));
+}
+
+static void give_orders(void)
+{
+    int claim = memfd_create(RUN_CLAIM_NAME, MFD_CLOEXEC);
+    struct buffer orders = {0};
+    tbk_buffer_printf(&orders, "%ld %d ", (long)getpid(), fcntl(claim, F_DUPFD, RUN_LOWEST_FD));
+    char folder[PATH_MAX];
+    if (output_path && output_path[0] != '/' && getcwd(folder, sizeof folder))
+        tbk_buffer_printf(&orders, "%s/", folder); /* the program may move */
+    buffer_text(&orders, output_path ? output_path : "");
+    if (orders.failed || setenv(RUN_VARIABLE, buffer_string(&orders), true) != 0)
+        fail("out of memory");
+    orders.size = 0;
+    tbk_buffer_printf(&orders, "%.0f %d", round(1e9 * sample_seconds), leaves_only);
+    if (sample_seconds > 0
+            ? orders.failed || setenv(SAMPLE_VARIABLE, buffer_string(&orders), true) != 0
+            : unsetenv(SAMPLE_VARIABLE) != 0)
+        fail("out of memory");
+    tbk_buffer_release(&orders);
+}
+
+/* A program that was found by PATH is taken on trust. */
+static bool is_statically_linked(const char *path)
+{
+    FILE *file = strchr(path, '/') ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    bool is_static = fread(&header, sizeof header, 1, file) == 1 &&
+                     memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+                     header.e_phentsize == sizeof segment &&
+                     fseek(file, (long)header.e_phoff, SEEK_SET) == 0;
+    is_static = is_static && fnmatch("ld*.so*", strrchr(path, '/') + 1, 0) != 0; /* the loader */
+    for (int i = 0; is_static && i < header.e_phnum; i++)
+        is_static = fread(&segment, sizeof segment, 1, file) == 1 && segment.p_type != PT_INTERP;
+    fclose(file);
+    return is_static;
+}
+
+static int run(void)
+{
+    if (words.size == 0)
+        fail("run needs a program; see 'timebook run --help'");
+    if (leaves_only && sample_seconds == 0)
+        fail("--leaves needs --sample");
+    take(OPERAND, NULL);
+    char *const *program = must(words.failed ? NULL : words.data);
+    if (output_path)
+        check_output();
+    if (is_statically_linked(program[0]))
+        caution("%s is linked statically, so it cannot be timed", program[0]);
+    preload();
+    give_orders();
+    execvp(program[0], program);
+    int cause = errno;
+    caution("%s: %s", program[0], strerror(cause));
+    return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+}
+
+const struct command run_command = {
+    "run",
+    "runs an unmodified program, and reports its work and MPI time",
+    "usage: mpirun -n N timebook run [OPTION]... -- PROGRAM [ARGUMENT]...\n"
+    "\n"
+    "Runs the program with libtimebook-pmpi preloaded. At MPI_Finalize, or at exit without MPI, "
+    "the\n"
+    "report goes to standard error and the profile to PROFILE. Every rank must run under it.\n"
+    "\n"
+    "  --sample INTERVAL   also find the functions, by a probe every INTERVAL: 10ms, 1ms, 500us\n"
+    "  --leaves            with --sample: note no callers, which costs less\n"
+    "  -o PROFILE          save the profile\n"
+    "\n"
+    "Examples:\n"
+    "  mpirun -n 4 timebook run -o run.json -- ./app input.dat\n"
+    "  timebook run --sample 1ms -- ./serial-app\n",
+    (const struct option[]){
+        {"sample", required_argument, NULL, 's'}, {"leaves", no_argument, NULL, 'l'}, {0}},
+    take,
+    run,
+};

@@ -1,0 +1,371 @@
+#include "compare/diff.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compare/matrix.h"
+#include "compare/significance.h"
+#include "profile/viewer.h"
+#include "report/report.h"
+#include "report/verdict.h"
+#include "support/failure.h"
+#include "write/derived.h"
+
+enum { REGRESSIONS_NAMED = 5 };
+
+struct change {
+    const char *label;
+    struct sample before, after;
+    bool matters;
+    double p;
+    bool beyond_noise; /* with single runs, which show none, any change that matters is */
+    bool regression;
+};
+
+struct changes {
+    struct change *all; /* largest first */
+    size_t count;
+};
+
+struct diff {
+    struct document *document;
+    const struct inputs *inputs;
+    const struct diff_options *options;
+    bool tested; /* there are runs enough to know the noise */
+};
+
+static double amount_of(const struct change *change)
+{
+    double amount = change->after.mean - change->before.mean;
+    return fabs(amount) > 1e-12 * fabs(change->before.mean) ? amount : 0; /* less is rounding */
+}
+
+static bool is_whole(const struct change *change)
+{
+    return strcmp(change->label, WHOLE_NAME) == 0;
+}
+
+static int larger_first(const void *left, const void *right)
+{
+    double a = fabs(amount_of(left)), b = fabs(amount_of(right));
+    return a != b ? (a < b) - (a > b)
+                  : strcmp(((const struct change *)left)->label,
+                           ((const struct change *)right)->label);
+}
+
+static void find_beyond_noise(const struct diff *diff, struct changes changes)
+{
+    double *p_values = must(calloc(changes.count + 1, sizeof *p_values));
+    size_t count = 0;
+    for (struct change *change = changes.all; change < changes.all + changes.count; change++)
+        if (change->matters && diff->tested)
+            p_values[count++] = change->p = p_value(change->before, change->after);
+    double threshold = holm_threshold(p_values, count);
+    for (struct change *change = changes.all; change < changes.all + changes.count; change++)
+        change->beyond_noise =
+            change->matters && amount_of(change) != 0 && (!diff->tested || change->p <= threshold);
+    free(p_values);
+}
+
+static double mean_whole(const struct inputs *inputs, size_t first, size_t end)
+{
+    double sum = 0;
+    for (size_t run = first; run < end; run++)
+        sum += tbk_profile_whole(inputs->all[run].profile).sum / inputs->all[run].profile->ranks;
+    return sum / (double)(end - first);
+}
+
+/* A time is too small to matter if it is so on both sides. */
+static struct changes changes_of(const struct diff *diff, const char *sheet,
+                                 const struct column *column, enum statistic statistic)
+{
+    size_t split = diff->options->runs_before, runs = diff->inputs->count;
+    double least_share = strcmp(column->unit, "s") == 0 ? diff->options->least_share : 0;
+    double least_before = least_share * mean_whole(diff->inputs, 0, split);
+    double least_after = least_share * mean_whole(diff->inputs, split, runs);
+    struct matrix matrix = matrix_of(diff->document, diff->inputs, sheet, column->name, statistic);
+    struct changes changes = {must(calloc(matrix.rows + 1, sizeof *changes.all)), matrix.rows};
+    for (size_t row = 0; row < matrix.rows; row++) {
+        struct change *change = &changes.all[row];
+        change->label = matrix.labels[row];
+        change->before = sample_of(matrix_row(&matrix, row), split);
+        change->after = sample_of(matrix_row(&matrix, row) + split, runs - split);
+        change->matters =
+            fabs(change->before.mean) >= least_before || fabs(change->after.mean) >= least_after;
+    }
+    matrix_release(&matrix);
+    qsort(changes.all, changes.count, sizeof *changes.all, larger_first);
+    find_beyond_noise(diff, changes);
+    return changes;
+}
+
+enum { BEFORE, BEFORE_NOISE, AFTER, AFTER_NOISE, AMOUNT, RELATIVE, P_VALUE, NOTE, COLUMNS };
+
+/* Above 0 if the change is a slow-down, and 0 for a figure that is neither a time nor a speed. */
+static double slowing_of(const struct change *change, enum format format)
+{
+    return format == FORMAT_SECONDS ? amount_of(change)
+           : format == FORMAT_RATE  ? -amount_of(change)
+                                    : 0;
+}
+
+static const char *note_on(const struct diff *diff, const struct change *change, double slowing)
+{
+    if (change->regression)
+        return change->before.present ? "regression" : "regression, only after";
+    if (change->before.present != change->after.present)
+        return change->before.present ? "only before" : "only after";
+    if (!diff->tested || !change->beyond_noise)
+        return NULL;
+    return slowing > 0             ? "slower"
+           : slowing < 0           ? "faster"
+           : amount_of(change) > 0 ? "more"
+                                   : "less";
+}
+
+static enum tone tone_of(const struct diff *diff, const struct change *change, double slowing)
+{
+    if (is_whole(change))
+        return TONE_TITLE;
+    if (change->regression || (diff->tested && change->beyond_noise && slowing != 0))
+        return slowing > 0 ? TONE_BAD : TONE_GOOD;
+    return change->matters ? TONE_PLAIN : TONE_QUIET;
+}
+
+static void add_row(const struct diff *diff, struct block *table, const struct change *change)
+{
+    struct table_row *row = must(tbk_table_add_row(diff->document, table, change->label));
+    const struct sample *sides[] = {&change->before, &change->after};
+    for (uint32_t side = 0; side < 2; side++) {
+        if (sides[side]->present)
+            row_put(row, side ? AFTER : BEFORE, sides[side]->mean);
+        if (sides[side]->present && sides[side]->count > 1)
+            row_put(row, side ? AFTER_NOISE : BEFORE_NOISE, sqrt(sides[side]->variance));
+    }
+    row_put(row, AMOUNT, amount_of(change));
+    if (change->before.mean != 0 && change->after.present)
+        row_put(row, RELATIVE, amount_of(change) / fabs(change->before.mean));
+    if (diff->tested && change->matters)
+        row_put_text(row, P_VALUE,
+                     change->p < 1e-4 ? "<0.0001"
+                                      : tbk_document_text(diff->document, "%.4f", change->p));
+    double slowing = slowing_of(change, table->columns[AMOUNT].format);
+    if (note_on(diff, change, slowing))
+        row_put_text(row, NOTE, note_on(diff, change, slowing));
+    row->tone = tone_of(diff, change, slowing);
+}
+
+static void add_table(const struct diff *diff, struct block head, enum format format,
+                      struct changes changes)
+{
+    const struct table_column columns[COLUMNS] = {
+        [BEFORE] = {"before", NULL, format, 0},
+        [BEFORE_NOISE] = {"stddev", NULL, format, 0},
+        [AFTER] = {"after", NULL, format, 0},
+        [AFTER_NOISE] = {"stddev", NULL, format, 0},
+        [AMOUNT] = {"change", NULL, format, TRAIT_SIGNED},
+        [RELATIVE] = {"relative", NULL, FORMAT_PERCENT, TRAIT_SIGNED},
+        [P_VALUE] = {"p", NULL, FORMAT_TEXT, 0},
+        [NOTE] = {"note", NULL, FORMAT_TEXT, 0},
+    };
+    bool keeps_zeros = strcmp(head.title, "Accounts") == 0;
+    head.name = "changes";
+    head.column_count = COLUMNS;
+    struct block *table = must(tbk_document_table(diff->document, &head, columns));
+    for (int last = 0; last < 2; last++)
+        for (size_t i = 0; i < changes.count; i++)
+            if (is_whole(&changes.all[i]) == last &&
+                (keeps_zeros || changes.all[i].before.mean != 0 || changes.all[i].after.mean != 0))
+                add_row(diff, table, &changes.all[i]);
+}
+
+static size_t mark_regressions(const struct diff *diff, struct changes changes)
+{
+    size_t count = 0;
+    for (struct change *change = changes.all; change < changes.all + changes.count; change++) {
+        /* The margin keeps a change of just the limit from failing by a rounding. */
+        change->regression =
+            diff->options->fail_above >= 0 && change->beyond_noise &&
+            amount_of(change) > (diff->options->fail_above + 1e-12) * change->before.mean;
+        count += change->regression;
+    }
+    return count;
+}
+
+static void add_verdict(const struct diff *diff, struct changes changes, size_t regressions)
+{
+    struct document *document = diff->document;
+    for (const struct change *whole = changes.all; whole < changes.all + changes.count; whole++)
+        if (is_whole(whole) && whole->before.mean > 0)
+            tbk_document_paragraph(
+                document, TONE_PLAIN,
+                tbk_document_text(
+                    document, "The run went from %s to %s (%s%s)%s.",
+                    tbk_format(FORMAT_SECONDS, whole->before.mean).text,
+                    tbk_format(FORMAT_SECONDS, whole->after.mean).text,
+                    amount_of(whole) > 0 ? "+" : "",
+                    tbk_format(FORMAT_PERCENT, amount_of(whole) / whole->before.mean).text,
+                    diff->tested && !whole->beyond_noise ? ", which is within the noise" : ""));
+    if (diff->options->fail_above < 0)
+        return;
+    const char *names = "";
+    for (size_t i = 0, named = 0; i < changes.count && named < REGRESSIONS_NAMED; i++)
+        if (changes.all[i].regression)
+            names = tbk_document_text(document, "%s%s %s", names, named++ ? "," : "",
+                                      changes.all[i].label);
+    double limit = 100 * diff->options->fail_above;
+    if (regressions > 0)
+        tbk_document_paragraph(
+            document, TONE_BAD,
+            tbk_document_text(document, "Regression above %g%%:%s%s.", limit, names,
+                              regressions > REGRESSIONS_NAMED ? " and more" : ""));
+    else
+        tbk_document_paragraph(document, TONE_GOOD,
+                               tbk_document_text(document, "Nothing is slower by more than %g%%%s.",
+                                                 limit,
+                                                 diff->tested ? " and beyond the noise" : ""));
+}
+
+static bool add_accounts(const struct diff *diff)
+{
+    static const char *const captions[] = {
+        [DIFF_SELF] = "Self time, averaged over all ranks; WHOLE is the longest:",
+        [DIFF_INCLUSIVE] = "Inclusive time, averaged over all ranks; WHOLE is the longest:",
+        [DIFF_MAX] = "Self time on the slowest rank:"};
+    enum diff_figure figure = diff->options->figure;
+    const struct column *column =
+        &tbk_accounts_schema.columns[figure == DIFF_INCLUSIVE ? FIGURE_INCLUSIVE : FIGURE_SELF];
+    struct changes changes = changes_of(diff, tbk_accounts_schema.name, column,
+                                        figure == DIFF_MAX ? SLOWEST_RANK : MEAN_OF_ALL_RANKS);
+    size_t regressions = mark_regressions(diff, changes);
+    add_verdict(diff, changes, regressions);
+    add_table(
+        diff,
+        (struct block){.title = "Accounts", .text = captions[figure], .label_heading = "account"},
+        FORMAT_SECONDS, changes);
+    free(changes.all);
+    return regressions > 0;
+}
+
+static void add_column(const struct diff *diff, const struct schema *schema,
+                       const struct column *column, const char *title)
+{
+    struct document *document = diff->document;
+    struct changes changes = changes_of(diff, schema->name, column, MEAN_OF_ALL_RANKS);
+    const char *caption = tbk_document_text(document, "%s%s", title,
+                                            column->kind == COLUMN_SPREAD ? ", per rank" : "");
+    add_table(diff,
+              (struct block){.title = title,
+                             .text = caption,
+                             .label_heading = schema->key_count > 0 ? schema->keys[0] : ""},
+              tbk_format_of_unit(column->unit), changes);
+    free(changes.all);
+}
+
+/* NULL for a column that is not compared. */
+static const char *title_of(const struct diff *diff, const struct schema *schema, uint32_t index)
+{
+    const struct known_sheet *known = tbk_known_sheet(schema->name);
+    const struct column *column = &schema->columns[index];
+    if (known && index < known->schema->column_count)
+        return known->diff_titles[index];
+    if (schema->is_tree || strcmp(schema->name, VERDICT_SHEET) == 0 ||
+        (column->kind != COLUMN_SPREAD && column->kind != COLUMN_SUM))
+        return NULL;
+    return tbk_document_text(diff->document, "%s: %s", schema->name, column->name);
+}
+
+static bool is_compared(const struct diff *diff, const struct schema *schema)
+{
+    for (uint32_t column = 0; column < schema->column_count; column++)
+        if (title_of(diff, schema, column))
+            return true;
+    return false;
+}
+
+static void add_sheet(const struct diff *diff, const struct schema *schema)
+{
+    for (uint32_t column = 0; column < schema->column_count; column++)
+        if (title_of(diff, schema, column))
+            add_column(diff, schema, &schema->columns[column], title_of(diff, schema, column));
+}
+
+/* What only one side measured has not changed. */
+static void add_other_sheets(const struct diff *diff)
+{
+    const struct profile *before = diff->inputs->all[0].profile,
+                         *after = diff->inputs->all[diff->options->runs_before].profile;
+    const char *one_sided = "";
+    for (int side = 0; side < 2; side++) {
+        const struct profile *own = side ? after : before, *other = side ? before : after;
+        for (uint32_t i = 0; i < own->sheet_count; i++) {
+            const struct schema *schema = &own->sheets[i]->schema;
+            if (!profile_sheet_of(other, schema) && is_compared(diff, schema))
+                one_sided = tbk_document_text(diff->document, "%s%s %s", one_sided,
+                                              one_sided[0] ? "," : "", schema->name);
+            else if (side == 0)
+                add_sheet(diff, schema);
+        }
+    }
+    if (one_sided[0] != '\0')
+        tbk_document_paragraph(diff->document, TONE_QUIET,
+                               tbk_document_text(diff->document,
+                                                 "Recorded on one side only, and not compared:%s.",
+                                                 one_sided));
+}
+
+static void add_method(const struct diff *diff)
+{
+    struct document *document = diff->document;
+    size_t before = diff->options->runs_before, after = diff->inputs->count - before;
+    const char *method = "With one run a side, a change cannot be told from noise.";
+    if (diff->tested)
+        method = tbk_document_text(
+            document,
+            "Changes are flagged by %s, two-sided, at the %g%% level after Holm's correction "
+            "within each table; p is before the correction.",
+            before > 1 && after > 1
+                ? "Welch's t-test"
+                : "Student's t-test with the noise of the side that has several runs",
+            100 * SIGNIFICANCE_LEVEL);
+    if (diff->tested || diff->options->fail_above >= 0)
+        method = tbk_document_text(document, "%s Times under %g%% of the run are not judged.",
+                                   method, 100 * diff->options->least_share);
+    tbk_document_paragraph(document, TONE_QUIET, method);
+}
+
+static void note_verdict(struct document *document, const char *side, const struct profile *profile)
+{
+    struct verdict verdict = tbk_verdict(document, profile);
+    tbk_document_paragraph(
+        document, TONE_PLAIN,
+        tbk_document_text(document, "Verdict %s: %s", side, tbk_verdict_text(document, &verdict)));
+}
+
+static const char *side_named(struct document *document, const struct input *first, size_t count)
+{
+    return count == 1 ? first->name
+                      : tbk_document_text(document, "%s and %zu more", first->name, count - 1);
+}
+
+bool build_diff(struct document *document, const struct inputs *inputs,
+                const struct diff_options *options)
+{
+    const struct diff diff = {document, inputs, options, inputs->count > 2};
+    const struct input *before = inputs->all, *after = before + options->runs_before;
+    document->title = tbk_document_text(
+        document, "from %s to %s", side_named(document, before, options->runs_before),
+        side_named(document, after, inputs->count - options->runs_before));
+    tbk_document_fact(document, diff.tested ? "First run before" : "Before",
+                      tbk_report_title(document, before->profile));
+    tbk_document_fact(document, diff.tested ? "First run after" : "After",
+                      tbk_report_title(document, after->profile));
+    warn_of_incomplete_runs(document, inputs);
+    bool regression = add_accounts(&diff);
+    add_other_sheets(&diff);
+    note_verdict(document, diff.tested ? "on the first run before" : "before", before->profile);
+    note_verdict(document, diff.tested ? "on the first run after" : "after", after->profile);
+    note_differences(document, inputs, true);
+    add_method(&diff);
+    return regression;
+}

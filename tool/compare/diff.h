@@ -1,0 +1,21 @@
+/* What changed between runs. */
+#ifndef TOOL_COMPARE_DIFF_H
+#define TOOL_COMPARE_DIFF_H
+
+#include "document/document.h"
+#include "read/inputs.h"
+
+enum diff_figure { DIFF_SELF, DIFF_INCLUSIVE, DIFF_MAX };
+
+struct diff_options {
+    size_t runs_before; /* the first inputs; the rest are after */
+    enum diff_figure figure;
+    double least_share;
+    double fail_above; /* below 0 for never */
+};
+
+/* Gives whether there is a regression. */
+bool build_diff(struct document *document, const struct inputs *inputs,
+                const struct diff_options *options);
+
+#endif

@@ -1,0 +1,132 @@
+#include "compare/matrix.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/growth.h"
+#include "report/report.h"
+#include "support/failure.h"
+
+static int column_named(const struct sheet *sheet, const char *name)
+{
+    for (int column = 0; sheet && column < (int)sheet->schema.column_count; column++)
+        if (strcmp(sheet->schema.columns[column].name, name) == 0)
+            return column;
+    return -1;
+}
+
+static double value_of(const struct profile *profile, const struct sheet *sheet, uint32_t row,
+                       int column, enum statistic statistic)
+{
+    if (sheet->schema.columns[column].kind != COLUMN_SPREAD)
+        return sheet_number(sheet, row, column);
+    const struct spread *spread = sheet_spread(sheet, row, column);
+    bool is_run = sheet == profile_sheet_of(profile, &tbk_accounts_schema) &&
+                  row == tbk_profile_account(profile, WHOLE_NAME);
+    return statistic == SLOWEST_RANK || is_run ? spread->max : spread->sum / profile->ranks;
+}
+
+static void add_row(struct matrix *matrix, const char *label)
+{
+    if (!HOLDS(matrix->labels, matrix->label_capacity, matrix->rows) ||
+        !HOLDS(matrix->values, matrix->value_capacity, (matrix->rows + 1) * matrix->runs))
+        fail("out of memory");
+    for (size_t run = 0; run < matrix->runs; run++)
+        matrix->values[matrix->rows * matrix->runs + run] = NAN;
+    matrix->labels[matrix->rows++] = label;
+}
+
+/* The one row of a sheet without keys is known by the column. */
+static const char *label_of(struct document *document, const struct profile *profile,
+                            const struct sheet *sheet, uint32_t row, int column)
+{
+    return sheet->schema.key_count == 0 ? sheet->schema.columns[column].name
+                                        : tbk_report_row_label(document, profile, sheet, row);
+}
+
+struct matrix matrix_of(struct document *document, const struct inputs *inputs,
+                        const char *sheet_name, const char *column_name, enum statistic statistic)
+{
+    struct matrix matrix = {.runs = inputs->count};
+    struct profile *seen = must(tbk_profile_create());
+    struct sheet *rows = must(tbk_profile_sheet(seen, &(struct schema){.key_count = MAX_KEYS}));
+    for (size_t run = 0; run < inputs->count; run++) {
+        const struct profile *profile = inputs->all[run].profile;
+        const struct sheet *sheet = tbk_profile_find_sheet(profile, sheet_name);
+        int column = column_named(sheet, column_name);
+        for (uint32_t row = 0; column >= 0 && row < sheet->count; row++) {
+            const char *keys[MAX_KEYS];
+            profile_keys(profile, sheet, row, keys);
+            uint32_t index = tbk_profile_row(seen, rows, NO_ROW, keys).index;
+            if (index == NO_ROW)
+                fail("%s: with it, the runs have more than %u rows of %s", inputs->all[run].name,
+                     MAX_ROWS, sheet_name);
+            if (index >= matrix.rows)
+                add_row(&matrix, label_of(document, profile, sheet, row, column));
+            matrix.values[index * matrix.runs + run] =
+                value_of(profile, sheet, row, column, statistic);
+        }
+    }
+    tbk_profile_destroy(seen);
+    return matrix;
+}
+
+void matrix_release(struct matrix *matrix)
+{
+    free((void *)matrix->labels);
+    free(matrix->values);
+}
+
+enum trait { PROGRAM, MPI_LIBRARY, CLOCK, LABELS, RANKS, HOSTS, TRAITS };
+
+static const char *trait_of(struct document *document, const struct profile *profile,
+                            enum trait trait)
+{
+    if (trait == RANKS || trait == HOSTS)
+        return tbk_document_text(document, "%d",
+                                 trait == RANKS ? profile->ranks : profile->run.hosts);
+    if (trait != LABELS)
+        return trait == PROGRAM ? profile->run.program
+               : trait == CLOCK ? profile->run.clock
+                                : profile->run.mpi;
+    const struct sheet *labels = profile_sheet_of(profile, &tbk_labels_schema);
+    struct buffer list = {0};
+    for (uint32_t row = 0; row < labels->count; row++)
+        tbk_buffer_printf(&list, "%s%s=%s", row > 0 ? ", " : "",
+                          profile_key(profile, labels, row, 0),
+                          profile_key(profile, labels, row, 1));
+    const char *text = tbk_document_text(document, "%s", buffer_string(&list));
+    tbk_buffer_release(&list);
+    return text;
+}
+
+void note_differences(struct document *document, const struct inputs *inputs, bool of_size)
+{
+    static const char *const names[TRAITS] = {[PROGRAM] = "program", [MPI_LIBRARY] = "MPI library",
+                                              [CLOCK] = "clock",     [LABELS] = "labels",
+                                              [RANKS] = "ranks",     [HOSTS] = "hosts"};
+    for (enum trait trait = 0; trait < (of_size ? TRAITS : RANKS); trait++) {
+        const char *first = trait_of(document, inputs->all[0].profile, trait), *other = first;
+        size_t run = 0;
+        while (strcmp(first, other) == 0 && ++run < inputs->count)
+            other = trait_of(document, inputs->all[run].profile, trait);
+        if (run < inputs->count)
+            tbk_document_paragraph(
+                document, TONE_QUIET,
+                tbk_document_text(document, "The runs differ in %s: %.300s in %s, %.300s in %s.",
+                                  names[trait], first[0] ? first : "none", inputs->all[0].name,
+                                  other[0] ? other : "none", inputs->all[run].name));
+    }
+}
+
+void warn_of_incomplete_runs(struct document *document, const struct inputs *inputs)
+{
+    for (size_t run = 0; run < inputs->count; run++)
+        if (inputs->all[run].profile->incomplete)
+            tbk_document_paragraph(
+                document, TONE_BAD,
+                tbk_document_text(document,
+                                  "%s is incomplete, as a killed job's profile is: the time that "
+                                  "it lacks looks like a gain.",
+                                  inputs->all[run].name));
+}

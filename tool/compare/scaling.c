@@ -1,0 +1,264 @@
+#include "compare/scaling.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/efficiency.h"
+#include "compare/matrix.h"
+#include "compare/significance.h"
+#include "features/mpi_time/sheets.h"
+#include "report/report.h"
+#include "support/failure.h"
+
+/* Below this efficiency an account is said not to scale. */
+#define GOOD_EFFICIENCY 0.95
+
+enum { MAX_SIZES = 48 };
+
+struct account {
+    const char *name;
+    double seconds[MAX_SIZES]; /* by size: on the slowest rank, averaged over repeated runs */
+    double last;               /* at the largest size */
+};
+
+struct study {
+    struct document *document;
+    const struct scaling_options *options;
+    size_t sizes;
+    double ranks[MAX_SIZES];
+    struct account *accounts; /* longest first, and WHOLE after them */
+    size_t count;             /* without WHOLE */
+};
+
+static int longer_first(const void *left, const void *right)
+{
+    const struct account *a = left, *b = right;
+    int wholes = (strcmp(a->name, WHOLE_NAME) == 0) - (strcmp(b->name, WHOLE_NAME) == 0);
+    return wholes != 0          ? wholes
+           : a->last != b->last ? (a->last < b->last) - (a->last > b->last)
+                                : strcmp(a->name, b->name);
+}
+
+static void gather(struct study *study, const struct inputs *inputs, const struct schema *schema,
+                   const char *column)
+{
+    struct matrix matrix = matrix_of(study->document, inputs, schema->name, column, SLOWEST_RANK);
+    study->accounts = must(calloc(matrix.rows, sizeof *study->accounts));
+    study->count = matrix.rows - 1;
+    for (size_t first = 0, end; first < inputs->count; first = end, study->sizes++) {
+        int ranks = inputs->all[first].profile->run.world_size;
+        for (end = first; end < inputs->count && inputs->all[end].profile->run.world_size == ranks;)
+            end++;
+        if (study->sizes == MAX_SIZES)
+            fail("scaling takes runs of up to %d sizes", MAX_SIZES);
+        study->ranks[study->sizes] = ranks;
+        for (size_t row = 0; row < matrix.rows; row++) {
+            struct account *account = &study->accounts[row];
+            account->name = matrix.labels[row];
+            account->last = account->seconds[study->sizes] =
+                sample_of(matrix_row(&matrix, row) + first, end - first).mean;
+        }
+    }
+    matrix_release(&matrix);
+    if (study->sizes < 2)
+        fail("scaling needs runs of at least two sizes, and all of these have %.0f ranks",
+             study->ranks[0]);
+    qsort(study->accounts, study->count + 1, sizeof *study->accounts, longer_first);
+}
+
+static double growth(const struct study *study, size_t size)
+{
+    return study->ranks[size] / study->ranks[0];
+}
+
+static double ideal_seconds(const struct study *study, const struct account *account, size_t size)
+{
+    return account->seconds[0] / (study->options->weak ? 1 : growth(study, size));
+}
+
+/* NaN where the account took no time. */
+static double figure_of(const struct study *study, const struct account *account, size_t size,
+                        int plot)
+{
+    double seconds = account->seconds[size];
+    if (seconds <= 0 || plot == PLOT_TIME)
+        return seconds > 0 ? seconds : NAN;
+    double efficiency = ideal_seconds(study, account, size) / seconds;
+    return plot == PLOT_EFFICIENCY ? efficiency : efficiency * growth(study, size);
+}
+
+static double final_efficiency(const struct study *study, const struct account *account)
+{
+    return figure_of(study, account, study->sizes - 1, PLOT_EFFICIENCY);
+}
+
+static double seconds_lost(const struct study *study, const struct account *account)
+{
+    return account->last - ideal_seconds(study, account, study->sizes - 1);
+}
+
+/* An account that waits loses the time that another one's work causes. */
+static void add_cause(const struct study *study, const struct inputs *inputs,
+                      const struct account *worst)
+{
+    for (size_t run = 0; run < inputs->count; run++)
+        if (!tbk_profile_is_split(inputs->all[run].profile))
+            return;
+    struct study work = {.document = study->document, .options = study->options};
+    gather(&work, inputs, &tbk_work_schema, "work");
+    const struct account *costliest = NULL;
+    double lost = seconds_lost(study, worst),
+           most = study->options->least_share * study->accounts[study->count].last;
+    bool is_in_mpi = false;
+    for (const struct account *account = work.accounts; account < work.accounts + work.count;
+         account++) {
+        is_in_mpi |=
+            strcmp(account->name, worst->name) == 0 && seconds_lost(&work, account) < lost / 2;
+        if (seconds_lost(&work, account) > most) {
+            costliest = account;
+            most = seconds_lost(&work, account);
+        }
+    }
+    if (is_in_mpi)
+        tbk_document_paragraph(
+            study->document, TONE_PLAIN,
+            tbk_document_text(
+                study->document, "Most of that is in MPI calls%s.",
+                !costliest
+                    ? ", and the work of every account scales"
+                    : tbk_document_text(
+                          study->document,
+                          ", which may be waiting for %s: its work takes %s more than if it scaled",
+                          costliest->name, tbk_format(FORMAT_SECONDS, most).text)));
+    free(work.accounts);
+}
+
+static void add_verdict(const struct study *study, const struct inputs *inputs)
+{
+    struct document *document = study->document;
+    const struct account *whole = &study->accounts[study->count], *worst = NULL, *costliest = NULL;
+    size_t last = study->sizes - 1;
+    if (whole->last > 0)
+        tbk_document_paragraph(
+            document, TONE_PLAIN,
+            tbk_document_text(
+                document,
+                "On %.0f ranks the run has a %sspeed-up of %s, for an ideal %s: an efficiency of "
+                "%s.",
+                study->ranks[last], study->options->weak ? "scaled " : "",
+                tbk_format(FORMAT_RATIO, figure_of(study, whole, last, PLOT_SPEED_UP)).text,
+                tbk_format(FORMAT_RATIO, growth(study, last)).text,
+                tbk_format(FORMAT_PERCENT, final_efficiency(study, whole)).text));
+    for (const struct account *account = study->accounts; account < whole; account++) {
+        if (account->last <= 0 || account->last < study->options->least_share * whole->last)
+            break;
+        if (!worst || final_efficiency(study, account) < final_efficiency(study, worst))
+            worst = account;
+        if (!costliest || seconds_lost(study, account) > seconds_lost(study, costliest))
+            costliest = account;
+    }
+    if (!worst)
+        return;
+    bool good = final_efficiency(study, worst) >= GOOD_EFFICIENCY;
+    tbk_document_paragraph(
+        document, good ? TONE_GOOD : TONE_BAD,
+        tbk_document_text(
+            document, "%s scales worst: %sits efficiency is %s%s.", worst->name,
+            worst->seconds[0] > 0 ? "" : "the smallest run does without it, so ",
+            tbk_format(FORMAT_PERCENT, final_efficiency(study, worst)).text,
+            good ? ", so every account scales well"
+                 : tbk_document_text(document, ", which costs %s",
+                                     tbk_format(FORMAT_SECONDS, seconds_lost(study, worst)).text)));
+    if (!good)
+        add_cause(study, inputs, worst);
+    if (!good && costliest != worst)
+        tbk_document_paragraph(
+            document, TONE_PLAIN,
+            tbk_document_text(document, "%s costs most: %s more than if it scaled.",
+                              costliest->name,
+                              tbk_format(FORMAT_SECONDS, seconds_lost(study, costliest)).text));
+}
+
+static void add_table(const struct study *study, const struct plot *plot, int which)
+{
+    struct table_column columns[MAX_SIZES];
+    const char *group = tbk_document_text(study->document, "%s, by ranks", plot->y_label);
+    for (size_t size = 0; size < study->sizes; size++)
+        columns[size] = (struct table_column){
+            tbk_document_text(study->document, "%.0f", study->ranks[size]), group, plot->format, 0};
+    struct block head = {.name = "scaling",
+                         .title = plot->title,
+                         .label_heading = "account",
+                         .column_count = (uint32_t)study->sizes};
+    struct block *table = must(tbk_document_table(study->document, &head, columns));
+    for (size_t i = 0; i <= study->count; i++) {
+        struct table_row *row =
+            must(tbk_table_add_row(study->document, table, study->accounts[i].name));
+        row->tone = i == study->count ? TONE_TITLE : TONE_PLAIN;
+        for (uint32_t size = 0; size < study->sizes; size++)
+            if (!isnan(figure_of(study, &study->accounts[i], size, which)))
+                row_put(row, size, figure_of(study, &study->accounts[i], size, which));
+    }
+}
+
+static void add_line(const struct study *study, struct plot *plot, int which,
+                     const struct account *account)
+{
+    struct line *line = &plot->lines[plot->line_count];
+    line->label = account->name;
+    for (size_t size = 0; size < study->sizes; size++) {
+        line->x[line->count] = study->ranks[size];
+        line->y[line->count] = figure_of(study, account, size, which);
+        line->count += line->y[line->count] > 0;
+    }
+    plot->line_count++;
+}
+
+static void fill_plot(const struct study *study, struct plot *plot, int which)
+{
+    const struct account *whole = &study->accounts[study->count];
+    struct account ideal = {.name = "ideal"};
+    for (size_t size = 0; size < study->sizes; size++)
+        ideal.seconds[size] = ideal_seconds(study, whole, size);
+    plot->lines[0].reference = true;
+    add_line(study, plot, which, &ideal);
+    add_line(study, plot, which, whole);
+    for (const struct account *account = study->accounts;
+         account < whole && plot->line_count < MAX_LINES; account++)
+        if (account->last >= study->options->least_share * whole->last)
+            add_line(study, plot, which, account);
+}
+
+void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
+                   const struct inputs *inputs, const struct scaling_options *options)
+{
+    struct study study = {.document = document, .options = options};
+    gather(&study, inputs, &tbk_accounts_schema, "self");
+    const char *program = inputs->all[0].profile->run.program;
+    document->title = tbk_document_text(document, "%s scaling%s%s, %.0f to %.0f ranks",
+                                        options->weak ? "weak" : "strong", program[0] ? " of " : "",
+                                        program, study.ranks[0], study.ranks[study.sizes - 1]);
+    warn_of_incomplete_runs(document, inputs);
+    add_verdict(&study, inputs);
+    plots[PLOT_TIME] = (struct plot){
+        .title = "Time", .y_label = "self time", .format = FORMAT_SECONDS, .logarithmic = true};
+    plots[PLOT_SPEED_UP] = (struct plot){.title = options->weak ? "Scaled speed-up" : "Speed-up",
+                                         .y_label = options->weak ? "scaled speed-up" : "speed-up",
+                                         .format = FORMAT_RATIO,
+                                         .logarithmic = true};
+    plots[PLOT_EFFICIENCY] =
+        (struct plot){.title = "Efficiency", .y_label = "efficiency", .format = FORMAT_PERCENT};
+    for (int which = 0; which < SCALING_PLOTS; which++) {
+        plots[which].x_label = "ranks";
+        add_table(&study, &plots[which], which);
+        fill_plot(&study, &plots[which], which);
+    }
+    note_differences(document, inputs, false);
+    tbk_document_paragraph(
+        document, TONE_QUIET,
+        tbk_document_text(document,
+                          "Times are the slowest rank's, averaged over runs of one size. Accounts "
+                          "under %g%% of the largest run are not judged.",
+                          100 * options->least_share));
+    free(study.accounts);
+}

@@ -1,0 +1,20 @@
+/* How each account scales with the number of ranks. */
+#ifndef TOOL_COMPARE_SCALING_H
+#define TOOL_COMPARE_SCALING_H
+
+#include "document/document.h"
+#include "read/inputs.h"
+#include "write/html.h"
+
+enum { PLOT_TIME, PLOT_SPEED_UP, PLOT_EFFICIENCY, SCALING_PLOTS };
+
+struct scaling_options {
+    bool weak;
+    double least_share;
+};
+
+/* The inputs are in order of their ranks. The plots start as all zeros. */
+void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
+                   const struct inputs *inputs, const struct scaling_options *options);
+
+#endif

@@ -1,0 +1,309 @@
+#include "read/one_run.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "os/job_identity.h"
+#include "support/failure.h"
+#include "support/rank_list.h"
+
+enum { OTHER_RUNS_NAMED = 5 };
+
+static void drop(struct part *part)
+{
+    free(part->path);
+    free(part->digest);
+}
+
+static void leave_out(struct one_run *chosen, struct part *part)
+{
+    chosen->left_out.all[chosen->left_out.count++] = (struct part){.run = part->run};
+    drop(part);
+}
+
+/* ---- By id ---- */
+
+static bool is_spawned(const struct run *run)
+{
+    return fnmatch("*" SPAWNED_SUFFIX, run->id, 0) == 0;
+}
+
+/* A spawned job always begins after its parent, and must not hide it. */
+static bool is_better_default(const struct run *run, const struct run *best)
+{
+    if (is_spawned(run) != is_spawned(best))
+        return is_spawned(best);
+    return run->checkpoint.began > best->checkpoint.began;
+}
+
+static void keep_one_id(struct parts *parts, const char *folder, const char *wanted)
+{
+    struct run latest = parts->all->run;
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if (is_better_default(&part->run, &latest))
+            latest = part->run;
+    const char *id = wanted ? wanted : latest.id;
+    struct names others = {0};
+    bool passes_over_spawned = false;
+    size_t kept = 0;
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++) {
+        if (strcmp(part->run.id, id) == 0) {
+            parts->all[kept++] = *part;
+            continue;
+        }
+        passes_over_spawned |= part->run.checkpoint.began > latest.checkpoint.began;
+        tbk_names_add(&others, part->run.id);
+        drop(part);
+    }
+    parts->count = kept;
+    struct buffer list = {0};
+    for (uint32_t i = 0; i < others.count && i < OTHER_RUNS_NAMED; i++)
+        tbk_buffer_printf(&list, "%s'%s'", i > 0 ? ", " : "", others.texts[i]);
+    buffer_text(&list, others.count > OTHER_RUNS_NAMED ? " and more" : "");
+    if (kept == 0)
+        fail("%s: no run '%s' here, only %s", folder, id, buffer_string(&list));
+    if (!wanted && others.count > 0)
+        caution("%s: this is the latest run%s, '%s'; --run chooses among the others: %s", folder,
+                passes_over_spawned ? " that was not spawned" : "", id, buffer_string(&list));
+    tbk_buffer_release(&list);
+    tbk_names_release(&others);
+}
+
+/* ---- Between two processes with one id ---- */
+
+static bool is_same_process(const struct run *a, const struct run *b)
+{
+    return a->checkpoint.pid == b->checkpoint.pid && a->checkpoint.began == b->checkpoint.began &&
+           strcmp(a->host, b->host) == 0;
+}
+
+static bool is_same_program(const struct run *a, const struct run *b)
+{
+    return strcmp(a->program, b->program) == 0;
+}
+
+static bool began_after(const struct run *earlier, const struct run *later)
+{
+    return earlier->checkpoint.written < later->checkpoint.began;
+}
+
+/* A script's next program inherits the id, and has the job's size unless it runs outside the
+ * launcher. It must not hide the job or its death. */
+static bool is_sequel(const struct run *earlier, const struct run *later)
+{
+    return !later->checkpoint.is_by_mpi && !is_same_program(earlier, later) &&
+           (later->world_size == earlier->world_size || later->world_size == 1) &&
+           (earlier->checkpoint.is_by_mpi || !earlier->checkpoint.has_ended);
+}
+
+static bool is_restart(const struct run *earlier, const struct run *later)
+{
+    return began_after(earlier, later) && !is_sequel(earlier, later);
+}
+
+/* Up to when it may have lived. */
+static double possible_end(const struct checkpoint *checkpoint)
+{
+    return checkpoint->written + (checkpoint->has_ended ? 0 : seconds_until_overdue(checkpoint));
+}
+
+/* Two that both live write in turns, so neither outlives the other. */
+static bool outlives(const struct checkpoint *one, const struct checkpoint *other)
+{
+    return possible_end(other) < (other->has_ended ? possible_end(one) : one->written);
+}
+
+/* A rank's script, and the programs that it starts, inherit its place from the launcher. So MPI's
+ * word counts most, and then the process that lives longer. */
+static bool takes_over(const struct run *earlier, const struct run *later)
+{
+    if (is_same_process(earlier, later))
+        return later->checkpoint.written > earlier->checkpoint.written;
+    if (is_restart(earlier, later))
+        return true;
+    if (earlier->checkpoint.is_by_mpi != later->checkpoint.is_by_mpi)
+        return later->checkpoint.is_by_mpi;
+    return !is_sequel(earlier, later) && outlives(&later->checkpoint, &earlier->checkpoint);
+}
+
+/* Either could be the rank of this run, and the other that of a second run. */
+static bool are_rivals(const struct run *earlier, const struct run *later)
+{
+    return !is_same_process(earlier, later) && !began_after(earlier, later) &&
+           earlier->checkpoint.is_by_mpi == later->checkpoint.is_by_mpi &&
+           (earlier->checkpoint.is_by_mpi || is_same_program(earlier, later));
+}
+
+/* ---- By size ---- */
+
+static int by_start(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    int order = (a->run.checkpoint.began > b->run.checkpoint.began) -
+                (a->run.checkpoint.began < b->run.checkpoint.began);
+    return order != 0 ? order : strcmp(a->path, b->path);
+}
+
+static void fill_in_sizes(struct parts *parts)
+{
+    struct run job = {.size_is_unknown = true};
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if (part->run.size_is_unknown)
+            learn_size(&job, &part->run);
+    for (const struct part *part = parts->all; part < parts->all + parts->count; part++)
+        learn_size(&job, &part->run);
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++)
+        learn_size(&part->run, &job);
+}
+
+static void keep_one_size(struct one_run *chosen, const char *folder)
+{
+    struct parts *parts = &chosen->parts;
+    qsort(parts->all, parts->count, sizeof *parts->all, by_start);
+    const struct run *holder = &parts->all->run;
+    for (size_t i = 1; i < parts->count; i++)
+        if (takes_over(holder, &parts->all[i].run))
+            holder = &parts->all[i].run;
+    int size = holder->world_size;
+    size_t kept = 0;
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if (part->run.world_size == size)
+            parts->all[kept++] = *part;
+        else
+            leave_out(chosen, part);
+    if (kept < parts->count)
+        caution("%s: runs of another size have this id, and are left out", folder);
+    parts->count = kept;
+}
+
+/* ---- By rank ---- */
+
+static int by_rank_and_start(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    int order = (a->run.rank > b->run.rank) - (a->run.rank < b->run.rank);
+    return order != 0 ? order : by_start(left, right);
+}
+
+/* Runs may share an id, or have none. A rank that began again shows when the earlier run was still
+ * writing, and when the latest was. */
+struct restart {
+    double earlier_end, later_start;
+};
+
+static struct restart find_restart(const struct parts *parts)
+{
+    struct restart restart = {.earlier_end = -1, .later_start = INFINITY};
+    const struct part *end = parts->all + parts->count;
+    for (const struct part *part = parts->all; part < end;) {
+        const struct run *holder = &part->run;
+        double last_start = INFINITY;
+        for (part++; part < end && part->run.rank == holder->rank; part++) {
+            if (is_restart(holder, &part->run)) {
+                restart.earlier_end = fmax(restart.earlier_end, holder->checkpoint.written);
+                last_start = part->run.checkpoint.began;
+            }
+            holder = takes_over(holder, &part->run) ? &part->run : holder;
+        }
+        restart.later_start = fmin(restart.later_start, last_start);
+    }
+    return restart;
+}
+
+static bool is_before(const struct restart *restart, const struct checkpoint *checkpoint)
+{
+    return checkpoint->began <= restart->earlier_end ||
+           (isfinite(restart->later_start) &&
+            checkpoint->written + checkpoint->interval < restart->later_start);
+}
+
+static void keep_last_start(struct one_run *chosen, const char *folder)
+{
+    struct parts *parts = &chosen->parts;
+    struct restart restart = find_restart(parts);
+    size_t kept = 0;
+    for (struct part *part = parts->all; part < parts->all + parts->count; part++)
+        if (is_before(&restart, &part->run.checkpoint))
+            leave_out(chosen, part);
+        else
+            parts->all[kept++] = *part;
+    if (kept == 0)
+        fail("%s: its checkpoints were written before they began", folder);
+    if (kept < parts->count)
+        caution("%s: several runs have this id, and the earlier ones are left out", folder);
+    parts->count = kept;
+}
+
+/* The files that claim a rank which another file holds. */
+struct claims {
+    struct rank_list ranks;
+    struct buffer first_path, sequel;
+    bool has_rivals;
+};
+
+static void note_claim(struct claims *claims, const struct part *earlier, const struct part *later,
+                       const struct part *loser)
+{
+    if (began_after(&earlier->run, &later->run) && loser == later) {
+        if (claims->sequel.size == 0)
+            tbk_buffer_printf(&claims->sequel, "'%s'", later->run.program);
+        return;
+    }
+    int rank = later->run.rank;
+    if (claims->ranks.count == 0)
+        buffer_text(&claims->first_path, basename(loser->path));
+    if (claims->ranks.count == 0 || claims->ranks.last != rank)
+        rank_list_add(&claims->ranks, rank, rank);
+    claims->has_rivals |= are_rivals(&earlier->run, &later->run);
+}
+
+static void report_claims(struct claims *claims, const char *folder)
+{
+    if (claims->sequel.size > 0)
+        caution("%s: the program %s ran later under this id, and is left out", folder,
+                buffer_string(&claims->sequel));
+    if (claims->ranks.count > 0)
+        caution("%s: several files claim rank%s %s, so some are left out, such as %s%s", folder,
+                claims->ranks.count == 1 ? "" : "s", rank_list_text(&claims->ranks),
+                buffer_string(&claims->first_path),
+                claims->has_rivals ? "; runs with this id overlapped and may be mixed, so give "
+                                     "each its own TIMEBOOK_RUN_ID"
+                                   : "");
+    tbk_buffer_release(&claims->sequel);
+    tbk_buffer_release(&claims->first_path);
+    tbk_buffer_release(&claims->ranks.text);
+}
+
+static void keep_one_of_each_rank(struct one_run *chosen, const char *folder)
+{
+    struct parts *parts = &chosen->parts;
+    struct claims claims = {0};
+    struct part *holder = parts->all;
+    for (struct part *part = holder + 1; part < parts->all + parts->count; part++) {
+        if (part->run.rank != holder->run.rank) {
+            *++holder = *part;
+            continue;
+        }
+        struct part *loser = takes_over(&holder->run, &part->run) ? holder : part;
+        note_claim(&claims, holder, part, loser);
+        leave_out(chosen, loser);
+        if (loser == holder)
+            *holder = *part;
+    }
+    parts->count = (size_t)(holder - parts->all) + 1;
+    chosen->may_be_mixed = claims.has_rivals && parts->count > 1;
+    report_claims(&claims, folder);
+}
+
+struct one_run one_run_of(struct parts parts, const char *folder, const char *id)
+{
+    keep_one_id(&parts, folder, id);
+    struct one_run chosen = {parts, .left_out.all = must(calloc(parts.count, sizeof *parts.all))};
+    fill_in_sizes(&chosen.parts);
+    keep_one_size(&chosen, folder);
+    qsort(chosen.parts.all, chosen.parts.count, sizeof *chosen.parts.all, by_rank_and_start);
+    keep_last_start(&chosen, folder);
+    keep_one_of_each_rank(&chosen, folder);
+    return chosen;
+}

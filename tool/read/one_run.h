@@ -1,0 +1,16 @@
+/* Which of a folder's files make up one run. Whatever is left out gets a warning. */
+#ifndef TOOL_READ_ONE_RUN_H
+#define TOOL_READ_ONE_RUN_H
+
+#include "read/parts.h"
+
+struct one_run {
+    struct parts parts;    /* by rank, one for each; at least one */
+    struct parts left_out; /* the others with its id, without their paths and digests */
+    bool may_be_mixed;     /* nothing tells its ranks from those of a run that overlapped it */
+};
+
+/* The run with this id, or with NULL the latest. It takes over the parts. */
+struct one_run one_run_of(struct parts parts, const char *folder, const char *id);
+
+#endif

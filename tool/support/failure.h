@@ -1,0 +1,16 @@
+/* How the command complains and fails. */
+#ifndef TOOL_SUPPORT_FAILURE_H
+#define TOOL_SUPPORT_FAILURE_H
+
+enum { EXIT_REGRESSION = 1, EXIT_BAD_INPUT = 2 };
+
+/* One line on standard error. */
+void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same, and exits with EXIT_BAD_INPUT. */
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Fails if there was no memory for it. */
+void *must(void *allocated);
+
+#endif

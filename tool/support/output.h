@@ -1,0 +1,13 @@
+/* Where the command writes. */
+#ifndef TOOL_SUPPORT_OUTPUT_H
+#define TOOL_SUPPORT_OUTPUT_H
+
+#include "base/buffer.h"
+
+/* From -o; NULL for standard output. */
+extern const char *output_path;
+
+/* Writes all of the output, or fails and leaves none. */
+void deliver(struct buffer *output);
+
+#endif

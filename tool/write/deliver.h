@@ -1,0 +1,12 @@
+#ifndef TOOL_WRITE_DELIVER_H
+#define TOOL_WRITE_DELIVER_H
+
+#include "document/document.h"
+
+/* Writes a document to the output, and releases it. It becomes a page if asked, or if the output's
+ * name says so. */
+void deliver_document(struct document *document, bool as_html, const struct plot *plots,
+                      size_t plot_count);
+void deliver_text(struct document *document);
+
+#endif

@@ -1,0 +1,256 @@
+#include "write/html.h"
+
+#include "features/sampling/sheets.h"
+#include "profile/core_sheets.h"
+#include "profile/json.h"
+
+#define DATA_MARKER "@DATA@"
+
+static const unsigned char page[] = {
+#include "tool/page/page.inc"
+};
+
+static const char *const format_names[FORMATS] = {
+    [FORMAT_TEXT] = "text",   [FORMAT_COUNT] = "count",     [FORMAT_SECONDS] = "seconds",
+    [FORMAT_BYTES] = "bytes", [FORMAT_PERCENT] = "percent", [FORMAT_RATIO] = "ratio",
+    [FORMAT_RANK] = "rank",   [FORMAT_AMOUNT] = "amount",   [FORMAT_RATE] = "rate"};
+static const char *const tone_names[] = {[TONE_PLAIN] = "plain",
+                                         [TONE_TITLE] = "title",
+                                         [TONE_QUIET] = "quiet",
+                                         [TONE_GOOD] = "good",
+                                         [TONE_BAD] = "bad"};
+
+/* Each of these writes its prefix, which holds the punctuation and the key, and then a value. */
+
+static void text(struct buffer *out, const char *prefix, const char *value)
+{
+    buffer_text(out, prefix);
+    if (value)
+        tbk_json_string(out, value, SPELL_FOR_DISPLAY);
+    else
+        buffer_text(out, "null");
+}
+
+static void number(struct buffer *out, const char *prefix, double value)
+{
+    buffer_text(out, prefix);
+    tbk_json_number(out, value);
+}
+
+static void flag(struct buffer *out, const char *prefix, bool value)
+{
+    buffer_text(out, prefix);
+    buffer_text(out, value ? "true" : "false");
+}
+
+static void separate(struct buffer *out)
+{
+    buffer_text(out, out->size > 0 && out->data[out->size - 1] == '[' ? "" : ",");
+}
+
+static void write_column(struct buffer *out, const struct table_column *column)
+{
+    separate(out);
+    text(out, "{\"heading\":", column->heading);
+    text(out, ",\"group\":", column->group);
+    text(out, ",\"format\":", format_names[column->format]);
+    flag(out, ",\"hidden\":", column->traits & TRAIT_HIDDEN);
+    flag(out, ",\"range\":", column->traits & TRAIT_RANGE);
+    flag(out, ",\"signed\":", column->traits & TRAIT_SIGNED);
+    flag(out, ",\"of_total\":", column->traits & TRAIT_OF_TOTAL);
+    buffer_text(out, "}");
+}
+
+static void write_row(struct buffer *out, const struct block *table, const struct table_row *row)
+{
+    separate(out);
+    text(out, "\n{\"label\":", row->label);
+    number(out, ",\"depth\":", row->depth);
+    text(out, ",\"tone\":", tone_names[row->tone]);
+    flag(out, ",\"open\":", row->open);
+    buffer_text(out, ",\"cells\":[");
+    for (uint32_t column = 0; column < table->column_count; column++) {
+        separate(out);
+        if (!row_has(row, column))
+            text(out, "", NULL);
+        else if (table->columns[column].format == FORMAT_TEXT)
+            text(out, "", row->cells[column].text);
+        else
+            number(out, "", row->cells[column].number);
+    }
+    buffer_text(out, "]}");
+}
+
+static void write_plot(struct buffer *out, const struct plot *plot)
+{
+    separate(out);
+    text(out, "\n{\"title\":", plot->title);
+    text(out, ",\"x_label\":", plot->x_label);
+    text(out, ",\"y_label\":", plot->y_label);
+    text(out, ",\"format\":", format_names[plot->format]);
+    flag(out, ",\"x_log\":", !plot->linear_x);
+    flag(out, ",\"log\":", plot->logarithmic);
+    buffer_text(out, ",\"series\":[");
+    for (const struct line *line = plot->lines; line < plot->lines + plot->line_count; line++) {
+        separate(out);
+        text(out, "{\"label\":", line->label);
+        flag(out, ",\"reference\":", line->reference);
+        buffer_text(out, ",\"points\":[");
+        for (size_t point = 0; point < line->count; point++) {
+            separate(out);
+            number(out, "[", line->x[point]);
+            number(out, ",", line->y[point]);
+            buffer_text(out, "]");
+        }
+        buffer_text(out, "]}");
+    }
+    buffer_text(out, "]}");
+}
+
+static void write_plots_of(struct buffer *out, const struct block *table,
+                           const struct profile *profile)
+{
+    static struct plot plots[MAX_PLOTS];
+    size_t count = table->fill_plots(plots, profile, table->subject);
+    buffer_text(out, "],\"plots\":[");
+    for (size_t i = 0; i < count; i++)
+        write_plot(out, &plots[i]);
+}
+
+/* Text has no headings, so its captions begin with one. Here that would say it twice. */
+static const char *caption_of(const struct block *table)
+{
+    size_t length = strlen(table->title);
+    if (!table->text || strncmp(table->text, table->title, length) != 0)
+        return table->text;
+    const char *rest = table->text + length + strspn(table->text + length, ",;: ");
+    return rest[0] != '\0' ? rest : NULL;
+}
+
+static void write_block(struct buffer *out, const struct block *block,
+                        const struct profile *profile)
+{
+    if (block->name && block->row_count == 0)
+        return;
+    separate(out);
+    text(out, "\n{\"text\":", block->name ? caption_of(block) : block->text);
+    if (!block->name) {
+        text(out, ",\"tone\":", tone_names[block->tone]);
+        buffer_text(out, "}");
+        return;
+    }
+    text(out, ",\"name\":", block->name);
+    text(out, ",\"title\":", block->title);
+    text(out, ",\"label_heading\":", block->label_heading);
+    number(out, ",\"total\":", block->total);
+    buffer_text(out, ",\"columns\":[");
+    for (uint32_t column = 0; column < block->column_count; column++)
+        write_column(out, &block->columns[column]);
+    buffer_text(out, "],\"rows\":[");
+    for (uint32_t row = 0; row < block->row_count; row++)
+        write_row(out, block, table_row_at(block, row));
+    if (profile && block->fill_plots)
+        write_plots_of(out, block, profile);
+    buffer_text(out, "]}");
+}
+
+static void write_accounts(struct buffer *out, const struct profile *profile)
+{
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
+    uint32_t whole = tbk_profile_account(profile, WHOLE_NAME), groups = 0;
+    for (uint32_t group = 0; whole != NO_ROW && group < sheet->schema.rank_groups; group++)
+        if (((const double *)sheet_cell(sheet, whole, ACCOUNT_SELF_BY_RANK))[group] > 0)
+            groups = sheet->schema.rank_groups;
+    for (uint32_t row = 0; row < sheet->count; row++) {
+        if (row == whole)
+            continue;
+        const struct spread *self = sheet_spread(sheet, row, FIGURE_SELF);
+        separate(out);
+        text(out, "\n{\"name\":", profile_key(profile, sheet, row, 0));
+        number(out, ",\"ranks\":", sheet_count(sheet, row));
+        number(out, ",\"min\":", self->min);
+        number(out, ",\"avg\":", sheet_average(sheet, row, FIGURE_SELF));
+        number(out, ",\"max\":", self->max);
+        number(out, ",\"sum\":", self->sum);
+        buffer_text(out, ",\"by_rank\":[");
+        for (uint32_t group = 0; group < groups; group++)
+            number(out, group > 0 ? "," : "",
+                   ((const double *)sheet_cell(sheet, row, ACCOUNT_SELF_BY_RANK))[group]);
+        buffer_text(out, "]}");
+    }
+}
+
+static void write_tree(struct buffer *out, const struct profile *profile,
+                       const struct schema *schema, const int columns[3])
+{
+    const struct sheet *tree = profile_sheet_of(profile, schema);
+    for (uint32_t row = 0; tree && row < tree->count; row++) {
+        separate(out);
+        text(out, "\n[", profile_key(profile, tree, row, 0));
+        number(out, ",", tree->keys[row].parent == NO_ROW ? -1.0 : tree->keys[row].parent);
+        for (int i = 0; i < 3; i++)
+            number(out, ",", sheet_spread(tree, row, columns[i])->sum);
+        buffer_text(out, "]");
+    }
+}
+
+static void write_run(struct buffer *out, const struct profile *profile)
+{
+    number(out, "{\"ranks\":", profile->ranks);
+    number(out, ",\"world_size\":", profile->run.world_size);
+    number(out, ",\"whole\":", tbk_profile_whole(profile).sum);
+    buffer_text(out, ",\"accounts\":[");
+    write_accounts(out, profile);
+    buffer_text(out, "],\"paths\":[");
+    write_tree(out, profile, &tbk_paths_schema,
+               (int[]){FIGURE_CALLS, FIGURE_SELF, FIGURE_INCLUSIVE});
+    buffer_text(out, "],\"probes\":[");
+    write_tree(out, profile, &tbk_probes_schema,
+               (int[]){PROBE_TOTAL_COUNT, PROBE_SECONDS, PROBE_TOTAL_SECONDS});
+    buffer_text(out, "]}");
+}
+
+static void write_data(struct buffer *out, const struct document *document,
+                       const struct profile *profile, const struct plot *plots, size_t plot_count)
+{
+    text(out, "{\"title\":", document->title);
+    buffer_text(out, ",\"facts\":[");
+    const struct fact *facts = (const void *)document->facts.data;
+    for (size_t i = 0; i < document->facts.size / sizeof *facts; i++) {
+        separate(out);
+        text(out, "[", facts[i].name);
+        text(out, ",", facts[i].value);
+        buffer_text(out, "]");
+    }
+    buffer_text(out, "],\"blocks\":[");
+    for (const struct block *block = document->first; block; block = block->next)
+        write_block(out, block, profile);
+    buffer_text(out, "],\"plots\":[");
+    for (size_t i = 0; i < plot_count; i++)
+        write_plot(out, &plots[i]);
+    buffer_text(out, "],\"run\":");
+    if (profile)
+        write_run(out, profile);
+    buffer_text(out, profile ? "}" : "null}");
+}
+
+void write_html(struct buffer *out, const struct document *document, const struct profile *profile,
+                const struct plot *plots, size_t plot_count)
+{
+    struct buffer data = {0};
+    write_data(&data, document, profile, plots, plot_count);
+    out->failed |= data.failed || document->failed;
+
+    const unsigned char *marker = memmem(page, sizeof page, DATA_MARKER, strlen(DATA_MARKER));
+    buffer_add(out, page, (size_t)(marker - page));
+    /* A "<" can only be in a string, and might end the script element there. */
+    for (const char *next = buffer_string(&data); *next != '\0';) {
+        size_t plain = strcspn(next, "<");
+        buffer_add(out, next, plain);
+        buffer_text(out, next[plain] == '<' ? "\\u003c" : "");
+        next += plain + (next[plain] == '<');
+    }
+    marker += strlen(DATA_MARKER);
+    buffer_add(out, marker, (size_t)(page + sizeof page - marker));
+    tbk_buffer_release(&data);
+}

@@ -1,0 +1,15 @@
+/* A checkpoint's open frames, as a line to read. */
+#ifndef TOOL_WRITE_WHEREABOUTS_H
+#define TOOL_WRITE_WHEREABOUTS_H
+
+#include "profile/profile.h"
+
+struct whereabouts {
+    double seconds; /* in the innermost frame or call; outside all, since the rank last moved */
+    char text[];    /* such as "step > halo > MPI_Waitall", spelled; empty outside all frames */
+};
+
+/* Gives a struct whereabouts, to be freed. */
+void *whereabouts_of(const struct profile *profile);
+
+#endif
