@@ -1,6 +1,7 @@
-EXTRA_DIST += bench/run bench/lammps bench/growth.sh
+EXTRA_DIST += bench/run bench/lammps bench/growth.sh bench/instructions.sh bench/hpcc.sh \
+  bench/slowing.awk
 bench_measure = bench/measure.c bench/measure.h
-bench_compare = bench/compare.c bench/subject.h $(bench_measure)
+bench_compare = bench/compare.c bench/cold.c bench/cold.h bench/subject.h $(bench_measure)
 
 bench_programs = bench/pairs.bench
 bench_pairs_bench_SOURCES = bench/pairs.c $(bench_measure)

@@ -51,6 +51,7 @@ int main(int argc, char **argv)
     tbk_start_timing();
     if (strcmp(detail, "phases") == 0) {
         snprintf(one.label, sizeof one.label, "with phases");
+        one.target = 2.0;
         tbk_set_phase(TBK_PHASE_EVENT);
     } else if (strcmp(detail, "switches") == 0) {
         one = (struct pair_case){"to a coroutine and back", switches, PAIRS_PER_BATCH, .target = 0};

@@ -138,7 +138,7 @@ static void measure_read(void)
            seconds > 0 ? 1e9 * fastest : -1);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     for (int i = 0; i < 100; i++) {
         char name[32];
@@ -146,7 +146,10 @@ int main(void)
         accounts[i] = tbk_account_named(name);
     }
     tbk_start_timing();
-    if (getenv("TIMEBOOK_OFF")) {
+    if (argc == 2) { /* so many batches, for instructions.sh */
+        for (long batches = strtol(argv[1], NULL, 10); batches > 0; batches--)
+            flat(1);
+    } else if (getenv("TIMEBOOK_OFF")) {
         bench_pairs(&(struct pair_case){"switched off", flat, 1, .target = 0.3}, 1);
     } else if (getenv("TIMEBOOK_CLOCK")) {
         bench_pairs(

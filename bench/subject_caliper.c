@@ -17,14 +17,25 @@ void subject_begin(const char *const *names, int count)
     cali_ConfigManager_start(&manager);
 }
 
-void subject_pairs(int count, int turns)
+void subject_pairs(int first, int end, int turns)
 {
     for (int turn = 0; turn < turns; turn++) {
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < end; i++) {
             cali_begin_region(regions[i]);
             cali_end_region(regions[i]);
         }
     }
+}
+
+bool subject_pairs_by_name(const char *const *names, int count, int turns)
+{
+    for (int turn = 0; turn < turns; turn++) {
+        for (int i = 0; i < count; i++) {
+            cali_begin_region(names[i]);
+            cali_end_region(names[i]);
+        }
+    }
+    return true;
 }
 
 void subject_report(void)

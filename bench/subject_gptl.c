@@ -18,14 +18,25 @@ void subject_begin(const char *const *names, int count)
     timers = names;
 }
 
-void subject_pairs(int count, int turns)
+void subject_pairs(int first, int end, int turns)
 {
     for (int turn = 0; turn < turns; turn++) {
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < end; i++) {
             GPTLstart_handle(timers[i], &handles[i]);
             GPTLstop_handle(timers[i], &handles[i]);
         }
     }
+}
+
+bool subject_pairs_by_name(const char *const *names, int count, int turns)
+{
+    for (int turn = 0; turn < turns; turn++) {
+        for (int i = 0; i < count; i++) {
+            GPTLstart(names[i]);
+            GPTLstop(names[i]);
+        }
+    }
+    return true;
 }
 
 void subject_report(void)

@@ -17,14 +17,20 @@ void subject_begin(const char *const *names, int count)
         PetscLogEventRegister(names[i], class, &events[i]);
 }
 
-void subject_pairs(int count, int turns)
+void subject_pairs(int first, int end, int turns)
 {
     for (int turn = 0; turn < turns; turn++) {
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < end; i++) {
             (void)PetscLogEventBegin(events[i], 0, 0, 0, 0);
             (void)PetscLogEventEnd(events[i], 0, 0, 0, 0);
         }
     }
+}
+
+bool subject_pairs_by_name(const char *const *names, int count, int turns)
+{
+    (void)names, (void)count, (void)turns;
+    return false;
 }
 
 void subject_report(void)

@@ -13,14 +13,25 @@ void subject_begin(const char *const *names, int count)
         accounts[i] = tbk_account_named(names[i]);
 }
 
-void subject_pairs(int count, int turns)
+void subject_pairs(int first, int end, int turns)
 {
     for (int turn = 0; turn < turns; turn++) {
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < end; i++) {
             tbk_start();
             tbk_stop(accounts[i]);
         }
     }
+}
+
+bool subject_pairs_by_name(const char *const *names, int count, int turns)
+{
+    for (int turn = 0; turn < turns; turn++) {
+        for (int i = 0; i < count; i++) {
+            tbk_start_named(names[i]);
+            tbk_stop_named(names[i]);
+        }
+    }
+    return true;
 }
 
 void subject_report(void)

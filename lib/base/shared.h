@@ -11,13 +11,16 @@
 #define NEVER_INLINE static __attribute__((noinline))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Hides how a variable came about, where the compiler would make longer code of that knowledge. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
+
 /* Relaxed atomics compile to plain moves. A word's only writer may read it plainly. */
 #define SHARED_GET(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
-#define SHARED_SET(word, value) __atomic_store_n(&(word), (value), __ATOMIC_RELAXED)
 
-/* Adding to a word, and comparing one with a value. The hot path is bound by its count of
- * instructions, and for an atomic word compilers spend three where x86 has one. */
+/* Setting a word, adding to it, and comparing it with a value. The hot path is bound by its count
+ * of instructions, and for an atomic word compilers spend three where x86 has one. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define SHARED_SET(word, value) ((void)(*(volatile __typeof__(word) *)&(word) = (value)))
 #define SHARED_ADD(word, amount)                                                        \
     __extension__({                                                                     \
         __asm__ volatile("addq %1, %0" : "+m"(word) : "er"((uint64_t)(amount)) : "cc"); \
@@ -28,20 +31,26 @@ ALWAYS_INLINE void shared_add_32(uint32_t *word, uint32_t amount) /* NOLINT: the
     __asm__ volatile("addl %1, %0" : "+m"(*word) : "ir"(amount) : "cc");
 }
 
-ALWAYS_INLINE bool shared_is_above(const uint32_t *word, uint32_t value)
+ALWAYS_INLINE void shared_set_16(uint16_t *word, uint16_t value) /* NOLINT: the same */
+{
+    __asm__ volatile("movw %1, %0" : "=m"(*word) : "r"(value));
+}
+
+ALWAYS_INLINE bool shared_is_above(const uint32_t *word, uint64_t value)
 {
     bool is_above;
-    __asm__ volatile("cmpl %1, %2" : "=@ccb"(is_above) : "m"(*word), "r"(value));
+    __asm__ volatile("cmpl %k2, %1" : "=@cca"(is_above) : "m"(*word), "er"(value));
     return is_above;
 }
 
-ALWAYS_INLINE bool shared_is_below(const uint32_t *word, uint32_t value)
+ALWAYS_INLINE bool shared_is_below(const uint32_t *word, uint64_t value)
 {
     bool is_below;
-    __asm__ volatile("cmpl %2, %1" : "=@ccb"(is_below) : "m"(*word), "r"(value));
+    __asm__ volatile("cmpl %k2, %1" : "=@ccb"(is_below) : "m"(*word), "r"(value));
     return is_below;
 }
 #else
+#define SHARED_SET(word, value) __atomic_store_n(&(word), (value), __ATOMIC_RELAXED)
 #define SHARED_ADD(word, amount) SHARED_SET(word, (word) + (amount))
 
 ALWAYS_INLINE void shared_add_32(uint32_t *word, uint32_t amount)
@@ -49,12 +58,17 @@ ALWAYS_INLINE void shared_add_32(uint32_t *word, uint32_t amount)
     SHARED_SET(*word, *word + amount);
 }
 
-ALWAYS_INLINE bool shared_is_above(const uint32_t *word, uint32_t value)
+ALWAYS_INLINE void shared_set_16(uint16_t *word, uint16_t value)
+{
+    SHARED_SET(*word, value);
+}
+
+ALWAYS_INLINE bool shared_is_above(const uint32_t *word, uint64_t value)
 {
     return SHARED_GET(*word) > value;
 }
 
-ALWAYS_INLINE bool shared_is_below(const uint32_t *word, uint32_t value)
+ALWAYS_INLINE bool shared_is_below(const uint32_t *word, uint64_t value)
 {
     return SHARED_GET(*word) < value;
 }

@@ -38,10 +38,16 @@ struct frame {
 
 /* Places are offsets into `frames` in bytes, which saves the hot path a multiplication. */
 struct journal {
-    uint64_t now;    /* the latest time seen */
-    uint32_t depth;  /* frames open */
+    uint64_t now; /* the latest time seen */
+    union {
+        struct {
+            uint32_t depth;   /* frames open */
+            uint32_t writing; /* 1 during each write on the hot path, except the quickest stop's */
+        };
+        uint64_t depth_and_writing;
+    };
     uint32_t cursor; /* the next frame's place; JOURNAL_BYTES at the end of a lap */
-    uint16_t open[TBK_MAX_DEPTH + 12]; /* by depth: the frame's place. The rest aligns the frames */
+    uint16_t open[TBK_MAX_DEPTH + 10]; /* by depth: the frame's place. The rest aligns the frames */
     /* The ring; a mark of its end; and the pinned frames by depth. Depth 0 is the whole run. */
     struct frame frames[JOURNAL_SIZE + 1 + TBK_MAX_DEPTH + 1];
 };
@@ -72,21 +78,48 @@ ALWAYS_INLINE struct frame *journal_frame(const struct journal *journal, uint64_
     return journal_at(journal, journal->open[depth]);
 }
 
-/* Opens a frame at this depth and at the cursor, whose earlier frame has been posted. The label is
- * tag_of(slot, 0). The caller sets the journal's depth afterwards. */
-ALWAYS_INLINE void journal_open(struct journal *journal, uint32_t cursor, uint32_t depth,
+/* Two 32-bit words, for one store. */
+ALWAYS_INLINE uint64_t both_of(uint64_t first, uint32_t second)
+{
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? first | (uint64_t)second << 32
+                                                     : first << 32 | second;
+}
+
+/* Three steps open a frame at this depth, at the cursor. The first may be in vain, and the frame
+ * that lay there is posted before the second. The label is tag_of(slot, 0). */
+
+ALWAYS_INLINE void journal_aim(struct journal *journal, uint64_t cursor, uint64_t depth)
+{
+    shared_set_16(&journal->open[depth], (uint16_t)cursor);
+}
+
+ALWAYS_INLINE void journal_fill(struct journal *journal, uint64_t cursor, uint64_t depth,
                                 uint32_t label, uint64_t now, const void *site)
 {
     struct frame *frame = journal_at(journal, cursor);
     SHARED_SET(frame->start, now);
     SHARED_SET(frame->end, (uintptr_t)site);
     SHARED_SET(frame->nested, 0);
-    SHARED_SET(frame->state.both, ((union frame_state){{depth, label}}).both);
-    SHARED_SET(journal->open[depth], (uint16_t)cursor);
-    shared_add_32(&journal->cursor, sizeof *frame);
+    SHARED_SET(frame->state.both, both_of(depth, label));
 }
 
-/* Closes the innermost frame, which is at this depth. The caller sets the journal's depth
+/* It also ends the write. Its release lets those who copy see all that the start wrote. */
+ALWAYS_INLINE void journal_advance(struct journal *journal, uint64_t depth)
+{
+    shared_add_32(&journal->cursor, sizeof(struct frame));
+    __atomic_store_n(&journal->depth_and_writing, both_of(depth, 0), __ATOMIC_RELEASE);
+}
+
+/* All three. */
+ALWAYS_INLINE void journal_open(struct journal *journal, uint32_t label, uint64_t now,
+                                const void *site)
+{
+    journal_aim(journal, journal->cursor, journal->depth + 1);
+    journal_fill(journal, journal->cursor, journal->depth + 1, label, now, site);
+    journal_advance(journal, journal->depth + 1);
+}
+
+/* Closes the innermost frame, which is at this depth. The caller lowers the journal's depth
  * afterwards. The tag comes first, since it tells those who copy that a stop is under way. */
 ALWAYS_INLINE void journal_close(struct journal *journal, struct frame *frame, uint64_t depth,
                                  uint32_t label, uint64_t now)
@@ -98,10 +131,11 @@ ALWAYS_INLINE void journal_close(struct journal *journal, struct frame *frame, u
     SHARED_ADD(journal_frame(journal, depth - 1)->nested, now - frame->start);
 }
 
-/* Its release lets those who copy see all that the start or the stop wrote. */
-ALWAYS_INLINE void journal_set_depth(struct journal *journal, uint32_t depth)
+/* Its release lets those who copy see all that the stop wrote. */
+ALWAYS_INLINE void journal_lower_depth(struct journal *journal)
 {
-    __atomic_store_n(&journal->depth, depth, __ATOMIC_RELEASE);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    shared_add_32(&journal->depth, UINT32_MAX);
 }
 
 /* From any thread: whether the innermost frame is closed, but the depth not yet set. */

@@ -12,9 +12,9 @@
 /* Over all pending trees, which a branching recursion would fill at every depth. */
 #define MAX_PENDING_NODES (4 * MAX_PATHS)
 
-/* Frames are sparse if they start this many ticks apart on average: some 0.4 microseconds. A batch
- * then adds under 1% to the program's time, although it does not hide. */
-enum { SPARSE_TICKS = 1024, BATCH_FRAMES = JOURNAL_SIZE / 4 };
+/* Frames are sparse if they start this many ticks apart on average: some 6 microseconds. Less work
+ * than that leaves the tree in the caches. */
+enum { SPARSE_TICKS = 16384, BATCH_FRAMES = JOURNAL_SIZE / 4 };
 
 /* Runs the statement for each attachment, as `own`, that has this function. */
 #define EACH_ATTACHMENT(ledger, function, statement)                 \
@@ -198,7 +198,7 @@ void tbk_ledger_open(struct ledger *ledger, uint32_t slot, const void *site)
 {
     struct journal *journal = &ledger->journal;
     make_room(ledger);
-    journal_open(journal, journal->cursor, ++journal->depth, tag_of(slot, 0), journal->now, site);
+    journal_open(journal, tag_of(slot, 0), journal->now, site);
     for (struct attachment **own = ledger->watchers; *own; own++)
         ledger->incomplete |= (*own)->type->opens && !(*own)->type->opens(*own, journal->depth);
 }

@@ -18,8 +18,9 @@ ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t 
     struct ledger *ledger = &stack->ledger;
     uint32_t depth = ledger->journal.depth, label;
     struct frame *frame = ledger_frame(ledger, depth);
+    uint32_t opened_as = frame->state.opened_as & ~HAS_CHARGES;
     if (UNLIKELY(depth <= stack->floor || !try_label(stack, account, &label) ||
-                 !is_stopped_as_opened(frame->state.opened_as & ~HAS_CHARGES, label) ||
+                 (opened_as != 0 && opened_as != label) ||
                  !are_watchers_ready(ledger, depth, tag_label(label))))
         return false;
     stack_begin_write(stack);
@@ -31,7 +32,7 @@ ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t 
             (*own)->type->closes(
                 *own, ledger, (struct closed_frame){depth, tag_label(label), now - frame->start});
         journal_close(&ledger->journal, frame, depth, label, now);
-        journal_set_depth(&ledger->journal, depth - 1);
+        journal_lower_depth(&ledger->journal);
     } else {
         SHARED_ADD(ledger->charges.writes, 1);
     }
@@ -52,11 +53,10 @@ ALWAYS_INLINE bool try_open(struct stack *stack, tbk_account account, uint64_t n
     bool has_room = try_make_room(ledger);
     if (LIKELY(has_room)) {
         SHARED_SET(ledger->journal.now, now);
-        journal_open(&ledger->journal, ledger->journal.cursor, depth, label, now, site);
         for (struct attachment **own = ledger->watchers; *own; own++)
             if ((*own)->type->opens)
                 (*own)->type->opens(*own, depth);
-        journal_set_depth(&ledger->journal, depth);
+        journal_open(&ledger->journal, label, now, site);
     }
     stack_end_write(stack);
     return has_room;

@@ -10,12 +10,13 @@
 
 #define CALL_SITE __builtin_return_address(0)
 
-ALWAYS_INLINE bool try_start(struct stack *stack, uint32_t label, uint64_t now, uint32_t depth,
+ALWAYS_INLINE bool try_start(struct stack *stack, uint32_t label, uint64_t now, uint64_t depth,
                              bool posts)
 {
     struct journal *journal = &stack->ledger.journal;
-    uint32_t cursor = journal->cursor;
+    uint64_t cursor = journal->cursor;
     const struct frame *oldest = journal_at(journal, cursor);
+    journal_aim(journal, cursor, depth + 1);
     stack_begin_write(stack);
     if (UNLIKELY(posts ? !try_post_expected(&stack->ledger, oldest)
                        : oldest->state.tag != TAG_POSTED)) {
@@ -23,9 +24,8 @@ ALWAYS_INLINE bool try_start(struct stack *stack, uint32_t label, uint64_t now, 
         return false;
     }
     SHARED_SET(journal->now, now);
-    journal_open(journal, cursor, depth + 1, label, now, CALL_SITE);
-    journal_set_depth(journal, depth + 1);
-    stack_end_write(stack);
+    journal_fill(journal, cursor, depth + 1, label, now, CALL_SITE);
+    journal_advance(journal, depth + 1);
     return true;
 }
 
@@ -40,7 +40,7 @@ NEVER_INLINE int stop_after_all(tbk_account account, uint64_t now)
     return tbk_general_stop(account, now + tbk_thread_stack->offset);
 }
 
-ALWAYS_INLINE int start_on_counter(struct stack *stack, tbk_account account, uint32_t depth,
+ALWAYS_INLINE int start_on_counter(struct stack *stack, tbk_account account, uint64_t depth,
                                    bool posts)
 {
     uint64_t now = counter_read() - stack->offset;
@@ -55,7 +55,7 @@ ALWAYS_INLINE int start_on_counter(struct stack *stack, tbk_account account, uin
 ALWAYS_INLINE int start(tbk_account account)
 {
     struct stack *stack = tbk_thread_stack;
-    uint32_t depth = stack->ledger.journal.depth;
+    uint64_t depth = stack->ledger.journal.depth;
     if (LIKELY(shared_is_above(&stack->posting_ceiling, depth)))
         return start_on_counter(stack, account, depth, true);
     if (shared_is_above(&stack->appending_ceiling, depth))
@@ -84,7 +84,7 @@ HOT_ENTRY tbk_account tbk_scope_open(tbk_account account)
 HOT_ENTRY int tbk_stop(tbk_account account)
 {
     struct stack *stack = tbk_thread_stack;
-    uint32_t depth = stack->ledger.journal.depth;
+    uint64_t depth = stack->ledger.journal.depth;
     if (UNLIKELY(!shared_is_below(&stack->counter_floor, depth)))
         return is_recording() ? tbk_general_stop_now(account) : 0;
     uint64_t now = counter_read() - stack->offset;
@@ -94,7 +94,7 @@ HOT_ENTRY int tbk_stop(tbk_account account)
 HOT_ENTRY int tbk_lap(tbk_account account)
 {
     struct stack *stack = tbk_thread_stack;
-    uint32_t depth = stack->ledger.journal.depth;
+    uint64_t depth = stack->ledger.journal.depth;
     if (UNLIKELY(!shared_is_below(&stack->counter_floor, depth)))
         return is_recording() ? tbk_general_lap_now(account, CALL_SITE) : 0;
     uint64_t now = counter_read() - stack->offset;

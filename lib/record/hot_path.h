@@ -15,17 +15,12 @@ ALWAYS_INLINE bool steps_back(const struct stack *stack, uint64_t now)
 /* Whether the hot path may use the account, and then its label. */
 ALWAYS_INLINE bool try_label(const struct stack *stack, tbk_account account, uint32_t *label)
 {
-    const struct slot_entry *entry = slot_entry_of(stack->slots, account);
-    if (UNLIKELY(entry->hot_account != account))
+    uint64_t index = (uint16_t)account;
+    if (UNLIKELY(stack->slots[index].hot_account != account))
         return false;
-    *label = entry->label;
+    OPAQUE(index);
+    *label = stack->slots[index].label;
     return true;
-}
-
-/* Whether a frame that was opened so needs none of the rules of tbk_stop. */
-ALWAYS_INLINE bool is_stopped_as_opened(uint32_t opened_as, uint32_t label)
-{
-    return LIKELY(opened_as == 0) || LIKELY(opened_as == label);
 }
 
 /* Within a write: posts the frame at the cursor, if its path is the one that the tree expects. */
@@ -58,16 +53,19 @@ ALWAYS_INLINE bool try_make_room(struct ledger *ledger)
 }
 
 /* The quickest stop: of a frame above the floor that has no charges. */
-ALWAYS_INLINE bool try_stop(struct stack *stack, tbk_account account, uint64_t now, uint32_t depth)
+ALWAYS_INLINE bool try_stop(struct stack *stack, tbk_account account, uint64_t now, uint64_t depth)
 {
     struct journal *journal = &stack->ledger.journal;
-    struct frame *frame = journal_frame(journal, depth);
+    char *less_offset = (char *)journal + journal->open[depth];
+    OPAQUE(less_offset);
+    struct frame *frame = (void *)(less_offset + offsetof(struct journal, frames));
     uint32_t label;
     if (UNLIKELY(steps_back(stack, now) || !try_label(stack, account, &label) ||
-                 !is_stopped_as_opened(frame->state.opened_as, label)))
+                 (UNLIKELY(shared_is_above(&frame->state.opened_as, 0)) &&
+                  SHARED_GET(frame->state.opened_as) != label)))
         return false;
     journal_close(journal, frame, depth, label, now);
-    journal_set_depth(journal, depth - 1);
+    journal_lower_depth(journal);
     return true;
 }
 

@@ -13,11 +13,6 @@ struct slot_entry {
 
 #define SLOT_TABLE_BYTES ((UINT16_MAX + 1) * sizeof(struct slot_entry))
 
-ALWAYS_INLINE struct slot_entry *slot_entry_of(struct slot_entry *table, tbk_account account)
-{
-    return &table[(uint16_t)account];
-}
-
 /* These are for an account that exists. */
 
 static inline uint32_t slot_of(const struct slot_entry *table, tbk_account account)

@@ -10,6 +10,8 @@ enum { CACHE_LINE = 64 };
 
 struct stack tbk_no_stack;
 _Thread_local struct stack *tbk_thread_stack STACK_TLS_MODEL = &tbk_no_stack;
+extern _Thread_local struct stack *tbk_private_thread_stack
+    __attribute__((alias("tbk_thread_stack")));
 struct awake tbk_awake;
 
 void tbk_wake(uint32_t feature)

@@ -29,7 +29,6 @@ struct stack {
      */
     uint32_t posting_ceiling, appending_ceiling, counter_floor;
     uint8_t mode;
-    bool writing;             /* up during each write on the hot path, except the quickest stop's */
     uint16_t floor;           /* frames at this depth or less close on the careful path */
     uint64_t offset;          /* the clock less the stack's time */
     struct slot_entry *slots; /* mapped, so that only pages in use take memory */
@@ -57,6 +56,10 @@ struct stack {
 /* Never NULL: a thread without a stack has tbk_no_stack, which is always shut. */
 extern _Thread_local struct stack *tbk_thread_stack STACK_TLS_MODEL;
 extern struct stack tbk_no_stack __attribute__((visibility("hidden")));
+
+/* The same variable, for libtimebook-pmpi. */
+extern _Thread_local struct stack *tbk_private_thread_stack STACK_TLS_MODEL
+    __attribute__((visibility("default")));
 
 /* The stack that the calling thread is running, or NULL. */
 ALWAYS_INLINE struct stack *current_stack(void)
@@ -92,20 +95,20 @@ static inline void stack_shut(struct stack *stack)
 
 ALWAYS_INLINE void stack_begin_write(struct stack *stack)
 {
-    SHARED_SET(stack->writing, true);
+    SHARED_SET(stack->ledger.journal.writing, 1);
     __atomic_thread_fence(__ATOMIC_RELEASE);
 }
 
 ALWAYS_INLINE void stack_end_write(struct stack *stack)
 {
-    __atomic_store_n(&stack->writing, false, __ATOMIC_RELEASE);
+    __atomic_store_n(&stack->ledger.journal.writing, 0, __ATOMIC_RELEASE);
 }
 
 /* From any thread: whether the owner is in the middle of a write on the hot path. */
 static inline bool stack_is_being_written(const struct stack *stack)
 {
     const struct journal *journal = &stack->ledger.journal;
-    return __atomic_load_n(&stack->writing, __ATOMIC_ACQUIRE) ||
+    return __atomic_load_n(&journal->writing, __ATOMIC_ACQUIRE) ||
            journal_is_closing(journal, __atomic_load_n(&journal->depth, __ATOMIC_ACQUIRE));
 }
 

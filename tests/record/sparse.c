@@ -1,7 +1,7 @@
 /* Frames that are far apart are posted in batches, and close ones singly. Both must be exact. */
 #include "books.h"
 
-enum { TURNS = 700, FAR = 5000 };
+enum { TURNS = 700, FAR = 50000 };
 
 static void run(int64_t ticks)
 {

@@ -4,7 +4,7 @@ lib_LTLIBRARIES += libtimebook-pmpi.la
 pkgconfig_DATA += packaging/timebook-pmpi.pc
 BUILT_SOURCES += lib/adapters/pmpi/functions.inc
 endif
-libtimebook_pmpi_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_pmpi_la_CPPFLAGS = $(libtimebook_la_CPPFLAGS)
 libtimebook_pmpi_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
 libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl

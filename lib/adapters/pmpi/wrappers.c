@@ -2,6 +2,7 @@
 #include "adapters/pmpi/bytes.h"
 #include "adapters/pmpi/life.h"
 #include "adapters/pmpi/persistent.h"
+#include "features/mpi_time/polls.h"
 
 enum role { PLAIN, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
 
@@ -12,6 +13,7 @@ struct call {
     uint64_t start, bytes;
     uint32_t function;
     enum role role;
+    struct caller *skipped; /* for a poll that is not timed */
     bool found_nothing;
 };
 
@@ -22,9 +24,20 @@ static _Thread_local struct {
     bool completing;
 } posted __attribute__((tls_model("initial-exec")));
 
-/* A cleanup, so that an error handler's exception ends the call too. */
-static inline __attribute__((always_inline)) void end_call(const struct call *call)
+ALWAYS_INLINE struct call begin_call(uint32_t function, enum role role)
 {
+    struct caller *skipped = IS_POLL(role) ? try_skip_poll(function) : NULL;
+    return (struct call){LIKELY(skipped) ? UNTIMED_POLL : tbk_private_call_begin(function),
+                         .function = function, .role = role, .skipped = skipped};
+}
+
+/* A cleanup, so that an error handler's exception ends the call too. */
+ALWAYS_INLINE void end_call(const struct call *call)
+{
+    if (LIKELY(call->skipped && call->found_nothing)) {
+        end_empty_poll(call->skipped);
+        return;
+    }
     if (call->start == NO_CALL)
         return;
     if (call->role == POST) {
@@ -65,20 +78,17 @@ static void *find_wrapped(const char *name)
 #define AFTER_PEEK AFTER_POLL
 
 /* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */
-#define DEFINE(symbol, number, role, parameters, arguments, amount, before)                 \
-    EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                              \
-    int wrapped_##symbol parameters                                                         \
-    {                                                                                       \
-        __typeof__(&(symbol)) real = LATE_FUNCTION(find_wrapped, symbol);                   \
-        before;                                                                             \
-        uint32_t function = number;                                                         \
-        struct call call __attribute__((cleanup(end_call))) = {                             \
-            (IS_POLL(role) ? tbk_private_poll_begin : tbk_private_call_begin)(function), 0, \
-            function, role, false};                                                         \
-        int code = real arguments;                                                          \
-        if (code == MPI_SUCCESS)                                                            \
-            AFTER_##role(amount);                                                           \
-        return code;                                                                        \
+#define DEFINE(symbol, number, role, parameters, arguments, amount, before)             \
+    EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                          \
+    int wrapped_##symbol parameters                                                     \
+    {                                                                                   \
+        __typeof__(&(symbol)) real = LATE_FUNCTION(find_wrapped, symbol);               \
+        before;                                                                         \
+        struct call call __attribute__((cleanup(end_call))) = begin_call(number, role); \
+        int code = real arguments;                                                      \
+        if (code == MPI_SUCCESS)                                                        \
+            AFTER_##role(amount);                                                       \
+        return code;                                                                    \
     }
 
 #define FUNCTION(name)

@@ -22,10 +22,10 @@ enum { IN_NO_CALL, IN_UNTIMED_POLL, IN_OWN_CALL, IN_FIRST_FUNCTION };
  * it took more than a transfer should. */
 enum { CHARGED_CALLS, CHARGED_TICKS, CHARGED_BYTES, CHARGED_LONG_CALLS, CHARGED_LONG_TICKS };
 
-/* See polls.c. */
+/* See polls.h. */
 struct polling {
     uint32_t function;
-    uint32_t to_skip, skipped; /* polls until the next timed one, and since the last */
+    uint32_t planned, to_skip; /* untimed polls after the last timed one, and those still to come */
     uint32_t charge;           /* the place of their charge among the waiting */
     uint32_t kind;             /* of that charge */
     uint64_t ticks_each;       /* the estimate for an untimed poll */

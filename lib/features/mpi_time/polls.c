@@ -1,9 +1,5 @@
-/* A poll can cost less than timing it would. So while polls follow each other closely and find
- * nothing, one in many is timed, and stands for those up to the next.
- *
- * If much more time passes between two timed polls than expected, nothing shows whether a poll or
- * the program took it. It counts as work, except for the transfer that a successful poll may have
- * made. Every poll is timed while such time is more than a hundredth of the run. */
+#include "features/mpi_time/polls.h"
+
 #include "features/mpi_time/caller.h"
 #include "features/mpi_time/sheets.h"
 #include "os/clock.h"
@@ -11,27 +7,19 @@
 #include "record/book.h"
 #include "record/hot_path.h"
 
-#define UNTIMED (NO_CALL - 1)
-
 /* The first is prime, so that it does not beat with MPI's own periods. Polls are close if they are
  * at most so many clock reads apart: beyond that, timing them all costs under 2%. */
 enum { ONE_IN = 61, CLOSE_READS = 100, RUN_PER_UNEXPLAINED = 100 };
 
-HOT_ENTRY uint64_t tbk_private_poll_begin(uint32_t function)
+static uint32_t skipped(const struct polling *polling)
 {
-    struct stack *stack = tbk_thread_stack;
-    struct caller *caller = caller_of(&stack->ledger);
-    if (UNLIKELY(!caller || caller->polling.to_skip == 0 || caller->polling.function != function ||
-                 caller->call != IN_NO_CALL || SHARED_GET(stack->mode) != MODE_COUNTER))
-        return tbk_private_call_begin(function);
-    SHARED_SET(caller->call, IN_UNTIMED_POLL);
-    return UNTIMED;
+    return polling->planned - polling->to_skip;
 }
 
 /* The ticks since the stack last knew the time, beyond what the skipped polls explain. */
 static uint64_t excess_until(const struct stack *stack, const struct polling *polling, uint64_t now)
 {
-    uint64_t expected = polling->timed_at + polling->skipped * polling->period;
+    uint64_t expected = polling->timed_at + skipped(polling) * polling->period;
     uint64_t known = stack->ledger.journal.now > expected ? stack->ledger.journal.now : expected;
     return now > known ? now - known : 0;
 }
@@ -45,15 +33,13 @@ static uint64_t at_most_a_transfer(uint64_t ticks, uint64_t size)
     return ticks < transfer ? ticks : transfer;
 }
 
-/* Makes up the start of an untimed poll that cannot be charged like those before it. */
+/* Makes up the start of an untimed poll that has found something. */
 static uint64_t estimate_start(const struct stack *stack, struct caller *caller, uint32_t function,
-                               bool has_found, uint64_t size)
+                               uint64_t size)
 {
     uint64_t now = counter_read() - stack->offset;
     uint64_t ticks = excess_until(stack, &caller->polling, now);
-    if (!has_found)
-        ticks = ticks < caller->polling.ticks_each ? ticks : caller->polling.ticks_each;
-    else if (ticks > caller->short_call)
+    if (ticks > caller->short_call)
         ticks = at_most_a_transfer(ticks, size);
     SHARED_SET(caller->call_began, now - ticks);
     __atomic_store_n(&caller->call, IN_FIRST_FUNCTION + function, __ATOMIC_RELEASE);
@@ -67,7 +53,6 @@ static void plan_skipping(struct stack *stack, struct caller *caller, struct cha
     struct polling *polling = &caller->polling;
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ledger->journal.now;
-    polling->period = (now - polling->timed_at) / (polling->skipped + 1);
     const struct charge *charge = charges_find_waiting(
         &ledger->charges, ledger->charges.waiting.count, ledger->journal.depth, key);
     if (!charge || polling->period >= CLOSE_READS * caller->read_cost ||
@@ -77,10 +62,20 @@ static void plan_skipping(struct stack *stack, struct caller *caller, struct cha
     polling->ticks_each = ticks < polling->period ? ticks : polling->period;
     polling->charge = (uint32_t)(charge - ledger->charges.waiting.all);
     polling->kind = key.kind;
-    polling->to_skip = ONE_IN - 1;
+    polling->planned = polling->to_skip = ONE_IN - 1;
 }
 
-NEVER_INLINE void end_with_clock(uint64_t start, uint32_t function, bool has_found, uint64_t size)
+static void take_back_charge(struct ledger *ledger, struct polling *polling)
+{
+    struct charge *charge = charge_of_polls(ledger, polling);
+    if (charge && charge->sums[CHARGED_TICKS] >= polling->ticks_each) {
+        SHARED_ADD(charge->sums[CHARGED_CALLS], UINT64_MAX);
+        SHARED_ADD(charge->sums[CHARGED_TICKS], 0 - polling->ticks_each);
+    }
+    polling->to_skip++;
+}
+
+void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found, uint64_t size)
 {
     struct stack *stack = tbk_thread_stack;
     struct caller *caller = caller_of(&stack->ledger);
@@ -89,46 +84,25 @@ NEVER_INLINE void end_with_clock(uint64_t start, uint32_t function, bool has_fou
         return;
     }
     struct polling *polling = &caller->polling;
-    bool was_timed = start != UNTIMED;
+    bool was_timed = start != UNTIMED_POLL;
+    if (!was_timed)
+        take_back_charge(&stack->ledger, polling);
     uint64_t excess =
-        polling->skipped > 0 || !was_timed
+        skipped(polling) > 0 || !was_timed
             ? excess_until(stack, polling, was_timed ? start : counter_read() - stack->offset)
             : 0;
     polling->unexplained += excess > caller->short_call ? excess : 0;
-    start = was_timed ? start : estimate_start(stack, caller, function, has_found, size);
+    start = was_timed ? start : estimate_start(stack, caller, function, size);
     tbk_private_call_end(start, function, 0, size);
     /* Polls of other functions may come between, as when a loop tests sends and receives in turn.
      */
     if (polling->to_skip > 0 && polling->function != function)
         return;
-    polling->to_skip = 0;
     polling->function = function;
+    polling->period = (stack->ledger.journal.now - polling->timed_at) / (skipped(polling) + 1);
+    SHARED_ADD(caller->untimed, skipped(polling));
+    polling->planned = polling->to_skip = 0;
     if (was_timed && !has_found)
         plan_skipping(stack, caller, call_key(function, size), stack->ledger.journal.now - start);
-    polling->skipped = 0;
     polling->timed_at = stack->ledger.journal.now;
-}
-
-HOT_ENTRY void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found,
-                                    uint64_t size)
-{
-    struct stack *stack = tbk_thread_stack;
-    struct ledger *ledger = &stack->ledger;
-    struct caller *caller = caller_of(ledger);
-    struct charge *charge =
-        LIKELY(start == UNTIMED && !has_found && caller && SHARED_GET(stack->mode) == MODE_COUNTER)
-            ? charge_if_at(&ledger->charges.waiting, caller->polling.charge,
-                           (struct charge_key){caller->polling.kind, 0}, ledger->journal.depth)
-            : NULL;
-    if (UNLIKELY(!charge)) {
-        end_with_clock(start, function, has_found, size);
-        return;
-    }
-    /* No copy needs these to agree with each other, so they are no write. */
-    SHARED_ADD(charge->sums[CHARGED_CALLS], 1);
-    SHARED_ADD(charge->sums[CHARGED_TICKS], caller->polling.ticks_each);
-    SHARED_ADD(caller->untimed, 1);
-    caller->polling.to_skip--;
-    caller->polling.skipped++;
-    SHARED_SET(caller->call, IN_NO_CALL);
 }

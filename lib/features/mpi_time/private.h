@@ -22,11 +22,6 @@ TBK_API uint64_t tbk_private_call_begin(uint32_t function);
  * more than its bytes. */
 TBK_API void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size);
 
-/* The same pair, for a call that only looks whether something has happened. Each poll is counted,
- * but of many that follow each other closely and find nothing, only some are timed. */
-TBK_API uint64_t tbk_private_poll_begin(uint32_t function);
-TBK_API void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found, uint64_t size);
-
 /* Lets profiles tell whether this thread, which began the books unasked, only waits for others. */
 TBK_API void tbk_private_watch_first_thread(void);
 
