@@ -9,7 +9,13 @@
 
 /* The first is prime, so that it does not beat with MPI's own periods. Polls are close if they are
  * at most so many clock reads apart: beyond that, timing them all costs under 2%. */
-enum { ONE_IN = 61, CLOSE_READS = 100, RUN_PER_UNEXPLAINED = 100 };
+enum { ONE_IN = 61, CLOSE_READS = 100 };
+
+static bool is_too_much_unexplained(const struct caller *caller, uint64_t now)
+{
+    enum { SHORT_CALLS_IN_10_MS = 200 };
+    return caller->polling.unexplained > now / 50 + SHORT_CALLS_IN_10_MS * caller->short_call;
+}
 
 static uint32_t skipped(const struct polling *polling)
 {
@@ -56,7 +62,7 @@ static void plan_skipping(struct stack *stack, struct caller *caller, struct cha
     const struct charge *charge = charges_find_waiting(
         &ledger->charges, ledger->charges.waiting.count, ledger->journal.depth, key);
     if (!charge || polling->period >= CLOSE_READS * caller->read_cost ||
-        polling->unexplained > now / RUN_PER_UNEXPLAINED || stack->book != &tbk_default_book)
+        is_too_much_unexplained(caller, now) || stack->book != &tbk_default_book)
         return;
     ticks -= ticks > caller->read_cost ? caller->read_cost : 0;
     polling->ticks_each = ticks < polling->period ? ticks : polling->period;

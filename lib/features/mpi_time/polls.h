@@ -3,7 +3,7 @@
  *
  * If much more time passes between two timed polls than expected, nothing shows whether a poll or
  * the program took it. It counts as work, except for the transfer that a successful poll may have
- * made. Every poll is timed while such time is more than a hundredth of the run. */
+ * made. Every poll is timed while such time is more than 10 ms plus 2% of the run. */
 #ifndef TBK_MPI_TIME_POLLS_H
 #define TBK_MPI_TIME_POLLS_H
 

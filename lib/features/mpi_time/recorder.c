@@ -14,7 +14,7 @@
 
 /* What timing adds to a call, and counting to a poll that is not timed, in clock reads. */
 #define READS_PER_CALL 2.1
-#define READS_PER_UNTIMED_POLL 0.6
+#define READS_PER_UNTIMED_POLL 0.5
 
 /* For calls outside every frame on a thread that has no MISC. */
 #define OTHER_THREADS "(other threads)"
