@@ -54,6 +54,26 @@ struct ranked *tbk_report_rank_rows(const struct report *report, const struct sh
     return rows;
 }
 
+struct ranked *tbk_report_rank_by(const struct report *report, const struct sheet *sheet,
+                                  int column, uint32_t *count)
+{
+    struct ranked *rows = malloc((sheet->count + 1) * sizeof *rows);
+    report->document->failed |= !rows;
+    *count = 0;
+    for (uint32_t row = 0; rows && row < sheet->count; row++) {
+        const char *keys[MAX_KEYS];
+        profile_keys(report->profile, sheet, row, keys);
+        bool is_shown = false;
+        for (uint32_t key = 0; key < sheet->schema.key_count; key++)
+            is_shown |= report_shows(report, keys[key]);
+        if (is_shown)
+            rows[(*count)++] = (struct ranked){sheet_spread(sheet, row, column)->sum, keys[0], row};
+    }
+    if (rows)
+        tbk_ranked_sort(rows, *count);
+    return rows;
+}
+
 bool *tbk_report_wanted(const struct report *report, const struct sheet *tree)
 {
     bool *wanted = calloc(tree->count + 1, sizeof *wanted);

@@ -92,6 +92,11 @@ struct ranked {
 struct ranked *tbk_report_rank_rows(const struct report *report, const struct sheet *sheet,
                                     uint32_t *count);
 
+/* The rows of any sheet that pass the filter by some key, by the falling sum of a spread; or NULL.
+ */
+struct ranked *tbk_report_rank_by(const struct report *report, const struct sheet *sheet,
+                                  int column, uint32_t *count);
+
 void tbk_ranked_sort(struct ranked *rows, size_t count);
 
 #endif

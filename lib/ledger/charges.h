@@ -7,12 +7,12 @@
 #include "base/index.h"
 #include "base/shared.h"
 
-enum { CHARGE_ID_BITS = 28, CHARGE_SUMS = 5, HINT_BITS = 8 };
+enum { CHARGE_ID_BITS = 28, CHARGE_SUMS = 5, HINT_BITS = 10 };
 
 /* Charges with the same key are added up. */
 struct charge_key {
     uint32_t kind;  /* from charge_kind() */
-    uintptr_t site; /* an address in the program, or 0 */
+    uintptr_t site; /* a place in the program, as its feature numbers them; or 0 */
 };
 
 /* The feature gives the figures their meaning. */
@@ -79,7 +79,8 @@ static inline const struct charge *charges_next(const struct charges *charges, u
 
 ALWAYS_INLINE uint32_t charge_hash(struct charge_key key, uint32_t owner)
 {
-    return (uint32_t)(scatter(key.kind + key.site + ((uint64_t)owner << 20)) >> 32);
+    return (uint32_t)(scatter(key.kind + ((uint64_t)key.site << 32) + ((uint64_t)owner << 48)) >>
+                      32);
 }
 
 ALWAYS_INLINE uint32_t hint_of(uint32_t hash)
@@ -142,10 +143,12 @@ ALWAYS_INLINE struct charge *charges_try_waiting(struct charges *charges, uint32
                                                  struct charge_key key)
 {
     struct charge_list *waiting = &charges->waiting;
-    uint16_t *hint = &charges->waiting_hints[hint_of(charge_hash(key, 0))];
-    struct charge *charge = charge_if_at(waiting, *hint, key, depth);
-    if (charge)
+    /* Two hints, since the search that follows a miss may be long. */
+    uint16_t *hint = &charges->waiting_hints[hint_of(charge_hash(key, 0)) & ~1U];
+    struct charge *charge = charge_if_at(waiting, hint[0], key, depth);
+    if (charge || (charge = charge_if_at(waiting, hint[1], key, depth)))
         return charge;
+    hint[1] = hint[0];
     charge = charges_find_waiting(charges, waiting->count, depth, key);
     *hint = (uint16_t)(charge ? charge - waiting->all : waiting->count);
     return charge || UNLIKELY(waiting->count == waiting->capacity)

@@ -269,8 +269,10 @@ static void write_schema(struct buffer *out, const struct schema *schema)
         tbk_json_string(out, schema->keys[key], SPELL_FOR_FILE);
     }
     buffer_text(out, "]");
-    if (schema->last_key_is_number)
+    if (schema->numbered_keys > 0)
         flag_field(out, "numbered", true);
+    if (schema->numbered_keys > 1)
+        number_field(out, "numbered_keys", schema->numbered_keys);
     flag_field(out, "tree", schema->is_tree);
     text_field(out, "count", schema->count_name);
     buffer_text(out, ", \"columns\": [");

@@ -135,7 +135,7 @@ static inline struct number_key number_key(uint64_t number)
 
 static inline bool key_is_number(const struct schema *schema, uint32_t key)
 {
-    return schema->last_key_is_number && key + 1 == schema->key_count;
+    return key + schema->numbered_keys >= schema->key_count;
 }
 
 /* Adds to a cell that is a sum. */

@@ -13,7 +13,7 @@
 
 #include "profile/moments.h"
 
-enum { MAX_KEYS = 3, MAX_COLUMNS = 16, FIELD_SIZE = 32, HOST_SIZE = 72, RANK_GROUPS = 64 };
+enum { MAX_KEYS = 4, MAX_COLUMNS = 16, FIELD_SIZE = 32, HOST_SIZE = 72, RANK_GROUPS = 64 };
 enum { MAX_ROW_WORDS = 1 + MAX_COLUMNS * RANK_GROUPS };
 
 enum column_kind {
@@ -56,8 +56,8 @@ struct schema {
     uint32_t key_count;
     uint32_t is_tree; /* a row's key also has its parent row */
     uint32_t column_count;
-    uint32_t rank_groups;        /* set for each profile */
-    uint32_t last_key_is_number; /* a whole one; see number_key */
+    uint32_t rank_groups;   /* set for each profile */
+    uint32_t numbered_keys; /* so many of the last keys are whole numbers; see number_key */
     struct column columns[MAX_COLUMNS];
 };
 
@@ -67,6 +67,16 @@ size_t tbk_row_words(const struct schema *schema);
 static inline uint32_t rank_groups_of(int ranks)
 {
     return ranks < RANK_GROUPS ? (uint32_t)ranks : RANK_GROUPS;
+}
+
+static inline uint32_t rank_group_of(int rank, int ranks)
+{
+    return (uint32_t)((int64_t)rank * rank_groups_of(ranks) / ranks);
+}
+
+static inline uint64_t first_rank_in_group(uint32_t group, int ranks)
+{
+    return ((uint64_t)group * (uint64_t)ranks + rank_groups_of(ranks) - 1) / rank_groups_of(ranks);
 }
 
 static inline double spread_average(const struct spread *spread, double count)

@@ -183,8 +183,6 @@ static enum record_mode quickest_mode(const struct stack *stack)
         return MODE_HALTED;
     if (!stack->ledger.tree.nodes)
         return MODE_SHUT;
-    if (stack->ledger.watchers[0])
-        return MODE_WATCHED;
     return SHARED_GET(tbk_clock_is_counter) ? MODE_COUNTER : MODE_CLOCK;
 }
 
@@ -203,10 +201,9 @@ void tbk_stack_leave(struct stack *stack)
     stack->offset = stack->timeline.orders.gap - stack->timeline.skew;
     enum record_mode mode = quickest_mode(stack);
     SHARED_SET(stack->mode, (uint8_t)mode);
-    if (mode == MODE_COUNTER)
+    if (mode == MODE_COUNTER && !stack->ledger.watchers[0])
         SHARED_SET(stack->counter_floor, stack->floor);
-    if (mode == MODE_COUNTER ||
-        (mode == MODE_WATCHED && !stack->ledger.watches_starts && SHARED_GET(tbk_clock_is_counter)))
+    if (mode == MODE_COUNTER && !stack->ledger.watches_starts)
         SHARED_SET(*(stack->ledger.is_sparse ? &stack->appending_ceiling : &stack->posting_ceiling),
                    TBK_MAX_DEPTH);
     EACH_OF(tbk_awake.all, leaves, (stack));

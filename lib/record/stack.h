@@ -18,7 +18,6 @@ enum record_mode {
     MODE_SHUT,    /* every call takes the careful path */
     MODE_COUNTER, /* the hot path, on the processor's counter */
     MODE_CLOCK,   /* the hot path, on a clock that is a function */
-    MODE_WATCHED, /* the hot path, on either clock, with features that watch frames */
     MODE_HALTED   /* frames are only counted, so that they pair up */
 };
 

@@ -1,6 +1,7 @@
 /* The end of the report: how far its figures can be trusted. */
 #include <stdlib.h>
 
+#include "features/mpi_time/sheets.h"
 #include "report/core_sections.h"
 
 enum { MISUSE_ROWS_SHOWN = 20, HOSTS_SHOWN = 6, ROWS_WITH_HOSTS = 50 };
@@ -47,10 +48,23 @@ static void add_clock(const struct report *report)
             tbk_document_text(document, "Clock: %s. %s", clock[0] ? clock : "unknown", cost));
 }
 
-/* The hosts of the first ranks in the column "slowest", which has no room for them. */
+static const struct peak *slowest_in(const struct profile *profile, const char *account)
+{
+    bool is_split = tbk_profile_is_split(profile);
+    const struct sheet *sheet =
+        profile_sheet_of(profile, is_split ? &tbk_work_schema : &tbk_accounts_schema);
+    uint32_t row = tbk_profile_find_row(profile, sheet, NO_ROW, &account);
+    if (row == NO_ROW)
+        return NULL;
+    const struct peak *peak = sheet_cell(sheet, row, is_split ? WORK_SLOWEST : ACCOUNT_SLOWEST);
+    /* An account that only waits has a rank with most work too. */
+    return is_split && peak->value < 0.1 * sheet_spread(sheet, row, WORK_MPI)->max ? NULL : peak;
+}
+
+/* The hosts of the ranks with most work in the first accounts, or with most self time if work is
+ * not known. */
 static void add_hosts(const struct report *report)
 {
-    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_accounts_schema);
     const struct block *table = report->document->first;
     while (table && !(table->name && strcmp(table->name, "accounts") == 0))
         table = table->next;
@@ -59,8 +73,7 @@ static void add_hosts(const struct report *report)
     const char *list = "";
     for (uint32_t i = 0;
          table && i < table->row_count && i < ROWS_WITH_HOSTS && count < HOSTS_SHOWN; i++) {
-        uint32_t row = tbk_profile_account(report->profile, table_row_at(table, i)->label);
-        const struct peak *peak = row == NO_ROW ? NULL : sheet_cell(sheet, row, ACCOUNT_SLOWEST);
+        const struct peak *peak = slowest_in(report->profile, table_row_at(table, i)->label);
         bool listed = !peak || peak->host[0] == '\0';
         for (size_t earlier = 0; earlier < count && !listed; earlier++)
             listed = ranks[earlier] == peak->rank;

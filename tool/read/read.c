@@ -146,7 +146,7 @@ static void read_row(const struct place_in_file *at, struct profile *profile, st
                      uint16_t *depths)
 {
     char texts[MAX_KEYS][MAX_KEY_BYTES + 1];
-    const char *keys[MAX_KEYS] = {"", "", ""};
+    const char *keys[MAX_KEYS] = {"", "", "", ""};
     for (uint32_t key = 0; key < sheet->schema.key_count; key++) {
         read_key(at, &sheet->schema, key, texts[key]);
         keys[key] = texts[key];

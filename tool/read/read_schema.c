@@ -71,7 +71,8 @@ static void read_keys(const struct place_in_file *at, struct schema *schema)
         else
             complain(at, "keys", "must be up to %d strings", MAX_KEYS);
     }
-    schema->last_key_is_number = field_flag(at, "numbered");
+    int numbered = field_whole(at, "numbered_keys", 1, OPTIONAL);
+    schema->numbered_keys = numbered > 0 ? (uint32_t)numbered : field_flag(at, "numbered");
     schema->is_tree = field_flag(at, "tree");
     const char *count = field_text(at, "count", OPTIONAL);
     copy_word(at, "count", count[0] != '\0' ? count : "ranks", schema->count_name);

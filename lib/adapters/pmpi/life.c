@@ -1,6 +1,7 @@
 #include "adapters/pmpi/life.h"
 
 #include "adapters/pmpi/next.h"
+#include "adapters/pmpi/places.h"
 #include "adapters/pmpi/run.h"
 
 static enum mpi_watch watch = MPI_UNWATCHED;
@@ -21,6 +22,7 @@ __attribute__((constructor)) void tbk_prepare(void)
     if (!tbk_run_is_descendant()) /* a script's other programs may never start their MPI */
         tbk_refuse_other_mpi();
     tbk_private_watch_mpi(tbk_function_names, is_hidden() ? MPI_BYPASSED : MPI_UNWATCHED);
+    tbk_private_watch_sites(tbk_place_name);
     tbk_run_begin();
 }
 

@@ -4,10 +4,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "adapters/pmpi/receivers.h"
+
 struct persistent {
     struct persistent *next;
     MPI_Request request;
     int position; /* in the array, while it is taken */
+    uint32_t receiver;
     uint64_t bytes;
 };
 
@@ -39,13 +42,14 @@ static void put(struct persistent *entry, MPI_Request request)
     *chain_of(request) = entry;
 }
 
-void tbk_persistent_set(MPI_Request request, uint64_t bytes)
+void tbk_persistent_set(MPI_Request request, uint64_t bytes, uint32_t receiver)
 {
-    struct persistent *entry = bytes > 0 ? malloc(sizeof *entry) : NULL;
+    struct persistent *entry = bytes > 0 || receiver != NO_RECEIVER ? malloc(sizeof *entry) : NULL;
     pthread_mutex_lock(&lock);
     struct persistent *earlier = take(request);
     if (entry) {
         entry->bytes = bytes;
+        entry->receiver = receiver;
         put(entry, request);
     }
     pthread_mutex_unlock(&lock);
@@ -62,11 +66,20 @@ struct started tbk_persistent_take(int count, const MPI_Request *requests)
             entry->position = position;
             entry->next = started.taken;
             started.taken = entry;
-            started.bytes += entry->bytes;
         }
     }
     pthread_mutex_unlock(&lock);
     return started;
+}
+
+uint64_t tbk_persistent_count(const struct started *started)
+{
+    uint64_t bytes = 0;
+    for (const struct persistent *entry = started->taken; entry; entry = entry->next) {
+        count_message(entry->receiver, entry->bytes);
+        bytes += entry->bytes;
+    }
+    return bytes;
 }
 
 void tbk_persistent_put_back(const struct started *started)

@@ -6,18 +6,21 @@
 
 #include "mpi/late.h"
 
-/* MPI uses a handle again after it is freed, which 0 bytes record. */
-void tbk_persistent_set(MPI_Request request, uint64_t bytes);
+/* MPI uses a handle again after it is freed, which 0 bytes and NO_RECEIVER record. */
+void tbk_persistent_set(MPI_Request request, uint64_t bytes, uint32_t receiver);
 
 /* Starting a request may replace its handle. So requests are taken out before, and put back under
  * the handles that the array holds afterwards. */
 struct started {
     struct persistent *taken;
     const MPI_Request *requests;
-    uint64_t bytes;
 };
 
 struct started tbk_persistent_take(int count, const MPI_Request *requests);
+
+/* Counts the messages among them, and returns the bytes of all. */
+uint64_t tbk_persistent_count(const struct started *started);
+
 void tbk_persistent_put_back(const struct started *started);
 
 #endif

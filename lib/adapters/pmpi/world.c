@@ -5,6 +5,7 @@
 #include "adapters/pmpi/at_exit.h"
 #include "adapters/pmpi/life.h"
 #include "adapters/pmpi/next.h"
+#include "adapters/pmpi/receivers.h"
 #include "adapters/pmpi/run.h"
 #include "record/timing.h"
 
@@ -54,8 +55,10 @@ static void hook_finalize(void)
 
 static int end_init(uint64_t start, enum function function, int code)
 {
-    if (code == MPI_SUCCESS)
+    if (code == MPI_SUCCESS) {
         hook_finalize();
+        tbk_receivers_begin();
+    }
     tbk_end_start_up(start, function);
     return code;
 }

@@ -1,6 +1,6 @@
 # Turns functions.table into lines for the macros of wrappers.c:
 #   FUNCTION(name)
-#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes, before)
+#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes, before, receiver)
 
 function trimmed(text) {
     gsub(/^ +| +$/, "", text)
@@ -30,8 +30,8 @@ function arguments_of(parameters,    items, count, i, out) {
 function wrapper(name, symbol, role, parameters, bytes, count_type, displacement_type) {
     gsub(/COUNT/, count_type, parameters)
     gsub(/DISPL/, displacement_type, parameters)
-    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s, %s)\n", name, symbol, role, parameters,
-        arguments_of(parameters), bytes, before
+    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s, %s, %s)\n", name, symbol, role, parameters,
+        arguments_of(parameters), bytes, before, receiver
 }
 
 function emit(name, role, parameters, bytes) {
@@ -65,6 +65,7 @@ $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next 
     role = toupper(trimmed(fields[2]))
     bytes = trimmed(fields[4])
     before = trimmed(fields[5])
+    receiver = fields[6] == "" ? "NO_RECEIVER" : "tbk_receiver(" trimmed(fields[6]) ", comm)"
     names_count = split(fields[1], names, " ")
     for (n = 1; n <= names_count; n++)
         emit(names[n], role == "" ? "PLAIN" : role, expanded(fields[3]), bytes == "" ? "0" : bytes)

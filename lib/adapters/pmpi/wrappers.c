@@ -1,7 +1,9 @@
 /* The wrappers of functions.table. */
 #include "adapters/pmpi/bytes.h"
+#include "adapters/pmpi/callers.h"
 #include "adapters/pmpi/life.h"
 #include "adapters/pmpi/persistent.h"
+#include "adapters/pmpi/receivers.h"
 #include "features/mpi_time/polls.h"
 
 enum role { PLAIN, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
@@ -11,7 +13,7 @@ enum role { PLAIN, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
 
 struct call {
     uint64_t start, bytes;
-    uint32_t function;
+    call_id id;
     enum role role;
     struct caller *skipped; /* for a poll that is not timed */
     bool found_nothing;
@@ -26,9 +28,10 @@ static _Thread_local struct {
 
 ALWAYS_INLINE struct call begin_call(uint32_t function, enum role role)
 {
-    struct caller *skipped = IS_POLL(role) ? try_skip_poll(function) : NULL;
-    return (struct call){LIKELY(skipped) ? UNTIMED_POLL : tbk_private_call_begin(function),
-                         .function = function, .role = role, .skipped = skipped};
+    call_id id = call_from(site_of_caller(), function);
+    struct caller *skipped = IS_POLL(role) ? try_skip_poll(id) : NULL;
+    return (struct call){LIKELY(skipped) ? UNTIMED_POLL : tbk_private_call_begin(id), .id = id,
+                         .role = role, .skipped = skipped};
 }
 
 /* A cleanup, so that an error handler's exception ends the call too. */
@@ -48,9 +51,9 @@ ALWAYS_INLINE void end_call(const struct call *call)
     }
     uint64_t size = COMPLETES(call->role) ? posted.bytes : call->bytes;
     if (IS_POLL(call->role))
-        tbk_private_poll_end(call->start, call->function, !call->found_nothing, size);
+        tbk_private_poll_end(call->start, call->id, !call->found_nothing, size);
     else
-        tbk_private_call_end(call->start, call->function, call->bytes, size);
+        tbk_private_call_end(call->start, call->id, call->bytes, size);
 }
 
 /* The first call of a function. */
@@ -60,25 +63,26 @@ static void *find_wrapped(const char *name)
     return tbk_next_symbol(name);
 }
 
-/* For the table's last column. Requests are tracked even while nothing is recorded, since they may
+/* For the table's statements. Requests are tracked even while nothing is recorded, since they may
  * be started later. */
 #define FORGET(request) \
     if (request)        \
-    tbk_persistent_set(*(request), 0)
+    tbk_persistent_set(*(request), 0, NO_RECEIVER)
 #define TAKE(count, requests)                                                  \
     struct started started __attribute__((cleanup(tbk_persistent_put_back))) = \
         tbk_persistent_take(count, requests)
 
-#define AFTER_PERSIST(amount) tbk_persistent_set(*request, amount)
-#define AFTER_PLAIN(amount) call.bytes = call.start == NO_CALL ? 0 : (amount)
+#define AFTER_PERSIST(amount, receiver) tbk_persistent_set(*request, amount, receiver)
+#define AFTER_PLAIN(amount, receiver) \
+    (call.start == NO_CALL ? (void)0 : count_message(receiver, call.bytes = (amount)))
 #define AFTER_POST AFTER_PLAIN
 #define AFTER_COMPLETE AFTER_PLAIN
-#define AFTER_POLL(amount) call.found_nothing = !*flag
-#define AFTER_POLL_SOME(amount) call.found_nothing = *done == 0
+#define AFTER_POLL(...) call.found_nothing = !*flag
+#define AFTER_POLL_SOME(...) call.found_nothing = *done == 0
 #define AFTER_PEEK AFTER_POLL
 
 /* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */
-#define DEFINE(symbol, number, role, parameters, arguments, amount, before)             \
+#define DEFINE(symbol, number, role, parameters, arguments, amount, before, receiver)   \
     EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                          \
     int wrapped_##symbol parameters                                                     \
     {                                                                                   \
@@ -87,7 +91,7 @@ static void *find_wrapped(const char *name)
         struct call call __attribute__((cleanup(end_call))) = begin_call(number, role); \
         int code = real arguments;                                                      \
         if (code == MPI_SUCCESS)                                                        \
-            AFTER_##role(amount);                                                       \
+            AFTER_##role(amount, receiver);                                             \
         return code;                                                                    \
     }
 

@@ -242,6 +242,65 @@ struct symbol_text tbk_symbols_source(struct symbols *symbols, const char *path,
     return out;
 }
 
+static const char *text_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+static void note_place_of_inlining(Dwarf_Die *unit, Dwarf_Die *inlined, struct symbol_text *out)
+{
+    Dwarf_Files *files;
+    const char *source = dwarf_getsrcfiles(unit, &files, NULL) == 0
+                             ? dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL)
+                             : NULL;
+    if (source)
+        snprintf(out->text, sizeof out->text, "%s:%d", basename(source),
+                 (int)number_of(inlined, DW_AT_call_line));
+}
+
+/* Goes through the functions that are inlined at the address, from the outermost. */
+static void follow_inlining(Dwarf_Die *unit, Dwarf_Die scope, Dwarf_Addr address,
+                            struct call_text *out)
+{
+    for (int more = dwarf_child(&scope, &scope); more == 0;) {
+        if (dwarf_haspc(&scope, address) <= 0) {
+            more = dwarf_siblingof(&scope, &scope);
+            continue;
+        }
+        const char *linked = text_of(&scope, DW_AT_linkage_name),
+                   *name = linked ? linked : text_of(&scope, DW_AT_name);
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && name) {
+            if (is_in_namespace_mpi(name)) {
+                note_place_of_inlining(unit, &scope, &out->source);
+                return;
+            }
+            out->caller = spelled(name);
+        }
+        more = dwarf_child(&scope, &scope);
+    }
+}
+
+void tbk_symbols_call(struct symbols *symbols, const char *path, uint64_t address,
+                      struct call_text *out)
+{
+    out->caller = tbk_symbols_function(symbols, path, address);
+    out->source = tbk_symbols_source(symbols, path, address, LINE_OF_ADDRESS);
+    struct symbol_file *file = file_of(symbols, path);
+    struct unit *unit = unit_around(file, address);
+    Dwarf_Die function;
+    if (unit && find_function(unit, address - file->bias, &function))
+        follow_inlining(unit->entry, function, address - file->bias, out);
+}
+
 void tbk_symbols_release(struct symbols *symbols)
 {
     for (struct symbol_file *file; (file = symbols->files);) {

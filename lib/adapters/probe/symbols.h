@@ -1,7 +1,9 @@
-/* Names and lines for addresses in files, through libdw. `timebook status` uses it too. */
+/* Names and lines for addresses in files, through libdw. libtimebook-pmpi and the command use it
+ * too. */
 #ifndef TBK_PROBE_SYMBOLS_H
 #define TBK_PROBE_SYMBOLS_H
 
+#include <fnmatch.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <timebook.h>
@@ -35,6 +37,20 @@ enum source_line { LINE_OF_FUNCTION, LINE_OF_ADDRESS };
 /* "file:line". Empty without debug information. */
 struct symbol_text tbk_symbols_source(struct symbols *symbols, const char *path, uint64_t address,
                                       enum source_line which);
+
+static inline bool is_in_namespace_mpi(const char *mangled)
+{
+    return fnmatch("_ZN?(K)@(3MPI|4PMPI)*", mangled, FNM_EXTMATCH) == 0;
+}
+
+struct call_text {
+    struct symbol_text caller, source;
+};
+
+/* The function and the line of a call of MPI. Where MPI's C++ binding was inlined, they are those
+ * that call the binding. */
+void tbk_symbols_call(struct symbols *symbols, const char *path, uint64_t address,
+                      struct call_text *out);
 
 void tbk_symbols_release(struct symbols *symbols);
 

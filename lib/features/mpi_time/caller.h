@@ -12,7 +12,7 @@ extern struct mpi_process {
     const char *const *functions;
 } tbk_mpi_process;
 
-/* An MPI function's number is added to the last. */
+/* A call's id is added to the last. */
 enum { IN_NO_CALL, IN_UNTIMED_POLL, IN_OWN_CALL, IN_FIRST_FUNCTION };
 
 /* For timebook's own collectives. No wrapped function has so high a number. */
@@ -24,7 +24,7 @@ enum { CHARGED_CALLS, CHARGED_TICKS, CHARGED_BYTES, CHARGED_LONG_CALLS, CHARGED_
 
 /* See polls.h. */
 struct polling {
-    uint32_t function;
+    call_id id;
     uint32_t planned, to_skip; /* untimed polls after the last timed one, and those still to come */
     uint32_t charge;           /* the place of their charge among the waiting */
     uint32_t kind;             /* of that charge */
@@ -34,6 +34,10 @@ struct polling {
     uint64_t unexplained; /* ticks that may have lain in untimed polls */
 };
 
+enum { POLLING_SITES = 4 };
+
+struct stack;
+
 struct caller {
     struct attachment attachment;
     /* The call that the owner is in. It ends in the same write that charges it. */
@@ -42,7 +46,11 @@ struct caller {
     uint64_t short_call; /* ticks: no call up to this is long */
     uint64_t read_cost;  /* of the clock, in ticks */
     uint64_t untimed;    /* polls so far */
-    struct polling polling;
+    /* Another feature's, or NULL. It is called after each timed call, with no lock held. */
+    void (*observer)(struct stack *stack, call_id id);
+    struct polling pollings[POLLING_SITES]; /* by site, so that a loop may poll in several places */
+    /* By depth: the ticks of calls, for another feature to take away as frames close. */
+    uint64_t ticks_at[TBK_MAX_DEPTH + 1];
 };
 
 /* NULL before the stack's first call. */
@@ -51,14 +59,15 @@ ALWAYS_INLINE struct caller *caller_of(const struct ledger *ledger)
     return ledger_attachment(ledger, FEATURE_mpi_time);
 }
 
-/* Calls are kept by function and by class of size, which is the size's number of bits. */
+/* Calls are kept by function, by site, and by class of size, which is the size's number of bits. */
 enum { SIZE_CLASS_BITS = 7 };
 
-ALWAYS_INLINE struct charge_key call_key(uint32_t function, uint64_t size)
+ALWAYS_INLINE struct charge_key call_key(call_id id, uint64_t size)
 {
     uint32_t size_class = size == 0 ? 0 : 64U - (uint32_t)__builtin_clzll(size);
     return (struct charge_key){
-        charge_kind(FEATURE_mpi_time, function << SIZE_CLASS_BITS | size_class), 0};
+        charge_kind(FEATURE_mpi_time, call_function(id) << SIZE_CLASS_BITS | size_class),
+        call_site(id)};
 }
 
 static inline uint32_t charged_function(const struct charge *charge)
@@ -70,6 +79,13 @@ static inline uint64_t least_charged_size(const struct charge *charge)
 {
     uint32_t size_class = charge_id(charge) % (1U << SIZE_CLASS_BITS);
     return size_class == 0 ? 0 : UINT64_C(1) << (size_class - 1);
+}
+
+/* Whether the call is among the program's, and not timebook's own or one by a PMPI_ name. */
+static inline bool is_listed(const struct charge *charge)
+{
+    uint32_t function = charged_function(charge);
+    return function != OWN_FUNCTION && tbk_mpi_process.functions[function][0] != 'P';
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "features/mpi_time/caller.h"
 #include "features/mpi_time/sheets.h"
@@ -30,6 +31,7 @@ static void refresh(struct attachment *own_copy, const struct attachment *own)
     copy->call_began = SHARED_GET(caller->call_began);
     copy->short_call = caller->short_call;
     copy->untimed = SHARED_GET(caller->untimed);
+    shared_copy(copy->ticks_at, caller->ticks_at, sizeof copy->ticks_at);
 }
 
 static void clear(struct attachment *own, bool keeps_carried)
@@ -37,6 +39,7 @@ static void clear(struct attachment *own, bool keeps_carried)
     (void)keeps_carried;
     struct caller *caller = (void *)own;
     caller->untimed = 0;
+    memset(caller->ticks_at, 0, sizeof caller->ticks_at);
 }
 
 static void release(struct attachment *own)
@@ -97,15 +100,15 @@ static struct stack *applications_stack(const struct stack *stack)
     return stack->thread_book->thread->in_default_book->running;
 }
 
-NEVER_INLINE uint64_t begin_carefully(uint32_t function)
+NEVER_INLINE uint64_t begin_carefully(call_id id)
 {
     if (!book_is_timing(current_book()) && !book_is_timing(&tbk_default_book))
         return NO_CALL;
     int callers_errno = errno;
     struct stack *stack = tbk_own_stack();
-    bool has_begun = stack && begin_on(stack, IN_FIRST_FUNCTION + function);
+    bool has_begun = stack && begin_on(stack, IN_FIRST_FUNCTION + id);
     if (has_begun && stack->book != &tbk_default_book)
-        begin_on(applications_stack(stack), IN_FIRST_FUNCTION + function);
+        begin_on(applications_stack(stack), IN_FIRST_FUNCTION + id);
     errno = callers_errno;
     uint64_t began = has_begun ? caller_of(&stack->ledger)->call_began : NO_CALL;
     return has_begun && began == NO_CALL ? 0 : began;
@@ -116,7 +119,7 @@ ALWAYS_INLINE bool is_hot(const struct stack *stack, bool on_counter)
 {
     enum record_mode mode = SHARED_GET(stack->mode);
     return stack->book == &tbk_default_book &&
-           (on_counter ? mode == MODE_COUNTER : mode == MODE_CLOCK || mode == MODE_WATCHED);
+           (on_counter ? mode == MODE_COUNTER : mode == MODE_CLOCK);
 }
 
 ALWAYS_INLINE bool try_now(const struct stack *stack, bool on_counter, uint64_t *now)
@@ -127,29 +130,28 @@ ALWAYS_INLINE bool try_now(const struct stack *stack, bool on_counter, uint64_t 
     return LIKELY(!steps_back(stack, *now));
 }
 
-ALWAYS_INLINE bool try_begin(struct stack *stack, bool on_counter, uint32_t function, uint64_t *now)
+ALWAYS_INLINE bool try_begin(struct stack *stack, bool on_counter, call_id id, uint64_t *now)
 {
     struct caller *caller = caller_of(&stack->ledger);
     if (UNLIKELY(!caller || caller->call != IN_NO_CALL || !try_now(stack, on_counter, now)))
         return false;
-    enter_call(caller, IN_FIRST_FUNCTION + function, *now);
+    enter_call(caller, IN_FIRST_FUNCTION + id, *now);
     return true;
 }
 
 /* Out of line, so that the counter's path saves no registers. */
-NEVER_INLINE uint64_t begin_otherwise(uint32_t function)
+NEVER_INLINE uint64_t begin_otherwise(call_id id)
 {
     uint64_t now;
     if (is_in_call(tbk_thread_stack))
         return NO_CALL;
-    return try_begin(tbk_thread_stack, false, function, &now) ? now : begin_carefully(function);
+    return try_begin(tbk_thread_stack, false, id, &now) ? now : begin_carefully(id);
 }
 
-HOT_ENTRY uint64_t tbk_private_call_begin(uint32_t function)
+HOT_ENTRY uint64_t tbk_private_call_begin(call_id id)
 {
     uint64_t now;
-    return LIKELY(try_begin(tbk_thread_stack, true, function, &now)) ? now
-                                                                     : begin_otherwise(function);
+    return LIKELY(try_begin(tbk_thread_stack, true, id, &now)) ? now : begin_otherwise(id);
 }
 
 /* ---- Its end ---- */
@@ -184,7 +186,7 @@ ALWAYS_INLINE void add_call(struct charge *charge, uint64_t ticks, uint64_t byte
     charge_note_least(charge, ticks);
 }
 
-static void end_on(struct stack *stack, uint32_t function, uint64_t bytes, uint64_t size)
+static void end_on(struct stack *stack, call_id id, uint64_t bytes, uint64_t size)
 {
     struct ledger *ledger = &stack->ledger;
     struct caller *caller = caller_of(ledger);
@@ -197,7 +199,8 @@ static void end_on(struct stack *stack, uint32_t function, uint64_t bytes, uint6
     int callers_errno = errno;
     tbk_stack_enter(stack, tbk_clock_ticks());
     uint64_t ticks = ticks_of(ledger, caller->call_began, ledger->journal.now);
-    struct charge *charge = tbk_ledger_charge(ledger, call_key(function, size));
+    struct charge *charge = tbk_ledger_charge(ledger, call_key(id, size));
+    caller->ticks_at[ledger->journal.depth] += ticks;
     if (charge)
         add_call(charge, ticks, bytes);
     if (charge && ticks > caller->short_call && is_long(caller, ticks, size)) {
@@ -236,6 +239,7 @@ ALWAYS_INLINE bool try_end(struct stack *stack, bool on_counter, uint64_t start,
         struct frame *frame = ledger_frame(ledger, ledger->journal.depth);
         SHARED_SET(frame->state.opened_as, frame->state.opened_as | HAS_CHARGES);
         add_call(charge, ticks, bytes);
+        SHARED_ADD(caller->ticks_at[ledger->journal.depth], ticks);
         SHARED_SET(caller->call, IN_NO_CALL);
         SHARED_SET(ledger->journal.now, now);
         SHARED_ADD(ledger->charges.writes, 1);
@@ -244,21 +248,24 @@ ALWAYS_INLINE bool try_end(struct stack *stack, bool on_counter, uint64_t start,
     return charge != NULL;
 }
 
-NEVER_INLINE void end_otherwise(uint64_t start, uint32_t function, uint64_t bytes, uint64_t size)
+NEVER_INLINE void end_otherwise(uint64_t start, call_id id, uint64_t bytes, uint64_t size)
 {
     struct stack *stack = tbk_thread_stack;
-    if (try_end(stack, false, start, call_key(function, size), bytes))
+    if (try_end(stack, false, start, call_key(id, size), bytes))
         return;
-    end_on(stack, function, bytes, size);
+    end_on(stack, id, bytes, size);
     if (stack->book != &tbk_default_book)
-        end_on(applications_stack(stack), function, bytes, size);
+        end_on(applications_stack(stack), id, bytes, size);
 }
 
-HOT_ENTRY void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t bytes,
-                                    uint64_t size)
+HOT_ENTRY void tbk_private_call_end(uint64_t start, call_id id, uint64_t bytes, uint64_t size)
 {
-    if (UNLIKELY(!try_end(tbk_thread_stack, true, start, call_key(function, size), bytes)))
-        end_otherwise(start, function, bytes, size);
+    if (UNLIKELY(!try_end(tbk_thread_stack, true, start, call_key(id, size), bytes)))
+        end_otherwise(start, id, bytes, size);
+    struct stack *stack = tbk_thread_stack;
+    const struct caller *caller = caller_of(&stack->ledger);
+    if (LIKELY(caller && caller->observer))
+        caller->observer(stack, id);
 }
 
 /* ---- In a copy ---- */
@@ -266,7 +273,7 @@ HOT_ENTRY void tbk_private_call_end(uint64_t start, uint32_t function, uint64_t 
 void tbk_calls_complete_copy(const struct stack *stack, struct ledger *copy)
 {
     (void)stack;
-    const struct caller *caller = caller_of(copy);
+    struct caller *caller = caller_of(copy);
     if (!caller || caller->call < IN_FIRST_FUNCTION)
         return;
     uint64_t ticks = ticks_of(copy, caller->call_began, copy->journal.now);
@@ -276,6 +283,7 @@ void tbk_calls_complete_copy(const struct stack *stack, struct ledger *copy)
             : NULL;
     if (!charge)
         return;
+    caller->ticks_at[copy->journal.depth] += ticks;
     charge->sums[CHARGED_TICKS] += ticks;
     charge->sums[CHARGED_LONG_CALLS]++;
     charge->sums[CHARGED_LONG_TICKS] += ticks;
@@ -287,8 +295,9 @@ struct open_call tbk_calls_open(const struct ledger *copy)
     const struct caller *caller = caller_of(copy);
     if (!caller || caller->call < IN_OWN_CALL)
         return (struct open_call){0};
-    const char *function = caller->call == IN_OWN_CALL
-                               ? OWN_COLLECTIVE
-                               : tbk_mpi_process.functions[caller->call - IN_FIRST_FUNCTION];
+    const char *function =
+        caller->call == IN_OWN_CALL
+            ? OWN_COLLECTIVE
+            : tbk_mpi_process.functions[call_function(caller->call - IN_FIRST_FUNCTION)];
     return (struct open_call){tbk_mpi_is_poll(function) ? NULL : function, caller->call_began};
 }

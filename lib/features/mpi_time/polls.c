@@ -11,10 +11,11 @@
  * at most so many clock reads apart: beyond that, timing them all costs under 2%. */
 enum { ONE_IN = 61, CLOSE_READS = 100 };
 
-static bool is_too_much_unexplained(const struct caller *caller, uint64_t now)
+static bool is_too_much_unexplained(const struct caller *caller, const struct polling *polling,
+                                    uint64_t now)
 {
     enum { SHORT_CALLS_IN_10_MS = 200 };
-    return caller->polling.unexplained > now / 50 + SHORT_CALLS_IN_10_MS * caller->short_call;
+    return polling->unexplained > now / 50 + SHORT_CALLS_IN_10_MS * caller->short_call;
 }
 
 static uint32_t skipped(const struct polling *polling)
@@ -40,29 +41,28 @@ static uint64_t at_most_a_transfer(uint64_t ticks, uint64_t size)
 }
 
 /* Makes up the start of an untimed poll that has found something. */
-static uint64_t estimate_start(const struct stack *stack, struct caller *caller, uint32_t function,
+static uint64_t estimate_start(const struct stack *stack, struct caller *caller, call_id id,
                                uint64_t size)
 {
     uint64_t now = counter_read() - stack->offset;
-    uint64_t ticks = excess_until(stack, &caller->polling, now);
+    uint64_t ticks = excess_until(stack, polling_for(caller, id), now);
     if (ticks > caller->short_call)
         ticks = at_most_a_transfer(ticks, size);
     SHARED_SET(caller->call_began, now - ticks);
-    __atomic_store_n(&caller->call, IN_FIRST_FUNCTION + function, __ATOMIC_RELEASE);
+    __atomic_store_n(&caller->call, IN_FIRST_FUNCTION + id, __ATOMIC_RELEASE);
     return now - ticks;
 }
 
 /* After a timed poll that found nothing, and took these ticks. */
-static void plan_skipping(struct stack *stack, struct caller *caller, struct charge_key key,
-                          uint64_t ticks)
+static void plan_skipping(struct stack *stack, struct caller *caller, struct polling *polling,
+                          struct charge_key key, uint64_t ticks)
 {
-    struct polling *polling = &caller->polling;
     struct ledger *ledger = &stack->ledger;
     uint64_t now = ledger->journal.now;
     const struct charge *charge = charges_find_waiting(
         &ledger->charges, ledger->charges.waiting.count, ledger->journal.depth, key);
     if (!charge || polling->period >= CLOSE_READS * caller->read_cost ||
-        is_too_much_unexplained(caller, now) || stack->book != &tbk_default_book)
+        is_too_much_unexplained(caller, polling, now) || stack->book != &tbk_default_book)
         return;
     ticks -= ticks > caller->read_cost ? caller->read_cost : 0;
     polling->ticks_each = ticks < polling->period ? ticks : polling->period;
@@ -77,19 +77,20 @@ static void take_back_charge(struct ledger *ledger, struct polling *polling)
     if (charge && charge->sums[CHARGED_TICKS] >= polling->ticks_each) {
         SHARED_ADD(charge->sums[CHARGED_CALLS], UINT64_MAX);
         SHARED_ADD(charge->sums[CHARGED_TICKS], 0 - polling->ticks_each);
+        SHARED_ADD(caller_of(ledger)->ticks_at[ledger->journal.depth], 0 - polling->ticks_each);
     }
     polling->to_skip++;
 }
 
-void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found, uint64_t size)
+void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t size)
 {
     struct stack *stack = tbk_thread_stack;
     struct caller *caller = caller_of(&stack->ledger);
     if (!caller) { /* a callback has switched stacks */
-        tbk_private_call_end(start, function, 0, size);
+        tbk_private_call_end(start, id, 0, size);
         return;
     }
-    struct polling *polling = &caller->polling;
+    struct polling *polling = polling_for(caller, id);
     bool was_timed = start != UNTIMED_POLL;
     if (!was_timed)
         take_back_charge(&stack->ledger, polling);
@@ -98,17 +99,17 @@ void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found, uin
             ? excess_until(stack, polling, was_timed ? start : counter_read() - stack->offset)
             : 0;
     polling->unexplained += excess > caller->short_call ? excess : 0;
-    start = was_timed ? start : estimate_start(stack, caller, function, size);
-    tbk_private_call_end(start, function, 0, size);
-    /* Polls of other functions may come between, as when a loop tests sends and receives in turn.
-     */
-    if (polling->to_skip > 0 && polling->function != function)
+    start = was_timed ? start : estimate_start(stack, caller, id, size);
+    tbk_private_call_end(start, id, 0, size);
+    /* Polls from another site may share this state. */
+    if (polling->to_skip > 0 && polling->id != id)
         return;
-    polling->function = function;
+    polling->id = id;
     polling->period = (stack->ledger.journal.now - polling->timed_at) / (skipped(polling) + 1);
     SHARED_ADD(caller->untimed, skipped(polling));
     polling->planned = polling->to_skip = 0;
     if (was_timed && !has_found)
-        plan_skipping(stack, caller, call_key(function, size), stack->ledger.journal.now - start);
+        plan_skipping(stack, caller, polling, call_key(id, size),
+                      stack->ledger.journal.now - start);
     polling->timed_at = stack->ledger.journal.now;
 }

@@ -13,33 +13,43 @@
 #define UNTIMED_POLL (NO_CALL - 1)
 
 /* Ends a poll that tbk_private_call_begin began, or with UNTIMED_POLL one that was skipped. */
-TBK_API void tbk_private_poll_end(uint64_t start, uint32_t function, bool has_found, uint64_t size);
+TBK_API void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t size);
 
 /* The rest is compiled into libtimebook-pmpi, since even a call would cost too much. */
+
+ALWAYS_INLINE struct polling *polling_for(struct caller *caller, call_id id)
+{
+    return &caller->pollings[call_site(id) % POLLING_SITES];
+}
 
 ALWAYS_INLINE struct charge *charge_of_polls(const struct ledger *ledger,
                                              const struct polling *polling)
 {
     return charge_if_at(&ledger->charges.waiting, polling->charge,
-                        (struct charge_key){polling->kind, 0}, ledger->journal.depth);
+                        (struct charge_key){polling->kind, call_site(polling->id)},
+                        ledger->journal.depth);
 }
 
 /* Charges a poll in advance, as one that finds nothing, unless it must be timed. Then it returns
  * NULL. */
-ALWAYS_INLINE struct caller *try_skip_poll(uint32_t function)
+ALWAYS_INLINE struct caller *try_skip_poll(call_id id)
 {
     struct stack *stack = tbk_private_thread_stack;
     struct caller *caller = caller_of(&stack->ledger);
-    if (UNLIKELY(!caller || caller->polling.to_skip == 0 || caller->polling.function != function ||
-                 caller->call != IN_NO_CALL || SHARED_GET(stack->mode) != MODE_COUNTER))
+    if (UNLIKELY(!caller))
         return NULL;
-    struct charge *charge = charge_of_polls(&stack->ledger, &caller->polling);
+    struct polling *polling = polling_for(caller, id);
+    if (UNLIKELY(polling->to_skip == 0 || polling->id != id || caller->call != IN_NO_CALL ||
+                 SHARED_GET(stack->mode) != MODE_COUNTER))
+        return NULL;
+    struct charge *charge = charge_of_polls(&stack->ledger, polling);
     if (UNLIKELY(!charge))
         return NULL;
     /* No copy needs these to agree with each other, so they are no write. */
     SHARED_ADD(charge->sums[CHARGED_CALLS], 1);
-    SHARED_ADD(charge->sums[CHARGED_TICKS], caller->polling.ticks_each);
-    caller->polling.to_skip--;
+    SHARED_ADD(charge->sums[CHARGED_TICKS], polling->ticks_each);
+    SHARED_ADD(caller->ticks_at[stack->ledger.journal.depth], polling->ticks_each);
+    polling->to_skip--;
     SHARED_SET(caller->call, IN_UNTIMED_POLL);
     return caller;
 }

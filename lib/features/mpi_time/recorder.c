@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "features/mpi_time/accounts.h"
 #include "features/mpi_time/caller.h"
 #include "features/mpi_time/calls.h"
 #include "features/mpi_time/driver.h"
@@ -15,9 +16,6 @@
 /* What timing adds to a call, and counting to a poll that is not timed, in clock reads. */
 #define READS_PER_CALL 2.1
 #define READS_PER_UNTIMED_POLL 0.5
-
-/* For calls outside every frame on a thread that has no MISC. */
-#define OTHER_THREADS "(other threads)"
 
 static const struct schema totals_schema = {
     .name = "charges",
@@ -34,20 +32,6 @@ static const struct schema others_schema = {
     .columns = {{.kind = COLUMN_SUM}, {.kind = COLUMN_SUM}, {.kind = COLUMN_MAX}},
     .column_count = OTHERS_COLUMNS,
 };
-
-static const char *account_of(const struct ledger_sum *sum, const struct charge *charge,
-                              bool is_timing)
-{
-    return charge->owner != NO_SLOT ? sum->names[charge->owner]
-           : is_timing              ? MISC_NAME
-                                    : OTHER_THREADS;
-}
-
-static bool is_listed(const struct charge *charge)
-{
-    uint32_t function = charged_function(charge);
-    return function != OWN_FUNCTION && tbk_mpi_process.functions[function][0] != 'P';
-}
 
 static const char *function_of(const struct charge *charge)
 {
@@ -182,6 +166,7 @@ static void add_work(struct profile *profile, const struct ledger_sum *timing,
         tbk_row_set(row, WORK_WORK, self - mpi);
         tbk_row_set(row, WORK_MPI, mpi);
         tbk_row_set(row, WORK_SLOWEST, self - mpi);
+        tbk_row_set(row, WORK_BY_RANK, self - mpi);
     }
     free(in_mpi);
 }

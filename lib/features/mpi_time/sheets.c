@@ -23,7 +23,8 @@ const struct schema tbk_work_schema = {
     .key_count = 1,
     .columns = {[WORK_WORK] = {"work", "s", .kind = COLUMN_SPREAD},
                 [WORK_MPI] = {"mpi", "s", .kind = COLUMN_SPREAD},
-                [WORK_SLOWEST] = {"slowest", "s", COLUMN_PEAK, .sparse = true}},
+                [WORK_SLOWEST] = {"slowest", "s", COLUMN_PEAK, .sparse = true},
+                [WORK_BY_RANK] = {"work_by_rank", "s", COLUMN_BY_RANK, .sparse = true}},
     .column_count = WORK_COLUMNS,
 };
 

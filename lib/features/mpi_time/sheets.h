@@ -5,7 +5,7 @@
 #include "profile/profile.h"
 
 enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };                       /* "mpi" */
-enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_COLUMNS };                          /* "work" */
+enum { WORK_WORK, WORK_MPI, WORK_SLOWEST, WORK_BY_RANK, WORK_COLUMNS };            /* "work" */
 enum { SIZE_LONG_CALLS, SIZE_LONG_SECONDS, SIZE_FASTEST, SIZE_COLUMNS };           /* "mpi_sizes" */
 enum { SPAN_SECONDS, SPAN_BYPASSED, SPAN_NO_CORE, SPAN_ON_THREADS, SPAN_COLUMNS }; /* "mpi_span" */
 

@@ -5,24 +5,6 @@
 #include "features/mpi_time/sheets.h"
 #include "profile/viewer.h"
 
-/* By the sum of one column, falling. Rows pass the filter by either key. */
-static struct ranked *rank_by(const struct report *report, const struct sheet *sheet, int column,
-                              uint32_t *count)
-{
-    struct ranked *rows = malloc((sheet->count + 1) * sizeof *rows);
-    report->document->failed |= !rows;
-    *count = 0;
-    for (uint32_t row = 0; rows && row < sheet->count; row++) {
-        const char *keys[MAX_KEYS];
-        profile_keys(report->profile, sheet, row, keys);
-        if (report_shows(report, keys[0]) || report_shows(report, keys[1]))
-            rows[(*count)++] = (struct ranked){sheet_spread(sheet, row, column)->sum, keys[0], row};
-    }
-    if (rows)
-        tbk_ranked_sort(rows, *count);
-    return rows;
-}
-
 enum {
     WORK_MIN,
     WORK_AVG,
@@ -80,7 +62,7 @@ static void add_work(const struct report *report, const struct sheet *sheet)
                          .column_count = WORK_TABLE_COLUMNS};
     struct block *table = tbk_document_table(report->document, &head, columns);
     uint32_t count;
-    struct ranked *rows = rank_by(report, sheet, WORK_WORK, &count);
+    struct ranked *rows = tbk_report_rank_by(report, sheet, WORK_WORK, &count);
     for (int last = 0; last < 2; last++)
         for (uint32_t i = 0; i < count; i++)
             if ((strcmp(rows[i].name, WHOLE_NAME) == 0) == last)
@@ -138,7 +120,7 @@ static void add_calls(const struct report *report, const struct sheet *sheet)
     struct block *table = tbk_document_table(report->document, &head, columns);
     uint32_t count, small = 0;
     double small_seconds = 0;
-    struct ranked *rows = rank_by(report, sheet, CALL_SECONDS, &count);
+    struct ranked *rows = tbk_report_rank_by(report, sheet, CALL_SECONDS, &count);
     for (uint32_t i = 0; i < count; i++) {
         if (i < ALWAYS_SHOWN ||
             !report_folds(report, sheet_spread(sheet, rows[i].row, CALL_SECONDS))) {

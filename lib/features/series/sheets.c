@@ -40,7 +40,7 @@ const struct schema tbk_bins_schema = {
     .count_name = "ranks",
     .keys = {"account", "bin"},
     .key_count = 2,
-    .last_key_is_number = true,
+    .numbered_keys = 1,
     .columns = {SAMPLES},
     .column_count = SAMPLES_COLUMNS,
 };
@@ -50,7 +50,7 @@ const struct schema tbk_course_schema = {
     .count_name = "ranks",
     .keys = {"account", "first"},
     .key_count = 2,
-    .last_key_is_number = true,
+    .numbered_keys = 1,
     .columns = {SAMPLES, [COURSE_WIDTH] = {"width", "", .kind = COLUMN_MAX}},
     .column_count = COURSE_COLUMNS,
 };

@@ -1,0 +1,119 @@
+#include "adapters/pmpi/places.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "adapters/probe/symbols.h"
+#include "features/mpi_time/private.h"
+
+struct place {
+    char *path; /* empty for the program */
+    uint64_t offset;
+    struct stat file; /* as it was at the first call */
+    struct site_name name;
+};
+
+static struct place *places[MAX_SITES];
+static uint32_t last_number;
+static pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
+
+static const char *file_of(const struct place *place)
+{
+    return place->path[0] != '\0' ? place->path : tbk_private_own_program();
+}
+
+uint32_t tbk_place_add(const struct site *site)
+{
+    uint32_t number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
+    struct place *place = number < MAX_SITES ? calloc(1, sizeof *place) : NULL;
+    if (!place || !(place->path = strdup(site->file))) {
+        free(place);
+        return 0;
+    }
+    place->offset = site->address - 1; /* within the call */
+    stat(file_of(place), &place->file);
+    __atomic_store_n(&places[number], place, __ATOMIC_RELEASE);
+    return number;
+}
+
+#ifdef WITH_LIBDW
+/* A file that was built anew during the run would give wrong lines. */
+static bool is_unchanged(const struct place *place)
+{
+    struct stat now;
+    return stat(file_of(place), &now) == 0 && now.st_ino == place->file.st_ino &&
+           now.st_size == place->file.st_size && now.st_mtim.tv_sec == place->file.st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == place->file.st_mtim.tv_nsec;
+}
+
+static void look_up(struct symbols *symbols, const struct place *place, struct call_text *text)
+{
+    if (!is_unchanged(place))
+        return;
+    tbk_symbols_call(symbols, file_of(place), place->offset, text);
+    if (strncmp(text->caller.text, "_Z", 2) != 0)
+        return;
+    tbk_symbols_prepare(); /* only now, since it loads the C++ library */
+    tbk_symbols_call(symbols, file_of(place), place->offset, text);
+}
+#else
+#define look_up(symbols, place, text) ((void)(symbols))
+#define tbk_symbols_release(symbols) ((void)(symbols))
+#endif
+
+static void name_place(struct symbols *symbols, struct place *place)
+{
+    struct call_text *text = calloc(1, sizeof *text);
+    if (!text)
+        return;
+    look_up(symbols, place, text);
+    if (text->source.text[0] == '\0')
+        snprintf(text->source.text, sizeof text->source.text, "%s+0x%" PRIx64,
+                 place->path[0] != '\0' ? basename(place->path) : program_invocation_short_name,
+                 place->offset);
+    char *caller = strdup(text->caller.text), *source = caller ? strdup(text->source.text) : NULL;
+    if (source)
+        place->name = (struct site_name){caller, source, place->offset};
+    else
+        free(caller);
+    free(text);
+}
+
+/* All at once, so that each file is read once and no memory is kept for it. */
+static void name_new_places(void)
+{
+    struct symbols symbols = {0};
+    for (uint32_t number = 1; number < MAX_SITES; number++) {
+        struct place *place = __atomic_load_n(&places[number], __ATOMIC_ACQUIRE);
+        if (place && !place->name.source)
+            name_place(&symbols, place);
+    }
+    tbk_symbols_release(&symbols);
+}
+
+struct site_name tbk_place_name(uint32_t number)
+{
+    const struct place *place = __atomic_load_n(&places[number], __ATOMIC_ACQUIRE);
+    pthread_mutex_lock(&naming);
+    if (!place->name.source)
+        name_new_places();
+    struct site_name name = place->name;
+    pthread_mutex_unlock(&naming);
+    return name;
+}
+
+static void unlock_in_child(void)
+{
+    pthread_mutex_init(&naming, NULL);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, unlock_in_child);
+}

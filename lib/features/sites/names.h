@@ -1,0 +1,10 @@
+/* The names of the places that call MPI. */
+#ifndef TBK_SITES_NAMES_H
+#define TBK_SITES_NAMES_H
+
+#include "features/sites/private.h"
+
+/* As site_namer, also for the unknown place 0. */
+struct site_name tbk_site_name(uint32_t site);
+
+#endif

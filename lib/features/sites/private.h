@@ -1,0 +1,19 @@
+/* For libtimebook-pmpi. Like all names with tbk_private_, it is no part of the interface. */
+#ifndef TBK_SITES_PRIVATE_H
+#define TBK_SITES_PRIVATE_H
+
+#include <timebook.h>
+
+/* The texts stay valid for good. */
+struct site_name {
+    const char *caller; /* empty if there is no symbol */
+    const char *source; /* "file:line", or "module+0xOFFSET" */
+    uint64_t offset;    /* in the module */
+};
+
+/* It may read files, and is called with no lock held. The texts are NULL without memory. */
+typedef struct site_name site_namer(uint32_t site);
+
+TBK_API void tbk_private_watch_sites(site_namer *namer);
+
+#endif
