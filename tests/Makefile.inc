@@ -16,7 +16,7 @@ endif
 if WITH_PMPI
 test_programs += tests/adapters/pmpi/books.t tests/adapters/pmpi/open_call.t \
   tests/adapters/pmpi/polls.t tests/adapters/pmpi/wrapped.t tests/adapters/pmpi/wrapped_bytes.t \
-  tests/adapters/pmpi/wrapped_threads.t
+  tests/adapters/pmpi/wrapped_threads.t tests/adapters/pmpi/steps.t tests/adapters/pmpi/traffic.t
 endif
 test_scripts =
 noinst_DATA = tests/settings.sh
@@ -77,6 +77,8 @@ wrapped_libraries = libtimebook-pmpi.la $(LDADD)
 tests_adapters_pmpi_books_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_open_call_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_polls_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_steps_t_LDADD = $(wrapped_libraries)
+tests_adapters_pmpi_traffic_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_wrapped_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_wrapped_threads_t_LDADD = $(wrapped_libraries)

@@ -93,6 +93,12 @@ struct losses tbk_losses(const struct profile *profile)
     losses.uneven =
         fmin(by_account, fmax(idle, imbalance_of(sheet_spread(work, whole, WORK_WORK), ranks)));
 
+    /* Pauses among untimed polls count as work, but may have been MPI's. */
+    const struct spread *all_work = sheet_spread(work, whole, WORK_WORK);
+    double among_polls = fmin(sheet_number(spans, 0, SPAN_AMONG_POLLS), all_work->max);
+    double doubtful = fmin(losses.uneven, among_polls * (ranks - 1) / ranks);
+    losses.uneven -= doubtful;
+
     /* A rank can wait for the others no longer than they work, and one wait shows no change. */
     double own_work = sheet_average(work, whole, WORK_WORK), others_work = (ranks - 1) * own_work;
     double waiting = take(&others_work, time.waiting / ranks);
@@ -116,5 +122,6 @@ struct losses tbk_losses(const struct profile *profile)
     double *const kinds[] = {&losses.moving, &losses.unclear, &losses.transfer, &losses.files};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         explained -= take(kinds[i], explained);
+    losses.unclear = fmax(losses.unclear, doubtful);
     return losses;
 }

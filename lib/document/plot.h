@@ -6,12 +6,14 @@
 
 #include "document/format.h"
 
-enum { MAX_LINES = 9, MAX_POINTS = 512, MAX_PLOTS = 2 };
+enum { MAX_LINES = 10, MAX_POINTS = 512, MAX_PLOTS = 2 };
 
 struct plot {
     const char *title, *x_label, *y_label;
     enum format format;
     bool logarithmic, linear_x;
+    bool stacked; /* the lines that are no references have the same x, and lie on top of each other
+                   */
     size_t line_count;
     struct line {
         const char *label;

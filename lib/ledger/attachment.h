@@ -1,10 +1,14 @@
 /* A feature's own state for one ledger. It begins with a struct attachment, whose functions the
- * ledger calls. Only `release` is required.
+ * ledger calls. `release` is required. So is `is_ready` with `closes`, and `refresh` with `clone`
+ * if the hot path writes anything.
  *
  * An attachment with `closes` is a watcher. Its `opens` and `closes` run on the hot path, without a
  * lock, whenever `is_ready` has said yes. Another thread may be copying meanwhile, so they write
  * with SHARED_SET or shared_copy, and `refresh` copies all that they write. Everything else runs
- * under the stack's lock. */
+ * under the stack's lock.
+ *
+ * A snapshot closes the frames that are still open in its copy, so a clone's `closes` sees those.
+ */
 #ifndef TBK_LEDGER_ATTACHMENT_H
 #define TBK_LEDGER_ATTACHMENT_H
 
@@ -23,17 +27,18 @@ struct closed_frame {
     uint64_t ticks;
 };
 
-/* Those that return false, or NULL, do so without memory. */
+/* Except for `is_ready`, false or NULL means that memory ran out. */
 struct attachment_type {
     /* Whether a frame at this depth can open, or close under this slot, without allocating. */
     bool (*is_ready)(const struct attachment *own, uint32_t depth, uint32_t slot);
     bool (*opens)(struct attachment *own, uint32_t depth);
     bool (*closes)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);
 
-    /* A frame closes that was open at tbk_ledger_move_on. This makes no watcher. */
+    /* A frame closes that was open at tbk_ledger_move_on. It is called under the lock. */
     void (*closes_moved)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);
 
-    /* Forget all figures. Before tbk_ledger_move_on does so, each open frame is carried. */
+    /* `clear` forgets all figures. tbk_ledger_move_on first calls `carry` for each open frame, to
+     * set aside what the frame has measured so far. */
     void (*clear)(struct attachment *own, bool keeps_carried);
     bool (*carry)(struct attachment *own, uint32_t depth);
 

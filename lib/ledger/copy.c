@@ -35,7 +35,7 @@ static bool fill_clone(struct ledger *copy, const struct ledger *ledger)
     copy->slots = ledger->slots;
     copy->pinned = ledger->pinned;
     copy->outer_nodes = ledger->outer_nodes;
-    copy->earlier_laps = ledger->earlier_laps;
+    copy->earlier_turns = ledger->earlier_turns;
     copy->dense_frames = ledger->dense_frames;
     copy->posted_until = ledger->posted_until;
     copy->cut = ledger->cut;

@@ -46,7 +46,7 @@ struct journal {
         };
         uint64_t depth_and_writing;
     };
-    uint32_t cursor; /* the next frame's place; JOURNAL_BYTES at the end of a lap */
+    uint32_t cursor; /* the next frame's place; JOURNAL_BYTES at the end of a turn */
     uint16_t open[TBK_MAX_DEPTH + 10]; /* by depth: the frame's place. The rest aligns the frames */
     /* The ring; a mark of its end; and the pinned frames by depth. Depth 0 is the whole run. */
     struct frame frames[JOURNAL_SIZE + 1 + TBK_MAX_DEPTH + 1];
@@ -85,8 +85,9 @@ ALWAYS_INLINE uint64_t both_of(uint64_t first, uint32_t second)
                                                      : first << 32 | second;
 }
 
-/* Three steps open a frame at this depth, at the cursor. The first may be in vain, and the frame
- * that lay there is posted before the second. The label is tag_of(slot, 0). */
+/* Three steps open a frame at this depth, at the cursor. The start may still be given up after the
+ * first. Before the second, the frame that lay at the cursor is posted. The label is tag_of(slot,
+ * 0). */
 
 ALWAYS_INLINE void journal_aim(struct journal *journal, uint64_t cursor, uint64_t depth)
 {

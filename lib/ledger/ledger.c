@@ -171,13 +171,13 @@ void tbk_ledger_post_all(struct ledger *ledger)
     ledger->posted_until = started;
 }
 
-static void begin_lap(struct ledger *ledger)
+static void begin_turn(struct ledger *ledger)
 {
     uint64_t now = ledger->journal.now;
-    ledger->is_sparse = now - ledger->lap_began > (uint64_t)JOURNAL_SIZE * SPARSE_TICKS;
+    ledger->is_sparse = now - ledger->turn_began > (uint64_t)JOURNAL_SIZE * SPARSE_TICKS;
     ledger->dense_frames += ledger->is_sparse ? 0 : JOURNAL_SIZE;
-    ledger->lap_began = now;
-    ledger->earlier_laps += JOURNAL_BYTES;
+    ledger->turn_began = now;
+    ledger->earlier_turns += JOURNAL_BYTES;
     ledger->journal.cursor = 0;
 }
 
@@ -186,7 +186,7 @@ static void make_room(struct ledger *ledger)
 {
     struct journal *journal = &ledger->journal;
     if (journal->cursor == JOURNAL_BYTES)
-        begin_lap(ledger);
+        begin_turn(ledger);
     struct frame *frame = journal_at(journal, journal->cursor);
     int batch = ledger->is_sparse && frame->state.tag != TAG_POSTED ? BATCH_FRAMES : 1;
     do

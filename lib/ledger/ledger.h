@@ -36,19 +36,19 @@ struct ledger {
     struct journal journal;
     struct tally *tallies; /* by slot */
     struct tree tree;      /* the innermost pinned frame's pending tree, or the finished one */
-    bool is_sparse;        /* as the frames of the journal's last lap were */
+    bool is_sparse;        /* as the frames of the journal's last turn were */
     bool watches_starts;   /* some watcher has `opens` */
     struct attachment *attachments[MAX_FEATURES];  /* by feature; or NULL */
     struct attachment *watchers[MAX_FEATURES + 1]; /* those that watch frames, and then NULL */
     struct charges charges;
     tbk_account *accounts; /* by slot */
     uint32_t slots, tally_capacity, account_capacity;
-    uint32_t pinned;       /* how many frames are */
-    uint32_t outer_nodes;  /* in the pending trees that are set aside */
-    uint32_t moved;        /* the frames that have been open since a move to another thread */
-    uint64_t earlier_laps; /* as bytes of journal */
-    uint64_t lap_began;
-    uint64_t dense_frames; /* in laps that were not sparse */
+    uint32_t pinned;        /* how many frames are */
+    uint32_t outer_nodes;   /* in the pending trees that are set aside */
+    uint32_t moved;         /* the frames that have been open since a move to another thread */
+    uint64_t earlier_turns; /* as bytes of journal */
+    uint64_t turn_began;
+    uint64_t dense_frames; /* in turns that were not sparse */
     uint64_t posted_until; /* the journal holds nothing from before this ledger_started() */
     bool cut;              /* some path found no room */
     bool incomplete;       /* some figure was lost for want of memory */
@@ -66,7 +66,7 @@ static inline struct frame *ledger_frame(const struct ledger *ledger, uint64_t d
 /* The frames that were ever started, as bytes of journal. */
 static inline uint64_t ledger_started(const struct ledger *ledger)
 {
-    return ledger->earlier_laps + ledger->journal.cursor;
+    return ledger->earlier_turns + ledger->journal.cursor;
 }
 
 /* The frame that was started at this value of ledger_started(). */

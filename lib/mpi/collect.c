@@ -22,7 +22,7 @@ static int prepare_channel(struct channel *channel, MPI_Comm comm)
 
 static struct profile *own_profile(const struct channel *channel)
 {
-    return tbk_snapshot((struct place){channel->rank, channel->size, false});
+    return tbk_snapshot_to_merge((struct place){channel->rank, channel->size, false});
 }
 
 static void learn_accounts(const struct profile *profile)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <timebook.h>
 
+#include "profile/plan.h"
 #include "profile/wire.h"
 
 static void merge_figures(void *from, void *into, int *count, MPI_Datatype *type)
@@ -11,6 +12,16 @@ static void merge_figures(void *from, void *into, int *count, MPI_Datatype *type
     if (*count > 0)
         tbk_figures_merge(into, from);
 }
+
+static void merge_plans(void *from, void *into, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    if (*count > 0)
+        tbk_plan_merge(into, from);
+}
+
+/* Below all errors, so that it spreads like one and costs a run without plans nothing. */
+enum { NEEDS_PLAN = -1000 };
 
 static int status_of(const struct profile *profile)
 {
@@ -52,7 +63,7 @@ static int reduce_if_same(const struct channel *channel, struct profile *profile
     struct workspace *taken = take_workspace(), none = {.figures.failed = true},
                      *workspace = taken ? taken : &none;
     struct buffer outline = {0};
-    int status = status_of(profile);
+    int status = profile && profile->unplanned ? NEEDS_PLAN : status_of(profile);
     if (status == 0) {
         tbk_outline_write(&outline, profile);
         tbk_figures_write(&workspace->figures, profile);
@@ -64,7 +75,7 @@ static int reduce_if_same(const struct channel *channel, struct profile *profile
                                 &workspace->result, merge_figures);
     if (status == 0 && *same && channel->rank == 0)
         tbk_figures_read(profile, workspace->result.data);
-    return_workspace(taken, status);
+    return_workspace(taken, status == NEEDS_PLAN ? 0 : status);
     return status;
 }
 
@@ -122,10 +133,28 @@ static int widen_to_union(const struct channel *channel, struct profile **profil
     return status;
 }
 
+static int follow_common_plan(const struct channel *channel, struct profile *profile)
+{
+    struct buffer proposal = {0}, plan = {0};
+    bool same;
+    tbk_plan_propose(&proposal, profile);
+    int status =
+        tbk_channel_reduce(channel, status_of(profile), 0, &same, &proposal, &plan, merge_plans);
+    if (status == 0)
+        status = same ? tbk_channel_broadcast(channel, 0, &plan) : TBK_ERR_MPI;
+    if (status == 0 && profile)
+        tbk_plan_follow(profile, plan.data);
+    tbk_buffer_release(&proposal);
+    tbk_buffer_release(&plan);
+    return status;
+}
+
 int tbk_reduce_profile(const struct channel *channel, struct profile **profile, bool *widened)
 {
     bool same;
     int status = reduce_if_same(channel, *profile, &same);
+    if (status == NEEDS_PLAN && (status = follow_common_plan(channel, *profile)) == 0)
+        status = reduce_if_same(channel, *profile, &same);
     *widened = status == 0 && !same && *profile;
     if (*widened) {
         status = widen_to_union(channel, profile);

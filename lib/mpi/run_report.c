@@ -106,7 +106,7 @@ static void report_over_ranks(MPI_Comm comm, struct run_output output)
     struct profile *profile = NULL;
     int status = tbk_channel_prepare(&channel, comm);
     if (status == 0) {
-        profile = tbk_snapshot((struct place){channel.rank, channel.size, false});
+        profile = tbk_snapshot_to_merge((struct place){channel.rank, channel.size, false});
         await_ranks(&channel, output);
         status = tbk_channel_open(&channel);
     }

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 const char *const tbk_column_kind_names[COLUMN_KINDS] = {
-    [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",          [COLUMN_SPREAD] = "spread",
-    [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank",  [COLUMN_CALLS] = "calls",
-    [COLUMN_MAX] = "max",   [COLUMN_QUOTIENT] = "quotient"};
+    [COLUMN_SUM] = "sum",   [COLUMN_MIN] = "min",           [COLUMN_SPREAD] = "spread",
+    [COLUMN_PEAK] = "peak", [COLUMN_BY_RANK] = "by_rank",   [COLUMN_CALLS] = "calls",
+    [COLUMN_MAX] = "max",   [COLUMN_QUOTIENT] = "quotient", [COLUMN_AT_MAX] = "at_max"};
 
 /* Most numbers in a profile are counts and ranks, for which printf takes ten times as long. */
 static void write_whole(struct buffer *out, long long value)
@@ -159,6 +159,16 @@ static void write_peak(struct buffer *out, const struct peak *peak)
     buffer_text(out, "}");
 }
 
+static void write_at_max(struct buffer *out, const struct at_max *cell, int digits)
+{
+    buffer_text(out, "{\"value\": ");
+    write_number(out, cell->value, digits);
+    buffer_text(out, ", \"by\": ");
+    write_number(out, cell->by, digits);
+    number_field(out, "rank", cell->rank);
+    buffer_text(out, "}");
+}
+
 static void write_vector(struct buffer *out, const double *values, size_t count)
 {
     buffer_text(out, "[");
@@ -223,6 +233,8 @@ static void write_cell(struct buffer *out, const struct sheet *sheet, uint32_t r
         write_spread(out, cell, sheet_count(sheet, row), digits);
     else if (column->kind == COLUMN_PEAK)
         write_peak(out, cell);
+    else if (column->kind == COLUMN_AT_MAX)
+        write_at_max(out, cell, digits);
     else if (column->kind == COLUMN_BY_RANK)
         write_vector(out, cell, words);
     else

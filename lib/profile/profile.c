@@ -10,17 +10,40 @@ struct profile *tbk_profile_create(void)
     return calloc(1, sizeof(struct profile));
 }
 
+static void destroy_sheet(struct sheet *sheet)
+{
+    free(sheet->keys);
+    free(sheet->values);
+    tbk_index_release(&sheet->index);
+    free(sheet);
+}
+
+void tbk_profile_drop_sheet(struct profile *profile, const char *name)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < profile->sheet_count; i++)
+        if (strcmp(profile->sheets[i]->schema.name, name) == 0)
+            destroy_sheet(profile->sheets[i]);
+        else
+            profile->sheets[kept++] = profile->sheets[i];
+    profile->sheet_count = kept;
+}
+
+void tbk_profile_drop_unplanned(struct profile *profile)
+{
+    for (struct unplanned *figures; (figures = profile->unplanned);) {
+        profile->unplanned = figures->next;
+        figures->release(figures);
+    }
+}
+
 void tbk_profile_destroy(struct profile *profile)
 {
     if (!profile)
         return;
-    for (uint32_t i = 0; i < profile->sheet_count; i++) {
-        struct sheet *sheet = profile->sheets[i];
-        free(sheet->keys);
-        free(sheet->values);
-        tbk_index_release(&sheet->index);
-        free(sheet);
-    }
+    for (uint32_t i = 0; i < profile->sheet_count; i++)
+        destroy_sheet(profile->sheets[i]);
+    tbk_profile_drop_unplanned(profile);
     tbk_names_release(&profile->names);
     free(profile);
 }
@@ -176,7 +199,7 @@ void tbk_row_set(struct row row, int column, double value)
         memcpy(((struct peak *)cell)->host, run->host, HOST_SIZE);
         break;
     case COLUMN_BY_RANK:
-        cell[(int64_t)run->rank * row.sheet->schema.rank_groups / run->world_size] = value;
+        cell[rank_group_of(run->rank, run->world_size)] = value;
         break;
     default:
         *cell = value;

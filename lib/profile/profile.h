@@ -49,6 +49,13 @@ struct run {
     struct checkpoint checkpoint;
 };
 
+/* The head of a feature's figures that are not yet in sheets; see plan.h. */
+struct unplanned {
+    struct unplanned *next;
+    const struct planner *planner;
+    void (*release)(struct unplanned *figures);
+};
+
 struct profile {
     struct run run;
     int ranks;
@@ -61,6 +68,7 @@ struct profile {
     struct names names;
     uint32_t sheet_count;
     struct sheet *sheets[MAX_SHEETS];
+    struct unplanned *unplanned;
 };
 
 /* A row to fill. Its values are NULL if there was no room, and move when the sheet grows. */
@@ -84,6 +92,10 @@ struct sheet *tbk_profile_find_sheet(const struct profile *profile, const char *
 
 /* Finds or adds. NULL on failure, which the calls that add rows accept. */
 struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *schema);
+
+/* Removes the sheet of this name, if there is one. */
+void tbk_profile_drop_sheet(struct profile *profile, const char *name);
+void tbk_profile_drop_unplanned(struct profile *profile);
 
 /* Makes room for so many rows at once, which saves copying. */
 bool tbk_sheet_reserve(struct sheet *sheet, uint32_t capacity);

@@ -10,6 +10,8 @@ size_t tbk_column_words(const struct schema *schema, enum column_kind kind)
         return sizeof(struct spread) / sizeof(double);
     case COLUMN_PEAK:
         return sizeof(struct peak) / sizeof(double);
+    case COLUMN_AT_MAX:
+        return sizeof(struct at_max) / sizeof(double);
     case COLUMN_CALLS:
         return sizeof(struct call_moments) / sizeof(double);
     case COLUMN_BY_RANK:
@@ -58,6 +60,12 @@ static void merge_peak(struct peak *into, const struct peak *from)
         *into = *from;
 }
 
+static void merge_at_max(struct at_max *into, const struct at_max *from)
+{
+    if (from->by > into->by || (from->by == into->by && from->rank < into->rank))
+        *into = *from;
+}
+
 void tbk_values_divide(const struct schema *schema, double *values)
 {
     double *cells[MAX_COLUMNS], *next = values + 1;
@@ -89,6 +97,8 @@ void tbk_values_merge(const struct schema *schema, double *into, const double *f
             merge_spread((void *)into, into_count, (const void *)from, from_count);
         else if (kind == COLUMN_PEAK)
             merge_peak((void *)into, (const void *)from);
+        else if (kind == COLUMN_AT_MAX)
+            merge_at_max((void *)into, (const void *)from);
         else if (kind == COLUMN_SUM)
             *into += *from;
         else if (kind == COLUMN_CALLS)

@@ -25,6 +25,7 @@ enum column_kind {
     COLUMN_CALLS,   /* a struct call_moments. In a file it is several fields, so a sheet has one */
     COLUMN_MAX,
     COLUMN_QUOTIENT, /* of two earlier columns, worked out again after each merge */
+    COLUMN_AT_MAX,   /* the value of the rank on which another figure is largest */
     COLUMN_KINDS
 };
 
@@ -38,6 +39,10 @@ struct spread {
 struct peak {
     double value, rank;
     char host[HOST_SIZE];
+};
+
+struct at_max {
+    double value, by, rank;
 };
 
 /* A schema has no pointers and no padding, so it travels between ranks as it is. */

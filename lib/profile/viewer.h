@@ -5,6 +5,7 @@
 
 #include "profile/profile.h"
 
+struct planner;
 struct report;
 
 struct known_sheet {
@@ -17,6 +18,7 @@ struct known_sheet {
 
 struct viewer {
     const struct known_sheet *sheets; /* ends with zeros */
+    const struct planner *planner;    /* see plan.h */
 
     /* The report, from top to bottom. */
     const char *(*explains_incomplete)(const struct profile *profile); /* a sentence, or NULL */

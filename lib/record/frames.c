@@ -7,14 +7,14 @@
 #include "record/misuse.h"
 #include "record/thread_books.h"
 
-static void add_note(struct stack *stack, enum pending_kind kind, tbk_account account)
+static void add_pending(struct stack *stack, enum pending_kind kind, tbk_account account)
 {
-    tbk_pending_add(&stack->pending, stack_depth_of_notes(stack), kind, account);
+    tbk_pending_add(&stack->pending, stack_depth_for_misuse(stack), kind, account);
 }
 
-static bool take_note(struct stack *stack, enum pending_kind kind, tbk_account account)
+static bool take_pending(struct stack *stack, enum pending_kind kind, tbk_account account)
 {
-    return tbk_pending_take(&stack->pending, stack_depth_of_notes(stack), kind, account);
+    return tbk_pending_take(&stack->pending, stack_depth_for_misuse(stack), kind, account);
 }
 
 static bool can_name_frames(const struct stack *stack, tbk_account account)
@@ -44,14 +44,14 @@ static int start(struct stack *stack, tbk_account account, const void *site)
         tbk_pending_forget_closed_early(&stack->pending, account);
     if (stack->ledger.journal.depth == TBK_MAX_DEPTH) {
         stack->too_deep++;
-        add_note(stack, PENDING_TOO_DEEP, named ? account : TBK_NONE);
+        add_pending(stack, PENDING_TOO_DEEP, named ? account : TBK_NONE);
         return tbk_misuse(MISUSE_TOO_DEEP, named ? account : TBK_NONE);
     }
     uint32_t slot = named ? tbk_stack_slot(stack, account) : NO_SLOT;
     tbk_ledger_open(&stack->ledger, slot, site);
     if (named || account == TBK_NONE)
         return named && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
-    add_note(stack, PENDING_INVALID_START, TBK_NONE);
+    add_pending(stack, PENDING_INVALID_START, TBK_NONE);
     return tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
 
@@ -61,11 +61,11 @@ static int close_down_to(struct stack *stack, uint32_t depth)
     _Static_assert(ACCOUNT_LIMIT <= UINT16_MAX, "an account fits");
     uint16_t *early = stack->closed_early;
     size_t count = 0;
-    for (const struct misuse_note *note = stack->pending.notes;
-         note < stack->pending.notes + stack->pending.count; note++)
-        if (note->kind == PENDING_TOO_DEEP && note->account != TBK_NONE &&
-            tbk_stack_slot(stack, note->account) != NO_SLOT)
-            early[count++] = (uint16_t)note->account;
+    for (const struct mistake *mistake = stack->pending.mistakes;
+         mistake < stack->pending.mistakes + stack->pending.count; mistake++)
+        if (mistake->kind == PENDING_TOO_DEEP && mistake->account != TBK_NONE &&
+            tbk_stack_slot(stack, mistake->account) != NO_SLOT)
+            early[count++] = (uint16_t)mistake->account;
     stack->too_deep = 0;
     while (stack->ledger.journal.depth > depth) {
         tbk_account name = stack_innermost(stack);
@@ -76,7 +76,7 @@ static int close_down_to(struct stack *stack, uint32_t depth)
     }
     tbk_stack_close_as(stack, stack_innermost(stack));
     while (count > 0)
-        add_note(stack, PENDING_CLOSED_EARLY, early[--count]);
+        add_pending(stack, PENDING_CLOSED_EARLY, early[--count]);
     return TBK_ERR_MISSED_STOP;
 }
 
@@ -84,21 +84,21 @@ static int close_down_to(struct stack *stack, uint32_t depth)
  * one is. Then their stops were missed, and must not hold the stack at its limit for good. */
 static int stop_too_deep(struct stack *stack, tbk_account account, bool named)
 {
-    if (!take_note(stack, PENDING_TOO_DEEP, account)) {
-        if (take_note(stack, PENDING_TOO_DEEP, TBK_NONE))
+    if (!take_pending(stack, PENDING_TOO_DEEP, account)) {
+        if (take_pending(stack, PENDING_TOO_DEEP, TBK_NONE))
             tbk_misuse_amend(MISUSE_TOO_DEEP, TBK_NONE, MISUSE_TOO_DEEP,
                              named ? account : TBK_NONE);
         else if (named && depth_of(stack, account) > 0)
             return close_down_to(stack, depth_of(stack, account));
     }
     stack->too_deep--;
-    tbk_pending_expire(&stack->pending, stack_depth_of_notes(stack));
+    tbk_pending_expire(&stack->pending, stack_depth_for_misuse(stack));
     return named || account == TBK_NONE ? 0 : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
 }
 
 static int stop_invalid(struct stack *stack, tbk_account account)
 {
-    bool counted_at_start = take_note(stack, PENDING_INVALID_START, TBK_NONE);
+    bool counted_at_start = take_pending(stack, PENDING_INVALID_START, TBK_NONE);
     if (stack_has_programs_frame(stack))
         tbk_stack_close_as(stack, stack_innermost(stack));
     return counted_at_start ? TBK_ERR_ACCOUNT : tbk_misuse(MISUSE_INVALID_ACCOUNT, account);
@@ -116,7 +116,7 @@ static int stop_by_the_rules(struct stack *stack, tbk_account account)
     tbk_account innermost = stack_innermost(stack);
     if (named && innermost == account)
         return tbk_stack_close_as(stack, account);
-    if (take_note(stack, PENDING_CLOSED_EARLY, account)) {
+    if (take_pending(stack, PENDING_CLOSED_EARLY, account)) {
         tbk_misuse_amend(MISUSE_MISSED_STOP, account, MISUSE_OVERLAP, account);
         return TBK_ERR_OVERLAP;
     }

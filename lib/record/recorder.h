@@ -37,8 +37,9 @@ struct recorder {
     void (*enters)(struct stack *stack, struct entry entry); /* under the stack's lock */
     void (*leaves)(struct stack *stack);                     /* the same */
 
-    /* ---- A snapshot, in this order. The middle four run under LOCK_BOOK. ---- */
-    void (*awaits)(void); /* figures that are still on their way; not for a checkpoint */
+    /* ---- A snapshot, in this order. The first and the last run with no lock held, and the others
+     * under LOCK_BOOK. ---- */
+    void (*awaits)(void); /* waits for late figures, such as a GPU's; not for a checkpoint */
     void (*completes_copy)(const struct stack *stack,
                            struct ledger *copy); /* also the stack's lock */
     bool (*adds_departed)(struct ledger_sum *sum, const struct thread_book *thread_book);

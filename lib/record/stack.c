@@ -101,7 +101,7 @@ int tbk_stack_close_as(struct stack *stack, tbk_account account)
         slot = tbk_stack_slot(stack, account);
     }
     tbk_ledger_close(&stack->ledger, slot);
-    tbk_pending_expire(&stack->pending, stack_depth_of_notes(stack));
+    tbk_pending_expire(&stack->pending, stack_depth_for_misuse(stack));
     return account != TBK_NONE && slot == NO_SLOT ? TBK_ERR_MEMORY : 0;
 }
 
@@ -190,8 +190,8 @@ static uint32_t floor_of(const struct stack *stack)
 {
     uint32_t floor = stack->too_deep > 0 ? TBK_MAX_DEPTH : stack->ledger.pinned;
     const struct pending_misuse *pending = &stack->pending;
-    if (pending->count > 0 && pending->notes[pending->count - 1].depth > floor)
-        floor = pending->notes[pending->count - 1].depth;
+    if (pending->count > 0 && pending->mistakes[pending->count - 1].depth > floor)
+        floor = pending->mistakes[pending->count - 1].depth;
     return stack->ledger.moved > floor ? stack->ledger.moved : floor;
 }
 

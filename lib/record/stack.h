@@ -161,8 +161,8 @@ static inline bool stack_has_programs_frame(const struct stack *stack)
     return stack->ledger.journal.depth > (stack->base_account ? 1U : 0U);
 }
 
-/* For notes of misuse, all frames past the limit share one depth. */
-static inline uint32_t stack_depth_of_notes(const struct stack *stack)
+/* For pending misuse, all frames past the limit share one depth. */
+static inline uint32_t stack_depth_for_misuse(const struct stack *stack)
 {
     return stack->too_deep > 0 ? TBK_MAX_DEPTH + 1 : stack->ledger.journal.depth;
 }

@@ -105,7 +105,7 @@ static struct thread *new_thread(void)
     if (!has_thread_end)
         __atomic_store_n(&has_thread_end, pthread_key_create(&thread_end, tbk_thread_ends) == 0,
                          __ATOMIC_RELEASE);
-    /* Without its handler a thread_book merely outlives its thread. */
+    /* If the system had no key left for the handler, a thread's books stay after it ends. */
     if (thread && has_thread_end)
         pthread_setspecific(thread_end, thread);
     return thread;

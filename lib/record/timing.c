@@ -75,7 +75,7 @@ static int begin(struct tbk_book *book, time_t date, bool strict)
     struct thread_book *thread_book = tbk_own_thread_book(book);
     if (!thread_book)
         return TBK_ERR_MEMORY;
-    book->timing_thread = thread_book;
+    SHARED_SET(book->timing_thread, thread_book);
     book->date = date;
     SHARED_SET(tbk_process.strict, strict);
     if (!book->orders.halted)

@@ -26,7 +26,7 @@ static const char *timing_cost(const struct report *report, const struct sheet *
         tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_PER_CALL)).text,
         tbk_format(FORMAT_SECONDS, sheet_average(overhead, 0, OVERHEAD_SECONDS)).text,
         tbk_format(FORMAT_PERCENT, warm).text);
-    if (cold <= 1.1 * warm)
+    if (cold <= 1.1 * warm || cold < 0.001)
         return cost;
     return tbk_document_text(
         document,

@@ -5,6 +5,7 @@
 #include "os/clock.h"
 #include "os/locks.h"
 #include "profile/core_sheets.h"
+#include "profile/plan.h"
 #include "record/book_lock.h"
 #include "record/misuse.h"
 #include "record/thread_books.h"
@@ -138,7 +139,7 @@ void tbk_snapshot_look_around(void)
     gmtime_r(&(time_t){0}, &(struct tm){0}); /* its first call reads the environment */
 }
 
-struct profile *tbk_snapshot(struct place place)
+struct profile *tbk_snapshot_to_merge(struct place place)
 {
     if (is_reentered())
         return NULL;
@@ -146,4 +147,9 @@ struct profile *tbk_snapshot(struct place place)
     EACH_RECORDER(awaits, ());
     tbk_catch_up_readings();
     return tbk_snapshot_from_outside(current_book(), place);
+}
+
+struct profile *tbk_snapshot(struct place place)
+{
+    return tbk_plan_alone(tbk_snapshot_to_merge(place));
 }

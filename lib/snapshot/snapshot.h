@@ -21,10 +21,14 @@ struct snapshot {
  * or if the thread is busy. */
 struct profile *tbk_snapshot(struct place place);
 
+/* The same, without the sheets that need a plan; see plan.h. */
+struct profile *tbk_snapshot_to_merge(struct place place);
+
 /* Reads what a profile takes from the environment and from MPI. */
 void tbk_snapshot_look_around(void);
 
-/* tbk_snapshot for any book, by the latest look around. Features neither read nor wait for it. */
+/* tbk_snapshot_to_merge for any book, with what tbk_snapshot_look_around last read. The features'
+ * `awaits` and `reads` are not called. */
 struct profile *tbk_snapshot_from_outside(struct tbk_book *book, struct place place);
 
 /* Keeps what a thread leaves behind. Its frames are closed, and LOCK_BOOK is held. */

@@ -13,7 +13,7 @@ static uint64_t progress_of(const struct ledger *ledger)
     uint64_t charges = __atomic_load_n(&ledger->charges.writes, __ATOMIC_ACQUIRE);
     uint64_t depth = __atomic_load_n(&ledger->journal.depth, __ATOMIC_ACQUIRE);
     uint64_t cursor = __atomic_load_n(&ledger->journal.cursor, __ATOMIC_ACQUIRE);
-    return (ledger->earlier_laps + cursor + charges) * (TBK_MAX_DEPTH + 1) + depth;
+    return (ledger->earlier_turns + cursor + charges) * (TBK_MAX_DEPTH + 1) + depth;
 }
 
 static bool refresh_between_writes(struct ledger *copy, struct stack *stack)

@@ -20,6 +20,12 @@ exports_match() {
         grep -v '^tbk_private_\|^__cyg_profile_func_' | sort | diff "$scratch/declared" -
 }
 
+architecture_names_only_what_exists() {
+    for name in $(grep -oE '\btbk_[a-z_]*[a-z]\b' "$source_dir/docs/architecture.md"); do
+        grep -rqw "$name" "$source_dir/lib" "$source_dir/include" || { echo "$name" && return 1; }
+    done
+}
+
 manual_lists_the_calls() {
     declared_in $headers >"$scratch/declared"
     sed -n '/^.SH SYNOPSIS/,$p' "$source_dir/docs/timebook.3" | grep -o 'tbk_[a-z_]*[a-z]' | sort -u |
@@ -28,7 +34,8 @@ manual_lists_the_calls() {
 
 docs_name_only_what_exists() {
     cat $headers | grep -oE '\b(tbk|TBK)_[A-Za-z0-9_]*' | sort -u >"$scratch/defined"
-    cat "$source_dir/README.md" "$source_dir"/docs/*.md "$source_dir/docs/timebook.3" "$source_dir/tool/timebook.1" |
+    cat "$source_dir/README.md" $(find "$source_dir/docs" -name '*.md' ! -name architecture.md) \
+        "$source_dir/docs/timebook.3" "$source_dir/tool/timebook.1" |
         grep -oE '\b(tbk|TBK)_[A-Za-z0-9_]*[A-Za-z0-9]\b' | sort -u | comm -13 "$scratch/defined" - | diff /dev/null -
 }
 
@@ -80,6 +87,7 @@ check 'TBK_VERSION is that of the package' \
     grep "^#define TBK_VERSION $(awk -F'[ .]' '/^Version:/ { print $2 * 10000 + $3 * 100 + $4 }' packaging/timebook.pc)\$" "$source_dir/include/timebook.h"
 check 'the man page lists them all' manual_lists_the_calls
 check 'the docs name nothing else' docs_name_only_what_exists
+check 'nor does the page for contributors' architecture_names_only_what_exists
 check 'every variable of the environment is in both references' variables_are_documented
 check 'released constants keep their values' constants_keep_their_values
 check 'every global of the archive starts with tbk_' archive_is_prefixed

@@ -27,7 +27,7 @@ against_the_layers() {
 }
 
 cycles() {
-    tsort 2>&1 >/dev/null
+    { tsort >/dev/null; } 2>&1
 }
 
 # none FILTER: it finds nothing in the source, and it does find the made-up lines of standard input.

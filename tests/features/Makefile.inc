@@ -18,3 +18,17 @@ if WITH_PMPI
 test_helpers += tests/features/checkpoints/stuck
 endif
 tests_features_checkpoints_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MPI_LIBS)
+
+test_programs += tests/features/steps/made_up_ranks.t tests/features/steps/racing.t \
+  tests/features/steps/steps.t
+tests_features_steps_made_up_ranks_t_LDFLAGS = -static
+if WITH_COMMAND
+if WITH_MPI
+test_scripts += tests/features/steps/command.sh
+test_helpers += tests/features/steps/stepper
+endif
+if WITH_PMPI
+test_scripts += tests/features/sites/sites.sh
+endif
+endif
+EXTRA_DIST += tests/features/sites/late.c

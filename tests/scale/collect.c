@@ -1,6 +1,7 @@
 /* Exact results from many ranks, real or simulated: collect WORKLOAD... */
 #include <limits.h>
 #include <string.h>
+#include <timebook/steps.h>
 
 #include "network.h"
 #include "tap_mpi.h"
@@ -29,6 +30,26 @@ static void check_workload(const struct workload *workload)
     root_ok(paths_are_exact(workload), about(workload, "and every path"));
     root_ok(json_integer_value(sheet("ranks")) == ranks && books_balance(),
             about(workload, "self times add up to WHOLE"));
+}
+
+/* In each step, one rank takes 5 ticks longer than the others. */
+static void check_steps(void)
+{
+    enum { STEPS = 200, WIDTH = 2 };
+    tbk_reset();
+    for (int step = 0; step < STEPS; step++) {
+        spend(TBK_INTEGRATION, step % ranks == rank ? 15 : 10);
+        tbk_step();
+    }
+    is(network_collect("steps"), 0, "a collect with steps succeeds");
+    bool exact = rank != 0 || (load_books() && json_array_size(sheet("steps")) == STEPS / WIDTH);
+    for (int first = 0; rank == 0 && first < STEPS; first += WIDTH) {
+        json_t *row = step_row("step_work", "INTEGRATION", first);
+        exact &= figure(row, "work", "sum") == WIDTH * (10.0 * ranks + 5) &&
+                 figure(row, "work", "max") == 25 &&
+                 figure(row, "work", "max_rank") == ((first + 1) % ranks == 0 ? 0 : first % ranks);
+    }
+    ok(exact, "every window of steps is exact");
 }
 
 static void check_one_figure(void)
@@ -60,6 +81,8 @@ int main(int argc, char **argv)
         const struct workload *workload = workload_named(argv[i]);
         if (workload)
             check_workload(workload);
+        else if (strcmp(argv[i], "steps") == 0)
+            check_steps();
         else
             ok(false, "there is a workload of that name");
     }

@@ -28,10 +28,11 @@ linear_is_noticed() {
 }
 
 for ranks in 64 128 256; do
-    check "$ranks simulated ranks give exact results" exact binomial $ranks equal different
+    check "$ranks simulated ranks give exact results" exact binomial $ranks equal different steps
 done
 check 'with equal rows, time and bytes into rank 0 grow as log P' grows_as_log binomial equal
 check 'and with different rows' grows_as_log binomial different
+check 'and with steps' grows_as_log binomial steps
 check 'a linear reduction would be noticed' linear_is_noticed
 check 'on an uneven tree, ranks that each have their own account give exact results' exact uneven 203 unique
 done_testing

@@ -100,6 +100,17 @@ json_t *keyed_row(const char *sheet_name, const char *account, const char *key, 
     return NULL;
 }
 
+json_t *step_row(const char *sheet_name, const char *account, double first)
+{
+    size_t index;
+    json_t *row;
+    json_array_foreach (sheet(sheet_name), index, row)
+        if (field(row, "first") == first &&
+            (!account || has_text(row, "account", account, strlen(account))))
+            return row;
+    return NULL;
+}
+
 json_t *mpi_row(const char *account, const char *function)
 {
     return keyed_row(function ? "mpi" : "work", account, "function", function);

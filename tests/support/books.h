@@ -24,6 +24,9 @@ json_t *row_named(const char *sheet_name, const char *name);
 json_t *keyed_row(const char *sheet_name, const char *account, const char *key, const char *value);
 json_t *path_row(const char *path);
 
+/* Of a sheet of steps, by "first". The account is NULL for the sheet "steps". */
+json_t *step_row(const char *sheet_name, const char *account, double first);
+
 /* Of the sheet "mpi", or without a function of "work". */
 json_t *mpi_row(const char *account, const char *function);
 

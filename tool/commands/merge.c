@@ -5,6 +5,7 @@
 
 #include "commands/command.h"
 #include "profile/json.h"
+#include "profile/plan.h"
 #include "read/one_run.h"
 #include "support/rank_list.h"
 
@@ -16,6 +17,7 @@ static struct {
     struct entry {
         struct input input; /* it has its profile only if that cannot be read again */
         int rank;
+        bool is_loaded;
     } * entries;
     size_t count;
     const char *first_name;
@@ -86,7 +88,7 @@ static void fill_in_size(struct input *part)
         return;
     struct profile *sized =
         must(tbk_profile_in_run_of(part->profile, listing.first_run.world_size));
-    sized->run.size_is_unknown = listing.first_run.size_is_unknown;
+    sized->run.size_is_unknown = false;
     tbk_profile_destroy(part->profile);
     part->profile = sized;
 }
@@ -120,7 +122,7 @@ static void list_files(void)
             listing.first_run = input.profile->run;
         }
         check_part(&input);
-        entries[i] = (struct entry){input, input.profile->run.rank};
+        entries[i] = (struct entry){input, input.profile->run.rank, false};
         if (can_be_read_again(inputs.all[i].name))
             forget_profile(&entries[i].input);
     }
@@ -140,33 +142,68 @@ static void list_folder(const char *folder)
     listing.first_name = parts.all->path;
     listing.first_run = parts.all->run;
     for (size_t i = 0; i < parts.count; i++)
-        listing.entries[i] = (struct entry){{parts.all[i].path, NULL}, parts.all[i].run.rank};
+        listing.entries[i] =
+            (struct entry){{parts.all[i].path, NULL}, parts.all[i].run.rank, false};
     free(parts.all);
     free(chosen.left_out.all);
+}
+
+static struct profile *load(struct entry *entry)
+{
+    if (entry->is_loaded && entry->input.profile)
+        return entry->input.profile;
+    entry->is_loaded = true;
+    if (!entry->input.profile)
+        input_read(&entry->input);
+    check_part(&entry->input);
+    fill_in_size(&entry->input);
+    tbk_plan_take_back(entry->input.profile);
+    return must(entry->input.profile->failed ? NULL : entry->input.profile);
+}
+
+/* Only runs that need a plan pay for reading their files once more. */
+static void make_plan(struct buffer *plan, struct entry *first)
+{
+    tbk_plan_propose(plan, first->input.profile);
+    for (struct entry *entry = first + 1; entry < listing.entries + listing.count; entry++) {
+        bool is_kept = entry->input.profile != NULL;
+        struct buffer proposal = {0};
+        tbk_plan_propose(&proposal, load(entry));
+        if (plan->failed || proposal.failed)
+            fail("out of memory");
+        tbk_plan_merge(plan->data, proposal.data);
+        tbk_buffer_release(&proposal);
+        if (!is_kept)
+            forget_profile(&entry->input);
+    }
 }
 
 static struct profile *merge_listed(struct rank_list *missing)
 {
     struct profile *merged = must(tbk_profile_create());
+    struct buffer plan = {0};
     int next_rank = 0;
     for (size_t i = 0; i < listing.count; i++) {
         struct entry *entry = &listing.entries[i];
-        if (!entry->input.profile)
-            input_read(&entry->input);
-        check_part(&entry->input);
-        fill_in_size(&entry->input);
-        const struct run *run = &entry->input.profile->run;
+        struct profile *part = load(entry);
+        if (part->unplanned && plan.size == 0)
+            make_plan(&plan, entry);
+        if (part->unplanned)
+            tbk_plan_follow(part, must(plan.failed ? NULL : plan.data));
+        const struct run *run = &part->run;
         if (run->rank != entry->rank)
             fail("%s: changed while it was read", entry->input.name);
         if (i == 0) {
             merged->run = *run;
             merged->run.local = false;
+            merged->run.size_is_unknown = listing.first_run.size_is_unknown;
         }
         rank_list_add(missing, next_rank, entry->rank - 1);
         next_rank = entry->rank + 1;
         add_part(merged, &entry->input);
         forget_profile(&entry->input);
     }
+    tbk_buffer_release(&plan);
     rank_list_add(missing, next_rank, merged->run.world_size - 1);
     return must(tbk_profile_finish(merged));
 }

@@ -42,10 +42,20 @@ static double interval_of(const char *text)
     return seconds;
 }
 
+static void set_step(const char *account)
+{
+    if (account[0] == '\0' || strlen(account) > TBK_MAX_NAME)
+        fail("--step takes the name of an account, or 'off'");
+    if (setenv("TIMEBOOK_STEP", account, true) != 0)
+        fail("out of memory");
+}
+
 static void take(int option, const char *argument)
 {
     if (option == 's')
         sample_seconds = interval_of(argument);
+    else if (option == 't')
+        set_step(argument);
     else if (option == 'l')
         leaves_only = true;
     else
@@ -212,13 +222,16 @@ const struct command run_command = {
     "\n"
     "  --sample INTERVAL   also find the functions, by a probe every INTERVAL: 10ms, 1ms, 500us\n"
     "  --leaves            with --sample: note no callers, which costs less\n"
+    "  --step ACCOUNT      end a step whenever that account ends; with 'off', look for no loop\n"
     "  -o PROFILE          save the profile\n"
     "\n"
     "Examples:\n"
     "  mpirun -n 4 timebook run -o run.json -- ./app input.dat\n"
     "  timebook run --sample 1ms -- ./serial-app\n",
-    (const struct option[]){
-        {"sample", required_argument, NULL, 's'}, {"leaves", no_argument, NULL, 'l'}, {0}},
+    (const struct option[]){{"sample", required_argument, NULL, 's'},
+                            {"leaves", no_argument, NULL, 'l'},
+                            {"step", required_argument, NULL, 't'},
+                            {0}},
     take,
     run,
 };

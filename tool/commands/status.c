@@ -206,6 +206,47 @@ static void write_group(struct buffer *out, struct group *group)
     write_range(out, lives[group->life], group->age, " ago)\n");
 }
 
+static int by_step_and_rank(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    double first = ((const struct whereabouts *)a->digest)->step,
+           second = ((const struct whereabouts *)b->digest)->step;
+    return first != second ? (first > second) - (first < second) : a->run.rank - b->run.rank;
+}
+
+/* Checkpoints are written at different moments, so a running job's ranks differ. It sorts the
+ * parts. */
+static void write_steps(struct buffer *out)
+{
+    enum { STEPS_LISTED = 8 };
+    qsort(parts.all, parts.count, sizeof *parts.all, by_step_and_rank);
+    struct rank_list ranks = {0};
+    double speed = 0, counted = 0, listed = 0;
+    for (const struct part *part = parts.all, *end = part + parts.count; part < end; part++) {
+        const struct whereabouts *own = part->digest, *last = end[-1].digest;
+        if (!own->has_steps)
+            continue;
+        speed += own->steps_per_second;
+        counted++;
+        rank_list_add(&ranks, part->run.rank, part->run.rank);
+        if (part + 1 < end && ((const struct whereabouts *)part[1].digest)->step == own->step)
+            continue;
+        if (listed++ < STEPS_LISTED)
+            tbk_buffer_printf(out, "%sstep %s: rank%s %s\n", listed == 1 ? "\n" : "",
+                              tbk_format(FORMAT_COUNT, own->step).text, ranks.count == 1 ? "" : "s",
+                              rank_list_text(&ranks));
+        else if (listed == STEPS_LISTED + 1)
+            tbk_buffer_printf(out, "steps %s to %s: the other ranks\n",
+                              tbk_format(FORMAT_COUNT, own->step).text,
+                              tbk_format(FORMAT_COUNT, last->step).text);
+        tbk_buffer_release(&ranks.text);
+        ranks = (struct rank_list){0};
+    }
+    if (counted > 0)
+        tbk_buffer_printf(out, "Recent speed: %s steps per second.\n",
+                          tbk_format(FORMAT_COUNT, speed / counted).text);
+}
+
 static int run(void)
 {
     if (!folder)
@@ -232,6 +273,7 @@ static int run(void)
     buffer_text(&out, "\n\n");
     for (size_t i = 0; i < job.count; i++)
         write_group(&out, &job.groups[i]);
+    write_steps(&out);
     free(job.groups);
     deliver(&out);
     return 0;

@@ -4,7 +4,7 @@ page_parts = tool/page/theme.css tool/page/layout.css tool/page/tables.css tool/
   tool/page/columns.js tool/page/dom.js tool/page/edges.js tool/page/flame.js tool/page/format.js \
   tool/page/frames.js tool/page/heat.js tool/page/outline.js tool/page/overview.js \
   tool/page/paging.js tool/page/plot.js tool/page/table.js tool/page/theme.js \
-  tool/page/tooltip.js tool/page/main.js
+  tool/page/tooltip.js tool/page/traffic.js tool/page/main.js
 page_sources = tool/page/assemble.sh tool/page/page.html $(page_parts)
 EXTRA_DIST += $(page_sources) tool/page/data.d.ts
 CLEANFILES += tool/page/page.inc

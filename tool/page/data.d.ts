@@ -58,6 +58,8 @@ interface Plot {
     /** Both axes are logarithmic. */
     log: boolean;
     x_log: boolean;
+    /** The series that are no references have the same x, and lie on top of each other. */
+    stacked: boolean;
     series: Series[];
 }
 
@@ -78,6 +80,8 @@ interface Run {
     paths: [name: string, parent: number, calls: number, self: number, inclusive: number][];
     /** The calling tree likewise, with probes for calls. */
     probes: Run["paths"];
+    /** Point to point, as in docs/file-format.md. */
+    traffic: [from: number, to: number, messages: number, bytes: number][];
 }
 
 /** Its figures are self time. */
@@ -90,4 +94,6 @@ interface Account {
     sum: number;
     /** As in docs/file-format.md, or empty. */
     by_rank: number[];
+    /** The same for its work; empty if that is not known. */
+    work_by_rank: number[];
 }

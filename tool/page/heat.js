@@ -1,4 +1,4 @@
-// The heat map: self time, by account and rank.
+// The heat map: work or self time, by account and rank.
 import { checkbox, el, searchBox, section, withAttributes } from "./dom.js";
 import { shareOf, spell } from "./format.js";
 import { showFirst } from "./paging.js";
@@ -23,7 +23,8 @@ class HeatMap {
         this.rows = rows;
         this.width = rows[0].by_rank.length;
         this.grouped = this.worldSize > this.width;
-        this.largest = rows.reduce((largest, row) => Math.max(largest, ...row.by_rank), 0);
+        this.ofWork = rows.every((row) => row.work_by_rank.length === this.width);
+        this.largest = 0;
         this.relative = false;
         this.filter = "";
         /** @type {WeakMap<Element, Account>} */
@@ -36,6 +37,11 @@ class HeatMap {
         this.map.classList.toggle("with-figures", this.width <= MOST_COLUMNS_WITH_FIGURES);
         addTooltip(this.map, (target) => this.describe(target));
         this.draw();
+    }
+
+    /** @type {(account: Account) => number[]} */
+    secondsOf(account) {
+        return this.ofWork ? account.work_by_rank : account.by_rank;
     }
 
     /** @type {(column: number) => number} */
@@ -64,13 +70,13 @@ class HeatMap {
         const row = target.parentElement, account = row && this.accountOf.get(row);
         const column = row ? [...row.children].indexOf(target) - 1 : -1;
         if (!account || column < 0) return null;
-        return [account.name, `${this.ranksIn(column)}: ${spell("seconds", account.by_rank[column])}`];
+        return [account.name, `${this.ranksIn(column)}: ${spell("seconds", this.secondsOf(account)[column])}`];
     }
 
     /** @type {(account: Account) => HTMLElement} */
     row(account) {
-        const mean = account.by_rank.reduce((sum, seconds) => sum + seconds, 0) / this.width;
-        const cells = account.by_rank.map((seconds) => {
+        const mean = this.secondsOf(account).reduce((sum, seconds) => sum + seconds, 0) / this.width;
+        const cells = this.secondsOf(account).map((seconds) => {
             const level = this.relative ? shareOf(seconds - mean, mean * FULL_DEVIATION) : shareOf(seconds, this.largest);
             const cell = el("span", level < 0 ? "cell under" : "cell"), strength = Math.min(Math.abs(level), 1);
             cell.setAttribute("role", "cell");
@@ -87,6 +93,7 @@ class HeatMap {
 
     /** @type {() => void} */
     draw() {
+        this.largest = this.rows.reduce((largest, row) => Math.max(largest, ...this.secondsOf(row)), 0);
         const rows = this.rows.filter(({ name }) => name.toLowerCase().includes(this.filter));
         showFirst(this.body, this.note, rows, Math.max(FIRST_HEAT_ROWS, this.body.children.length), (row) => this.row(row));
         if (rows.length === 0) this.note.append("No account has that in its name.");
@@ -108,15 +115,20 @@ export function heatSection(run, accounts) {
             heat.filter = text;
             heat.draw();
         }),
+        heat.ofWork && checkbox("Include time in MPI", (on) => {
+            heat.ofWork = !on;
+            heat.draw();
+        }),
         checkbox("Compare within each row", (on) => {
             heat.relative = on;
             heat.draw();
         }),
     ];
+    const subject = heat.ofWork ? "Work (self time outside MPI)" : "Self time";
     let caption = heat.grouped
-        ? `Self time. The ${spell("count", run.world_size)} ranks are in ${heat.width} groups of consecutive ranks, ` +
+        ? `${subject}. The ${spell("count", run.world_size)} ranks are in ${heat.width} groups of consecutive ranks, ` +
             "and a cell is the maximum in its group."
-        : "Self time of each account on each rank.";
+        : `${subject} of each account on each rank.`;
     if (run.ranks < run.world_size)
         caption += ` The profile holds only ${spell("count", run.ranks)} of the ranks: the others count as 0 s.`;
     return section("heat", "Time by rank", controls, el("p", "caption", caption),

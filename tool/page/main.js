@@ -8,6 +8,7 @@ import { overviewSection } from "./overview.js";
 import { plotGrid } from "./plot.js";
 import { tableSection } from "./table.js";
 import { themeButton } from "./theme.js";
+import { trafficSection } from "./traffic.js";
 
 /** @type {(block: Paragraph | Table) => block is Table} */
 function isTable(block) {
@@ -33,6 +34,9 @@ function pageContent(data) {
     const leadSize = blocks.some(isTable) ? blocks.findIndex(isTable) : blocks.length;
     const rest = blocks.slice(leadSize), parts = rest.map((block) => blockElement(block, accounts));
     if (run && accounts) {
+        const sizes = rest.findIndex((block) => isTable(block) && block.name === "message_sizes");
+        if (sizes >= 0) parts[sizes] = el("div", "pair", trafficSection(run), parts[sizes]);
+        else parts.push(trafficSection(run));
         const sampled = rest.findIndex((block) => isTable(block) && ["probes", "leaves", "functions"].includes(block.name));
         if (sampled >= 0) parts.splice(sampled, 0, sampledFlameSection(run));
         // These picture the accounts and the call tree, so they follow those two tables.

@@ -10,6 +10,7 @@ import { addTooltip } from "./tooltip.js";
 const PLOT_HEIGHT = 300;
 const PLOT_MARGIN = { left: 76, right: 22, top: 12, bottom: 44 };
 const DOT_RADIUS = 3.5;
+const MOST_DOTS = 40;
 const LEAST_RATIO = 1 / 32;
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
@@ -31,6 +32,17 @@ function drawablePoints(plot, series) {
         (x > 0 || !(plot.log || plot.x_log)) && (y > 0 || !plot.log));
 }
 
+/**
+ * Where the points of a series are drawn.
+ * @type {(plot: Plot, index: number) => [number, number][]}
+ */
+function placedPoints(plot, index) {
+    const series = plot.series[index];
+    if (!plot.stacked || series.reference) return drawablePoints(plot, series);
+    const layers = plot.series.slice(0, index + 1).filter(({ reference }) => !reference);
+    return series.points.map(([x], at) => [x, layers.reduce((sum, { points }) => sum + points[at][1], 0)]);
+}
+
 /** @type {(plot: Plot, values: number[]) => Axis} */
 function verticalAxis(plot, values) {
     if (!plot.log) return linearAxis(values);
@@ -46,7 +58,7 @@ function verticalAxis(plot, values) {
  * @type {(plot: Plot, width: number, colours: Map<string, string>, descriptions: WeakMap<Element, string[]>) => SVGElement}
  */
 function drawPlot(plot, width, colours, descriptions) {
-    const all = plot.series.flatMap((series) => drawablePoints(plot, series));
+    const all = plot.series.flatMap((_, index) => placedPoints(plot, index));
     const xs = all.map(([x]) => x), xAxis = plot.log || plot.x_log ? logAxis(xs, 2) : linearAxis(xs);
     const yAxis = verticalAxis(plot, all.map(([, y]) => y));
     const { left, top } = PLOT_MARGIN, right = width - PLOT_MARGIN.right, bottom = PLOT_HEIGHT - PLOT_MARGIN.bottom;
@@ -68,17 +80,22 @@ function drawPlot(plot, width, colours, descriptions) {
     }
     const clipped = shape("svg", { width, height: bottom + DOT_RADIUS });
     picture.append(clipped);
-    // Backwards, so that the first series lie on top.
-    for (const [index, series] of [...plot.series.entries()].reverse()) {
-        const points = drawablePoints(plot, series);
-        const group = shape("g", { class: series.reference ? "series reference" : "series", "data-series": index },
-            shape("polyline", { points: points.map(([x, y]) => `${across(x)},${up(y)}`).join(" ") }));
+    // Backwards, so that the first series lie on top. A stack would hide its references.
+    const order = [...plot.series.entries()].reverse();
+    if (plot.stacked) order.sort(([, a], [, b]) => Number(a.reference) - Number(b.reference));
+    for (const [index, series] of order) {
+        const points = placedPoints(plot, index), outline = points.map(([x, y]) => `${across(x)},${up(y)}`).join(" ");
+        const isLayer = plot.stacked && !series.reference && points.length > 0;
+        const group = shape("g", { class: series.reference ? "series reference" : "series", "data-series": index }, isLayer
+            ? shape("polygon", { points: `${across(points[0][0])},${bottom} ${outline} ${across(points[points.length - 1][0])},${bottom}` })
+            : shape("polyline", { points: outline }));
+        group.classList.toggle("dense", isLayer || points.length > MOST_DOTS);
         if (!series.reference) {
             group.style.setProperty("--colour", colours.get(series.label) ?? "");
-            for (const [x, y] of points) {
+            for (const [at, [x, y]] of points.entries()) {
                 const dot = shape("circle", { cx: across(x), cy: up(y), r: DOT_RADIUS });
                 descriptions.set(dot, [series.label,
-                    `${plot.x_label} ${spell("count", x)}, ${plot.y_label} ${spell(plot.format, y)}`]);
+                    `${plot.x_label} ${spell("count", x)}, ${plot.y_label} ${spell(plot.format, isLayer ? series.points[at][1] : y)}`]);
                 group.append(dot);
             }
         }

@@ -42,6 +42,13 @@ static void read_peak(const struct place_in_file *row, const char *name, struct 
     field_name(&at, "host", OPTIONAL, peak->host, sizeof peak->host);
 }
 
+static void read_at_max(const struct place_in_file *row, const char *name, struct at_max *cell)
+{
+    struct place_in_file at = field_within(row, name, JSON_OBJECT, OPTIONAL);
+    *cell = (struct at_max){field_number(&at, "value", OPTIONAL), field_number(&at, "by", OPTIONAL),
+                            field_whole(&at, "rank", 0, OPTIONAL)};
+}
+
 static void read_by_rank(const struct place_in_file *row, const char *name, size_t groups,
                          double *values)
 {
@@ -94,6 +101,8 @@ static void read_values(const struct place_in_file *at, struct row row)
             read_spread(at, column->name, need, any_sign, cell);
         else if (column->kind == COLUMN_PEAK)
             read_peak(at, column->name, cell);
+        else if (column->kind == COLUMN_AT_MAX)
+            read_at_max(at, column->name, cell);
         else if (column->kind == COLUMN_CALLS)
             read_calls(at, cell);
         else if (column->kind == COLUMN_BY_RANK)

@@ -71,6 +71,7 @@ static void write_column_headings(struct buffer *out, const struct schema *schem
         [COLUMN_MAX] = {""},
         [COLUMN_QUOTIENT] = {""},
         [COLUMN_SPREAD] = {"_min", "_avg", "_max", "_stddev", "_sum", "_min_rank", "_max_rank"},
+        [COLUMN_AT_MAX] = {"_value", "_by", "_rank"},
         [COLUMN_PEAK] = {"_value", "_rank", "_host"},
     };
     if (column->kind == COLUMN_CALLS)

@@ -1,6 +1,10 @@
 #include "write/html.h"
 
+#include <stdlib.h>
+
+#include "features/mpi_time/sheets.h"
 #include "features/sampling/sheets.h"
+#include "features/traffic/sheets.h"
 #include "profile/core_sheets.h"
 #include "profile/json.h"
 
@@ -89,6 +93,7 @@ static void write_plot(struct buffer *out, const struct plot *plot)
     text(out, ",\"y_label\":", plot->y_label);
     text(out, ",\"format\":", format_names[plot->format]);
     flag(out, ",\"x_log\":", !plot->linear_x);
+    flag(out, ",\"stacked\":", plot->stacked);
     flag(out, ",\"log\":", plot->logarithmic);
     buffer_text(out, ",\"series\":[");
     for (const struct line *line = plot->lines; line < plot->lines + plot->line_count; line++) {
@@ -154,29 +159,56 @@ static void write_block(struct buffer *out, const struct block *block,
     buffer_text(out, "]}");
 }
 
+/* A file from before such a column has zeros there. */
+static void write_by_rank(struct buffer *out, const char *prefix, const struct profile *profile,
+                          const struct sheet *sheet, const char *account, int column)
+{
+    uint32_t whole = tbk_profile_find_row(profile, sheet, NO_ROW, (const char *[]){WHOLE_NAME}),
+             row = tbk_profile_find_row(profile, sheet, NO_ROW, &account), groups = 0;
+    for (uint32_t group = 0; whole != NO_ROW && row != NO_ROW && group < sheet->schema.rank_groups;
+         group++)
+        if (((const double *)sheet_cell(sheet, whole, column))[group] > 0)
+            groups = sheet->schema.rank_groups;
+    buffer_text(out, prefix);
+    for (uint32_t group = 0; group < groups; group++)
+        number(out, group > 0 ? "," : "", ((const double *)sheet_cell(sheet, row, column))[group]);
+    buffer_text(out, "]");
+}
+
 static void write_accounts(struct buffer *out, const struct profile *profile)
 {
-    const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema);
-    uint32_t whole = tbk_profile_account(profile, WHOLE_NAME), groups = 0;
-    for (uint32_t group = 0; whole != NO_ROW && group < sheet->schema.rank_groups; group++)
-        if (((const double *)sheet_cell(sheet, whole, ACCOUNT_SELF_BY_RANK))[group] > 0)
-            groups = sheet->schema.rank_groups;
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_accounts_schema),
+                       *work = tbk_profile_is_split(profile)
+                                   ? profile_sheet_of(profile, &tbk_work_schema)
+                                   : NULL;
     for (uint32_t row = 0; row < sheet->count; row++) {
-        if (row == whole)
+        const char *name = profile_key(profile, sheet, row, 0);
+        if (strcmp(name, WHOLE_NAME) == 0)
             continue;
         const struct spread *self = sheet_spread(sheet, row, FIGURE_SELF);
         separate(out);
-        text(out, "\n{\"name\":", profile_key(profile, sheet, row, 0));
+        text(out, "\n{\"name\":", name);
         number(out, ",\"ranks\":", sheet_count(sheet, row));
         number(out, ",\"min\":", self->min);
         number(out, ",\"avg\":", sheet_average(sheet, row, FIGURE_SELF));
         number(out, ",\"max\":", self->max);
         number(out, ",\"sum\":", self->sum);
-        buffer_text(out, ",\"by_rank\":[");
-        for (uint32_t group = 0; group < groups; group++)
-            number(out, group > 0 ? "," : "",
-                   ((const double *)sheet_cell(sheet, row, ACCOUNT_SELF_BY_RANK))[group]);
-        buffer_text(out, "]}");
+        write_by_rank(out, ",\"by_rank\":[", profile, sheet, name, ACCOUNT_SELF_BY_RANK);
+        write_by_rank(out, ",\"work_by_rank\":[", profile, work, name, WORK_BY_RANK);
+        buffer_text(out, "}");
+    }
+}
+
+static void write_traffic(struct buffer *out, const struct profile *profile)
+{
+    const struct sheet *sheet = profile_sheet_of(profile, &tbk_traffic_schema);
+    for (uint32_t row = 0; sheet && row < sheet->count; row++) {
+        separate(out);
+        number(out, "\n[", strtod(profile_key(profile, sheet, row, 0), NULL));
+        number(out, ",", strtod(profile_key(profile, sheet, row, 1), NULL));
+        number(out, ",", sheet_number(sheet, row, TRAFFIC_MESSAGES));
+        number(out, ",", sheet_number(sheet, row, TRAFFIC_BYTES));
+        buffer_text(out, "]");
     }
 }
 
@@ -207,6 +239,8 @@ static void write_run(struct buffer *out, const struct profile *profile)
     buffer_text(out, "],\"probes\":[");
     write_tree(out, profile, &tbk_probes_schema,
                (int[]){PROBE_TOTAL_COUNT, PROBE_SECONDS, PROBE_TOTAL_SECONDS});
+    buffer_text(out, "],\"traffic\":[");
+    write_traffic(out, profile);
     buffer_text(out, "]}");
 }
 

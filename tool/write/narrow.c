@@ -114,7 +114,7 @@ static void set_whole(const struct narrowing *narrowing, uint32_t root)
         *sheet_spread(accounts, root, FIGURE_INCLUSIVE);
 }
 
-static struct profile *empty_but_for_notes(const struct profile *profile)
+static struct profile *empty_of_times(const struct profile *profile)
 {
     struct profile *narrowed = must(tbk_profile_create());
     narrowed->run = profile->run;
@@ -138,7 +138,7 @@ struct profile *narrow_profile(const struct profile *profile, const char *root)
     narrowing.targets = must(calloc(narrowing.paths->count + 1, sizeof *narrowing.targets));
     uint32_t ways = mark_inside(&narrowing, root), account = tbk_profile_account(profile, root);
     if (ways > 0 && account != NO_ROW) {
-        narrowing.to = empty_but_for_notes(profile);
+        narrowing.to = empty_of_times(profile);
         narrowing.accounts = tbk_profile_find_sheet(narrowing.to, tbk_accounts_schema.name);
         narrowing.inner_paths = tbk_profile_find_sheet(narrowing.to, tbk_paths_schema.name);
         for (uint32_t path = 0; path < narrowing.paths->count; path++) {

@@ -6,6 +6,7 @@
 #include "adapters/probe/symbols.h"
 #include "base/spelling.h"
 #include "features/checkpoints/sheets.h"
+#include "features/steps/sheets.h"
 #include "profile/core_sheets.h"
 #include "support/failure.h"
 
@@ -83,7 +84,12 @@ void *whereabouts_of(const struct profile *profile)
     }
     struct whereabouts *whereabouts =
         must(text.failed ? NULL : malloc(sizeof *whereabouts + text.size + 1));
-    whereabouts->seconds = seconds;
+    *whereabouts = (struct whereabouts){seconds, tbk_step_source(profile) < STEPS_OF_TIME, 0, 0};
+    if (whereabouts->has_steps) {
+        const struct sheet *source = profile_sheet_of(profile, &tbk_step_source_schema);
+        whereabouts->step = sheet_spread(source, 0, SOURCE_STEPS)->max;
+        whereabouts->steps_per_second = sheet_spread(source, 0, SOURCE_RECENT_SPEED)->max;
+    }
     memcpy(whereabouts->text, buffer_string(&text), text.size + 1);
     tbk_buffer_release(&text);
     return whereabouts;

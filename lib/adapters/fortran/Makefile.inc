@@ -1,9 +1,12 @@
 # The module is joined into one file, which is installed for other compilers even where it is not
 # built.
-fortran_parts = lib/adapters/fortran/module.f90 lib/adapters/fortran/accounts.f90 lib/adapters/fortran/c_calls.f90 \
-  lib/adapters/fortran/collectives.f90 lib/adapters/fortran/constants.f90 lib/adapters/fortran/conversions.f90 \
-  lib/adapters/fortran/frames.f90 lib/adapters/fortran/meters.f90 lib/adapters/fortran/phases.f90 lib/adapters/fortran/results.f90 \
-  lib/adapters/fortran/series.f90 lib/adapters/fortran/streams.f90
+fortran_parts = lib/adapters/fortran/module.f90 lib/adapters/fortran/accounts.f90 \
+  lib/adapters/fortran/c_calls.f90 lib/adapters/fortran/collectives.f90 \
+  lib/adapters/fortran/constants.f90 lib/adapters/fortran/conversions.f90 \
+  lib/adapters/fortran/frames.f90 lib/adapters/fortran/meters.f90 \
+  lib/adapters/fortran/phases.f90 lib/adapters/fortran/results.f90 \
+  lib/adapters/fortran/series.f90 lib/adapters/fortran/steps.f90 \
+  lib/adapters/fortran/streams.f90
 EXTRA_DIST += $(fortran_parts) lib/adapters/fortran/inline.awk
 CLEANFILES += lib/adapters/fortran/timebook.f90 *.mod
 lib/adapters/fortran/timebook.f90: lib/adapters/fortran/inline.awk $(fortran_parts)

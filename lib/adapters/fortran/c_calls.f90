@@ -86,6 +86,16 @@
       character(kind=c_char), intent(in) :: name(*)
     end function
 
+    integer(c_int) function c_step() bind(C, name='tbk_step')
+      import
+    end function
+
+    integer(c_int) function c_read_step(account, figure, out) bind(C, name='tbk_read_step')
+      import
+      integer(c_int), value, intent(in) :: account, figure
+      real(c_double), intent(out) :: out
+    end function
+
     integer(c_int) function c_lap(account) bind(C, name='tbk_lap')
       import
       integer(c_int), value, intent(in) :: account

@@ -32,3 +32,5 @@
     TBK_SERIES_MAX_RANK_SPEED = 8, TBK_SERIES_JOB_SPEED = 9
 
   integer, parameter, public :: TBK_SUMMED = 0, TBK_AVERAGED = 1
+
+  integer, parameter, public :: TBK_STEP_SECONDS = 0, TBK_STEP_WORK = 1, TBK_STEP_MPI = 2

@@ -74,5 +74,9 @@
   subroutine lap_named(name, ierr)
     character(*), intent(in) :: name
     integer, intent(out), optional :: ierr
-    call tbk_lap(tbk_account_named(name), ierr)
+    integer :: account
+    account = tbk_account_named(name)
+    call tbk_lap(account, ierr)
+    if (account /= TBK_NONE) return
+    call give(int(merge(TBK_ERR_ARGUMENT, TBK_ERR_LIMIT, len_trim(name) == 0), c_int), ierr)
   end subroutine

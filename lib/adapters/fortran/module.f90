@@ -12,6 +12,7 @@ module timebook
   public :: tbk_now, tbk_read, tbk_read_sum, tbk_collected
   public :: tbk_print, tbk_print_local, tbk_save, tbk_save_local
   public :: tbk_collect, tbk_collect_account, tbk_print_ranks
+  public :: tbk_step, tbk_read_step
   public :: tbk_set_phase, tbk_add_call, tbk_phase_statistic, tbk_set_order
   public :: tbk_enable_meters, tbk_add_meter, tbk_meter_heading, tbk_meter_values, tbk_read_meters
   public :: tbk_stop_items, tbk_add_sample, tbk_set_unit, tbk_series_statistic
@@ -95,6 +96,8 @@ contains
   include 'collectives.f90'
 
   include 'phases.f90'
+
+  include 'steps.f90'
 
   include 'meters.f90'
 

@@ -10,13 +10,13 @@ libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nod
 libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl
 libtimebook_pmpi_la_SOURCES = lib/mpi/late.c lib/mpi/late.h lib/adapters/pmpi/at_exit.c \
   lib/adapters/pmpi/at_exit.h lib/adapters/pmpi/bytes.c lib/adapters/pmpi/bytes.h \
-  lib/adapters/pmpi/callers.c lib/adapters/pmpi/callers.h lib/adapters/pmpi/interpose.c \
-  lib/adapters/pmpi/interpose.h lib/adapters/pmpi/life.c lib/adapters/pmpi/life.h \
-  lib/adapters/pmpi/next.c lib/adapters/pmpi/next.h lib/adapters/pmpi/persistent.c \
-  lib/adapters/pmpi/persistent.h lib/adapters/pmpi/places.c lib/adapters/pmpi/places.h \
-  lib/adapters/pmpi/receivers.c lib/adapters/pmpi/receivers.h lib/adapters/pmpi/run.c \
-  lib/adapters/pmpi/run.h lib/adapters/pmpi/sessions.c lib/adapters/pmpi/world.c \
-  lib/adapters/pmpi/world.h lib/adapters/pmpi/wrappers.c
+  lib/adapters/pmpi/callers.c lib/adapters/pmpi/callers.h lib/adapters/pmpi/init_finalize.c \
+  lib/adapters/pmpi/init_finalize.h lib/adapters/pmpi/interpose.c lib/adapters/pmpi/interpose.h \
+  lib/adapters/pmpi/life.c lib/adapters/pmpi/life.h lib/adapters/pmpi/next.c \
+  lib/adapters/pmpi/next.h lib/adapters/pmpi/persistent.c lib/adapters/pmpi/persistent.h \
+  lib/adapters/pmpi/places.c lib/adapters/pmpi/places.h lib/adapters/pmpi/receivers.c \
+  lib/adapters/pmpi/receivers.h lib/adapters/pmpi/run.c lib/adapters/pmpi/run.h \
+  lib/adapters/pmpi/sessions.c lib/adapters/pmpi/wrappers.c
 if WITH_PROBE
 libtimebook_pmpi_la_CPPFLAGS += -DWITH_LIBDW $(LIBDW_CFLAGS)
 libtimebook_pmpi_la_LDFLAGS += $(LIBDW_LIBS)

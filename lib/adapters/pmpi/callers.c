@@ -71,7 +71,7 @@ static uint32_t classify(uintptr_t address)
     if (site && tbk_private_locate(site))
         number = is_library_of_binding(site->file) || is_of_cxx_binding(address)
                      ? IN_BINDING
-                     : tbk_place_add(site);
+                     : tbk_place_add(address, site);
     free(site);
     errno = callers_errno;
     return number;

@@ -22,7 +22,7 @@ __attribute__((constructor)) void tbk_prepare(void)
     if (!tbk_run_is_descendant()) /* a script's other programs may never start their MPI */
         tbk_refuse_other_mpi();
     tbk_private_watch_mpi(tbk_function_names, is_hidden() ? MPI_BYPASSED : MPI_UNWATCHED);
-    tbk_private_watch_sites(tbk_place_name);
+    tbk_private_watch_sites(&tbk_place_hooks);
     tbk_run_begin();
 }
 
@@ -48,7 +48,7 @@ uint64_t tbk_begin_start_up(enum function function, const void *caller_of_pmpi)
 
 void tbk_end_start_up(uint64_t start, enum function function)
 {
-    end_plain_call(start, function);
+    end_call_without_bytes(start, function);
     /* What is measured from the start of MPI begins now. */
     tbk_private_watch_mpi(tbk_function_names, __atomic_load_n(&watch, __ATOMIC_ACQUIRE));
 }

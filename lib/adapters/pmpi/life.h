@@ -15,7 +15,7 @@ void tbk_end_start_up(uint64_t start, enum function function);
  */
 void tbk_note_mpi_in_use(void);
 
-static inline void end_plain_call(uint64_t start, enum function function)
+static inline void end_call_without_bytes(uint64_t start, enum function function)
 {
     if (start != NO_CALL)
         tbk_private_call_end(start, function, 0, 0);

@@ -8,13 +8,15 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "adapters/probe/symbols.h"
 #include "features/mpi_time/private.h"
 
 struct place {
     char *path; /* empty for the program */
-    uint64_t offset;
+    uint64_t offset, function_offset;
+    uintptr_t function;
     struct stat file; /* as it was at the first call */
     struct site_name name;
 };
@@ -28,7 +30,7 @@ static const char *file_of(const struct place *place)
     return place->path[0] != '\0' ? place->path : tbk_private_own_program();
 }
 
-uint32_t tbk_place_add(const struct site *site)
+uint32_t tbk_place_add(uintptr_t address, const struct site *site)
 {
     uint32_t number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
     struct place *place = number < MAX_SITES ? calloc(1, sizeof *place) : NULL;
@@ -37,6 +39,9 @@ uint32_t tbk_place_add(const struct site *site)
         return 0;
     }
     place->offset = site->address - 1; /* within the call */
+    place->function = (uintptr_t)_Unwind_FindEnclosingFunction(
+        (void *)address); // NOLINT(performance-no-int-to-ptr)
+    place->function_offset = site->address - (address - place->function);
     stat(file_of(place), &place->file);
     __atomic_store_n(&places[number], place, __ATOMIC_RELEASE);
     return number;
@@ -67,22 +72,32 @@ static void look_up(struct symbols *symbols, const struct place *place, struct c
 #define tbk_symbols_release(symbols) ((void)(symbols))
 #endif
 
+static void name_by_offset(struct symbol_text *name, const struct place *place, uint64_t offset)
+{
+    if (name->text[0] == '\0')
+        snprintf(name->text, sizeof name->text, "%s+0x%" PRIx64,
+                 place->path[0] != '\0' ? basename(place->path) : program_invocation_short_name,
+                 offset);
+}
+
 static void name_place(struct symbols *symbols, struct place *place)
 {
     struct call_text *text = calloc(1, sizeof *text);
     if (!text)
         return;
     look_up(symbols, place, text);
-    if (text->source.text[0] == '\0')
-        snprintf(text->source.text, sizeof text->source.text, "%s+0x%" PRIx64,
-                 place->path[0] != '\0' ? basename(place->path) : program_invocation_short_name,
-                 place->offset);
-    char *caller = strdup(text->caller.text), *source = caller ? strdup(text->source.text) : NULL;
-    if (source)
-        place->name = (struct site_name){caller, source, place->offset};
-    else
-        free(caller);
+    name_by_offset(&text->source, place, place->offset);
+    name_by_offset(&text->function, place, place->function_offset);
+    char *caller = strdup(text->caller.text), *source = strdup(text->source.text),
+         *function = strdup(text->function.text);
     free(text);
+    if (caller && source && function) {
+        place->name = (struct site_name){caller, source, function, place->offset};
+        return;
+    }
+    free(caller);
+    free(source);
+    free(function);
 }
 
 /* All at once, so that each file is read once and no memory is kept for it. */
@@ -97,7 +112,7 @@ static void name_new_places(void)
     tbk_symbols_release(&symbols);
 }
 
-struct site_name tbk_place_name(uint32_t number)
+static struct site_name name_of(uint32_t number)
 {
     const struct place *place = __atomic_load_n(&places[number], __ATOMIC_ACQUIRE);
     pthread_mutex_lock(&naming);
@@ -107,6 +122,13 @@ struct site_name tbk_place_name(uint32_t number)
     pthread_mutex_unlock(&naming);
     return name;
 }
+
+static uintptr_t function_of(uint32_t number)
+{
+    return __atomic_load_n(&places[number], __ATOMIC_ACQUIRE)->function;
+}
+
+const struct site_hooks tbk_place_hooks = {name_of, function_of};
 
 static void unlock_in_child(void)
 {

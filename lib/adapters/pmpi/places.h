@@ -6,10 +6,9 @@
 #include "features/sites/private.h"
 #include "os/site.h"
 
-/* Returns its number, or 0 if there is no room. */
-uint32_t tbk_place_add(const struct site *site);
+/* Takes a return address and its site. Returns its number, or 0 if there is no room. */
+uint32_t tbk_place_add(uintptr_t address, const struct site *site);
 
-/* A site_namer. */
-struct site_name tbk_place_name(uint32_t number);
+extern const struct site_hooks tbk_place_hooks;
 
 #endif

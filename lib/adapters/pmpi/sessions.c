@@ -2,10 +2,10 @@
  *
  * A session is a rank's own affair, so its end is no place to wait for the others, unless the
  * program has shown that all ranks take part: by making a communicator of them all. */
+#include "adapters/pmpi/init_finalize.h"
 #include "adapters/pmpi/life.h"
 #include "adapters/pmpi/next.h"
 #include "adapters/pmpi/run.h"
-#include "adapters/pmpi/world.h"
 
 #if HAS_MPI_4_CALLS
 static int open_sessions, world_size;
@@ -47,7 +47,7 @@ static void report_over(MPI_Session session)
     uint64_t start = tbk_private_call_begin(FUNCTION_Session_finalize);
     int code = PMPI(Comm_create_from_group)(world, "timebook.report", MPI_INFO_NULL,
                                             MPI_ERRORS_RETURN, &comm);
-    end_plain_call(start, FUNCTION_Session_finalize);
+    end_call_without_bytes(start, FUNCTION_Session_finalize);
     if (code == MPI_SUCCESS) {
         tbk_run_report_over_ranks(comm);
         PMPI(Comm_free)(&comm);
@@ -59,7 +59,7 @@ static void before_end_of(MPI_Session session)
 {
     if (__atomic_sub_fetch(&open_sessions, 1, __ATOMIC_ACQ_REL) == 0 &&
         __atomic_exchange_n(&all_ranks_take_part, false, __ATOMIC_ACQ_REL) &&
-        !tbk_world_reports() && tbk_run_is_claimed())
+        !tbk_finalize_reports() && tbk_run_is_claimed())
         report_over(session);
 }
 
@@ -89,7 +89,7 @@ static int session_finalize(__typeof__(&MPI_Session_finalize) next, MPI_Session 
     before_end_of(*session);
     uint64_t start = tbk_private_call_begin(FUNCTION_Session_finalize);
     int code = next(session);
-    end_plain_call(start, FUNCTION_Session_finalize);
+    end_call_without_bytes(start, FUNCTION_Session_finalize);
     is_inside = false;
     return code;
 }
@@ -98,7 +98,7 @@ static int end_creation(uint64_t start, MPI_Group group, int code)
 {
     if (code == MPI_SUCCESS && size_of(group) == __atomic_load_n(&world_size, __ATOMIC_RELAXED))
         __atomic_store_n(&all_ranks_take_part, true, __ATOMIC_RELEASE);
-    end_plain_call(start, FUNCTION_Comm_create_from_group);
+    end_call_without_bytes(start, FUNCTION_Comm_create_from_group);
     return code;
 }
 

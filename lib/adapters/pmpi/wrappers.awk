@@ -68,5 +68,5 @@ $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next 
     receiver = fields[6] == "" ? "NO_RECEIVER" : "tbk_receiver(" trimmed(fields[6]) ", comm)"
     names_count = split(fields[1], names, " ")
     for (n = 1; n <= names_count; n++)
-        emit(names[n], role == "" ? "PLAIN" : role, expanded(fields[3]), bytes == "" ? "0" : bytes)
+        emit(names[n], role == "" ? "ORDINARY" : role, expanded(fields[3]), bytes == "" ? "0" : bytes)
 }

@@ -6,7 +6,7 @@
 #include "adapters/pmpi/receivers.h"
 #include "features/mpi_time/polls.h"
 
-enum role { PLAIN, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
+enum role { ORDINARY, POST, COMPLETE, PERSIST, POLL, POLL_SOME, PEEK };
 
 #define IS_POLL(role) ((role) >= POLL)
 #define COMPLETES(role) ((role) == COMPLETE || (role) == POLL || (role) == POLL_SOME)
@@ -73,10 +73,10 @@ static void *find_wrapped(const char *name)
         tbk_persistent_take(count, requests)
 
 #define AFTER_PERSIST(amount, receiver) tbk_persistent_set(*request, amount, receiver)
-#define AFTER_PLAIN(amount, receiver) \
+#define AFTER_ORDINARY(amount, receiver) \
     (call.start == NO_CALL ? (void)0 : count_message(receiver, call.bytes = (amount)))
-#define AFTER_POST AFTER_PLAIN
-#define AFTER_COMPLETE AFTER_PLAIN
+#define AFTER_POST AFTER_ORDINARY
+#define AFTER_COMPLETE AFTER_ORDINARY
 #define AFTER_POLL(...) call.found_nothing = !*flag
 #define AFTER_POLL_SOME(...) call.found_nothing = *done == 0
 #define AFTER_PEEK AFTER_POLL

@@ -292,7 +292,7 @@ static void follow_inlining(Dwarf_Die *unit, Dwarf_Die scope, Dwarf_Addr address
 void tbk_symbols_call(struct symbols *symbols, const char *path, uint64_t address,
                       struct call_text *out)
 {
-    out->caller = tbk_symbols_function(symbols, path, address);
+    out->caller = out->function = tbk_symbols_function(symbols, path, address);
     out->source = tbk_symbols_source(symbols, path, address, LINE_OF_ADDRESS);
     struct symbol_file *file = file_of(symbols, path);
     struct unit *unit = unit_around(file, address);

@@ -45,6 +45,7 @@ static inline bool is_in_namespace_mpi(const char *mangled)
 
 struct call_text {
     struct symbol_text caller, source;
+    struct symbol_text function; /* the compiled one, into which the caller may be inlined */
 };
 
 /* The function and the line of a call of MPI. Where MPI's C++ binding was inlined, they are those

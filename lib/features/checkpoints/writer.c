@@ -10,6 +10,7 @@
 #include "os/environment.h"
 #include "profile/core_sheets.h"
 #include "profile/json.h"
+#include "profile/plan.h"
 #include "snapshot/snapshot.h"
 
 static double seconds_since_1970(void)
@@ -78,8 +79,9 @@ int tbk_checkpoint_write(struct checkpoint_writer *writer, bool is_last)
         /* A timing thread that is stuck in a write has no figures, so the last file stays. */
         lacks_timing_thread = !tbk_open_frames_snapshot(profile) ||
                               tbk_profile_account(profile, WHOLE_NAME) == NO_ROW;
+        profile = tbk_plan_alone(profile);
     }
-    writer->lacked_timing_thread = lacks_timing_thread && !profile->failed;
+    writer->lacked_timing_thread = lacks_timing_thread && profile && !profile->failed;
     int cause = !profile || profile->failed                          ? ENOMEM
                 : lacks_timing_thread || write_file(writer, profile) ? 0
                                                                      : errno;

@@ -12,7 +12,7 @@ extern struct mpi_process {
     const char *const *functions;
 } tbk_mpi_process;
 
-/* A call's id is added to the last. */
+/* What a stack is in. For a wrapped call, it is IN_FIRST_FUNCTION plus the call's id. */
 enum { IN_NO_CALL, IN_UNTIMED_POLL, IN_OWN_CALL, IN_FIRST_FUNCTION };
 
 /* For timebook's own collectives. No wrapped function has so high a number. */
@@ -31,7 +31,6 @@ struct polling {
     uint64_t ticks_each;       /* the estimate for an untimed poll */
     uint64_t period;           /* ticks from one poll to the next */
     uint64_t timed_at;
-    uint64_t unexplained; /* ticks that may have lain in untimed polls */
 };
 
 enum { POLLING_SITES = 4 };
@@ -43,9 +42,10 @@ struct caller {
     /* The call that the owner is in. It ends in the same write that charges it. */
     uint32_t call;
     uint64_t call_began;
-    uint64_t short_call; /* ticks: no call up to this is long */
-    uint64_t read_cost;  /* of the clock, in ticks */
-    uint64_t untimed;    /* polls so far */
+    uint64_t short_call;  /* ticks: no call up to this is long */
+    uint64_t read_cost;   /* of the clock, in ticks */
+    uint64_t untimed;     /* polls so far */
+    uint64_t unexplained; /* ticks that may have lain in untimed polls, or between them */
     /* Another feature's, or NULL. It is called after each timed call, with no lock held. */
     void (*observer)(struct stack *stack, call_id id);
     struct polling pollings[POLLING_SITES]; /* by site, so that a loop may poll in several places */

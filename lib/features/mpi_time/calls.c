@@ -30,6 +30,7 @@ static void refresh(struct attachment *own_copy, const struct attachment *own)
     copy->call = __atomic_load_n(&caller->call, __ATOMIC_ACQUIRE);
     copy->call_began = SHARED_GET(caller->call_began);
     copy->short_call = caller->short_call;
+    copy->unexplained = SHARED_GET(caller->unexplained);
     copy->untimed = SHARED_GET(caller->untimed);
     shared_copy(copy->ticks_at, caller->ticks_at, sizeof copy->ticks_at);
 }
@@ -38,7 +39,7 @@ static void clear(struct attachment *own, bool keeps_carried)
 {
     (void)keeps_carried;
     struct caller *caller = (void *)own;
-    caller->untimed = 0;
+    caller->untimed = caller->unexplained = 0;
     memset(caller->ticks_at, 0, sizeof caller->ticks_at);
 }
 

@@ -11,11 +11,10 @@
  * at most so many clock reads apart: beyond that, timing them all costs under 2%. */
 enum { ONE_IN = 61, CLOSE_READS = 100 };
 
-static bool is_too_much_unexplained(const struct caller *caller, const struct polling *polling,
-                                    uint64_t now)
+static bool is_too_much_unexplained(const struct caller *caller, uint64_t now)
 {
     enum { SHORT_CALLS_IN_10_MS = 200 };
-    return polling->unexplained > now / 50 + SHORT_CALLS_IN_10_MS * caller->short_call;
+    return caller->unexplained > now / 50 + SHORT_CALLS_IN_10_MS * caller->short_call;
 }
 
 static uint32_t skipped(const struct polling *polling)
@@ -62,7 +61,7 @@ static void plan_skipping(struct stack *stack, struct caller *caller, struct pol
     const struct charge *charge = charges_find_waiting(
         &ledger->charges, ledger->charges.waiting.count, ledger->journal.depth, key);
     if (!charge || polling->period >= CLOSE_READS * caller->read_cost ||
-        is_too_much_unexplained(caller, polling, now) || stack->book != &tbk_default_book)
+        is_too_much_unexplained(caller, now) || stack->book != &tbk_default_book)
         return;
     ticks -= ticks > caller->read_cost ? caller->read_cost : 0;
     polling->ticks_each = ticks < polling->period ? ticks : polling->period;
@@ -98,7 +97,7 @@ void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t s
         skipped(polling) > 0 || !was_timed
             ? excess_until(stack, polling, was_timed ? start : counter_read() - stack->offset)
             : 0;
-    polling->unexplained += excess > caller->short_call ? excess : 0;
+    SHARED_ADD(caller->unexplained, excess > caller->short_call ? excess : 0);
     start = was_timed ? start : estimate_start(stack, caller, id, size);
     tbk_private_call_end(start, id, 0, size);
     /* Polls from another site may share this state. */

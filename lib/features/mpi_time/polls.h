@@ -45,7 +45,7 @@ ALWAYS_INLINE struct caller *try_skip_poll(call_id id)
     struct charge *charge = charge_of_polls(&stack->ledger, polling);
     if (UNLIKELY(!charge))
         return NULL;
-    /* No copy needs these to agree with each other, so they are no write. */
+    /* A snapshot may see some of these sums without the others, which does no harm. */
     SHARED_ADD(charge->sums[CHARGED_CALLS], 1);
     SHARED_ADD(charge->sums[CHARGED_TICKS], polling->ticks_each);
     SHARED_ADD(caller->ticks_at[stack->ledger.journal.depth], polling->ticks_each);

@@ -177,11 +177,13 @@ static double of_others(const struct profile *totals, int column)
     return sheet && sheet->count > 0 ? sheet_number(sheet, 0, column) : 0;
 }
 
-static void add_span(struct profile *profile, double start_up_seconds, enum driver driver)
+static void add_span(struct profile *profile, double start_up_seconds, double among_polls,
+                     enum driver driver)
 {
     struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_mpi_span_schema),
                                          NO_ROW, NULL);
     tbk_row_set(row, SPAN_SECONDS, fmax(0, tbk_profile_whole(profile).max - start_up_seconds));
+    tbk_row_set(row, SPAN_AMONG_POLLS, among_polls);
     tbk_row_set(row, SPAN_BYPASSED, tbk_mpi_process.watch == MPI_BYPASSED);
     tbk_row_set(row, SPAN_ON_THREADS, driver == DRIVER_NOT_KNOWN);
 }
@@ -216,7 +218,9 @@ static void add_sheets(struct snapshot *snapshot)
     if (driver == DRIVER_OTHER_THREAD)
         borrowed =
             (struct mpi_ticks){of_others(totals, OTHERS_START_UP), of_others(totals, OTHERS_TICKS)};
-    add_span(profile, (own.start_up + borrowed.start_up) / ticks_per_second, driver);
+    const struct caller *caller = caller_of(timing->ledger);
+    add_span(profile, (own.start_up + borrowed.start_up) / ticks_per_second,
+             caller ? (double)caller->unexplained / ticks_per_second : 0, driver);
     if (tbk_mpi_process.watch == MPI_BYPASSED)
         return;
     add_calls(profile, totals, ticks_per_second);

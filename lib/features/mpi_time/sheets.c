@@ -45,7 +45,8 @@ const struct schema tbk_mpi_span_schema = {
     .columns = {[SPAN_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
                 [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, .sparse = true},
                 [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, .sparse = true},
-                [SPAN_ON_THREADS] = {"on_threads", "", COLUMN_SUM, .sparse = true}},
+                [SPAN_ON_THREADS] = {"on_threads", "", COLUMN_SUM, .sparse = true},
+                [SPAN_AMONG_POLLS] = {"among_polls", "s", COLUMN_MAX, .sparse = true}},
     .column_count = SPAN_COLUMNS,
 };
 

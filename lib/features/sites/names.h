@@ -4,7 +4,8 @@
 
 #include "features/sites/private.h"
 
-/* As site_namer, also for the unknown place 0. */
+/* As struct site_hooks, and also for the unknown place 0. */
 struct site_name tbk_site_name(uint32_t site);
+uintptr_t tbk_site_function(uint32_t site);
 
 #endif

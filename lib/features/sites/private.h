@@ -8,12 +8,19 @@
 struct site_name {
     const char *caller; /* empty if there is no symbol */
     const char *source; /* "file:line", or "module+0xOFFSET" */
-    uint64_t offset;    /* in the module */
+    const char
+        *function;   /* the compiled one around the call: its symbol, or its "module+0xOFFSET" */
+    uint64_t offset; /* in the module */
 };
 
-/* It may read files, and is called with no lock held. The texts are NULL without memory. */
-typedef struct site_name site_namer(uint32_t site);
+struct site_hooks {
+    /* It may read files, and is called with no lock held. The texts are NULL without memory. */
+    struct site_name (*name)(uint32_t site);
 
-TBK_API void tbk_private_watch_sites(site_namer *namer);
+    /* The address of the compiled function around the site, or 0. It takes no lock. */
+    uintptr_t (*function)(uint32_t site);
+};
+
+TBK_API void tbk_private_watch_sites(const struct site_hooks *hooks);
 
 #endif

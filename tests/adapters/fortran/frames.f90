@@ -14,6 +14,7 @@ program frames
   call test_misuse()
   call test_threads()
   call test_frames_by_name()
+  call test_steps()
   call tbk_reset(ierr)
   call is(tbk_read(HALO, TBK_CALLS) + ierr, 0.0_dp, 'a reset clears the figures')
   call tbk_stop_timing()
@@ -22,6 +23,17 @@ program frames
   call done_testing()
 
 contains
+
+  subroutine test_steps()
+    real(dp) :: seconds
+    call tbk_step()
+    call tbk_start()
+    call pass_seconds(7)
+    call tbk_stop(HALO)
+    call tbk_step(ierr)
+    call tbk_read_step(HALO, TBK_STEP_SECONDS, seconds)
+    call is(seconds + ierr, 7.0_dp, 'a step can be ended and read')
+  end subroutine
 
   subroutine test_frames_by_name()
     character(2 * TBK_MAX_NAME) :: name
@@ -36,6 +48,8 @@ contains
     call is(tbk_read(tbk_account_named('flux'), TBK_CALLS) + ierr, 4.0_dp, 'frames take names')
     name = repeat('x', len(name))
     call tbk_start()
+    call tbk_lap('  ', ierr)
+    call is(ierr, TBK_ERR_ARGUMENT, 'a lap refuses an empty name')
     call tbk_stop(name, ierr)
     call is(ierr, TBK_ERR_LIMIT, 'a name that is too long is refused, not cut')
   end subroutine

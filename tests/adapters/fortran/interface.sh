@@ -4,7 +4,8 @@
 . "$(dirname "$0")/../../build/common.sh"
 
 include=$source_dir/include
-headers="$include/timebook.h $include/timebook/meters.h $include/timebook/phases.h $include/timebook/series.h"
+headers="$include/timebook.h $include/timebook/meters.h $include/timebook/phases.h $include/timebook/series.h
+    $include/timebook/steps.h"
 
 # program NAME [FLAG...]: builds the statements of standard input.
 program() {

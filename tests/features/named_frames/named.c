@@ -94,7 +94,7 @@ static void without_locks(void)
         pthread_create(&threads[i], NULL, use_many_names, &counts[i]);
     for (int i = 0; i < 2; i++)
         pthread_join(threads[i], NULL);
-    /* The journal takes its own once in a lap of 512 frames. */
+    /* The journal takes its own once in a turn of 512 frames. */
     ok(counts[0] < NAMES / 100 && counts[1] < NAMES / 100, "known names take no lock");
     ok(load_books() && json_array_size(sheet("threads")) == NAMES &&
            figure(row_named("threads", "name 1999"), "calls", "sum") == 6,

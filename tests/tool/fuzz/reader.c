@@ -5,9 +5,12 @@
 #include "compare/diff.h"
 #include "document/text.h"
 #include "profile/json.h"
+#include "profile/plan.h"
 #include "read/read.h"
+#include "report/report.h"
 #include "write/csv.h"
 #include "write/derived.h"
+#include "write/html.h"
 #include "write/narrow.h"
 #include "write/stacks.h"
 
@@ -35,7 +38,7 @@ static void compare(struct buffer *out, struct profile *profile)
 {
     struct input runs[] = {{"a", profile}, {"b", profile}, {"c", profile}};
     struct document document = {0};
-    build_diff(&document, &(struct inputs){runs, 3}, &(struct diff_options){.runs_before = 2});
+    build_diff(&document, &(struct inputs){runs, 3, 3}, &(struct diff_options){.runs_before = 2});
     tbk_text_render(out, &document, false);
     tbk_document_release(&document);
 }
@@ -79,7 +82,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (narrowed)
         show(&out, narrowed);
     tbk_profile_destroy(narrowed);
-    tbk_profile_destroy(profile);
+    tbk_plan_take_back(profile); /* as merge does */
+    tbk_profile_destroy(tbk_plan_alone(profile));
     tbk_buffer_release(&out);
     return 0;
 }

@@ -44,6 +44,29 @@ await checkPage("range bars show min, avg and max on one scale", run, async (pag
     await assertSpans(halo.locator(".whisker"), 1.25 / 5, 4.25 / 5);
 });
 
+const spreadOf = (value) => ({ min: value, avg: value, max: value, stddev: 0, sum: 4 * value, min_rank: 0, max_rank: 0 });
+const stepped = {
+    ...solver(),
+    step_source: [{ kind: "tbk_step", name: "", ranks: 4, steps: spreadOf(3), recent_speed: spreadOf(1), sample_level: 0 }],
+    steps: [0, 1, 2].map((first) => ({ first, ranks: 4, width: 1, seconds: spreadOf(3 + first) })),
+    step_work: [0, 1, 2].flatMap((first) => [["WHOLE", 3 + first], ["compute", 1 + first], ["halo", 2]]
+        .map(([account, seconds]) => ({ account, first, ranks: 4, width: 1, work: spreadOf(seconds) }))),
+    traffic: [{ from: 0, to: 1, messages: 10, bytes: 4000 }, { from: 1, to: 0, messages: 40, bytes: 1000 }],
+};
+await checkPage("step time is stacked by account", { profiles: [stepped] }, async (page) => {
+    const layers = part(page, "steps").locator(".series:has(polygon)");
+    await layers.first().waitFor();
+    assert.equal(await layers.count(), 2);
+    const [both, compute] = await layers.locator("polygon").evaluateAll((all) => all.map((layer) => layer.getBBox().height));
+    assert.ok(Math.abs(compute / both - 3 / 5) < 0.01);
+});
+
+await checkPage("traffic is a matrix of bytes or of messages", { profiles: [stepped] }, async (page) => {
+    assert.deepEqual(await levels(part(page, "traffic")), ["0%", "100%", "25%", "0%"]);
+    await page.getByLabel("Count messages").check();
+    assert.deepEqual(await levels(part(page, "traffic")), ["0%", "25%", "100%", "0%"]);
+});
+
 const magnitudes = profile(3, [4e-12, 7.5e-9, 0.9996e-6, 12.34e-6, 0.09996, 0.9996, 61.239, 999.996, 123456.7]
     .map((seconds, index) => [`k${index}`, null, 7 ** index, (rank) => seconds * (1 + rank)]));
 await checkPage("figures are spelled as in the text report", { profiles: [magnitudes] }, async (page) => {

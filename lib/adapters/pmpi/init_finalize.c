@@ -1,4 +1,4 @@
-#include "adapters/pmpi/world.h"
+#include "adapters/pmpi/init_finalize.h"
 
 #include <stdarg.h>
 
@@ -12,7 +12,7 @@
 static bool has_hook, is_finalizing, has_reported;
 static uint64_t finalize_began = NO_CALL;
 
-bool tbk_world_reports(void)
+bool tbk_finalize_reports(void)
 {
     return has_hook;
 }
@@ -72,7 +72,7 @@ static int finalize(int (*next)(void))
     if (!has_hook)
         end_programs_calls();
     int code = next();
-    end_plain_call(finalize_began, FUNCTION_Finalize);
+    end_call_without_bytes(finalize_began, FUNCTION_Finalize);
     return code;
 }
 
