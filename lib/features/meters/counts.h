@@ -42,9 +42,10 @@ struct counts {
     uint32_t frame_capacity, account_capacity;
 
     /* Only the stack's owner touches these. */
-    meter_counts readings;
-    meter_counts offsets; /* the readings less the stack's own counts */
-    uint32_t read, valid; /* how many meters have a reading, and an offset */
+    meter_counts own_readings;
+    meter_counts readings; /* those, and what workers have lent */
+    meter_counts offsets;  /* the readings less the stack's own counts */
+    uint32_t read, valid;  /* how many meters have a reading, and an offset */
 };
 
 /* NULL if the ledger has none. */

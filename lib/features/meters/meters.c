@@ -1,3 +1,3 @@
 #include "features/meters/meters.h"
 
-struct meters tbk_meters = {.memory = NO_METER};
+struct meters tbk_meters = {.memory = NO_METER, .rusage = NO_METER};

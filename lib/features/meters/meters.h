@@ -23,7 +23,8 @@ struct meter {
 };
 
 extern struct meters {
-    uint32_t count, memory;    /* its number, or NO_METER */
+    uint32_t count;
+    uint32_t memory, rusage;   /* the number of the first meter of each, or NO_METER */
     uint64_t read_nanoseconds; /* what reading the built-in ones costs */
     struct meter all[TBK_MAX_METERS];
 } tbk_meters;
@@ -31,6 +32,13 @@ extern struct meters {
 static inline uint32_t meters_count(void)
 {
     return __atomic_load_n(&tbk_meters.count, __ATOMIC_ACQUIRE);
+}
+
+/* Memory is the whole process's, and so may a meter of the program's be. */
+static inline bool meter_is_per_thread(uint32_t meter)
+{
+    return tbk_meters.all[meter].source != FROM_PROGRAM &&
+           tbk_meters.all[meter].source != FROM_STATM;
 }
 
 static inline double meter_in_unit(uint32_t meter, uint64_t count)

@@ -1,15 +1,25 @@
 /* Meters: reading them at each start and stop, and the sheets that follow. */
 #include <errno.h>
+#include <string.h>
 
 #include "features/meters/counts.h"
+#include "features/meters/lending.h"
+#include "features/meters/process_usage.h"
 #include "features/meters/settings.h"
 #include "features/meters/sheets.h"
 #include "features/meters/system_meters.h"
+#include "os/locks.h"
 #include "profile/core_sheets.h"
 #include "snapshot/snapshot.h"
 
 /* What booking a frame's meters adds to a pair, in clock reads. */
 #define READS_PER_PAIR 3
+
+/* For what the process used beyond all accounts. Less processor time than this, in seconds and as a
+ * share, is rounding, or is that of helpers. */
+#define OTHER_THREADS "(other threads)"
+#define LEAST_OTHER_SECONDS 0.02
+#define LEAST_OTHER_SHARE 0.01
 
 static void read_meters(struct stack *stack)
 {
@@ -22,7 +32,11 @@ static void read_meters(struct stack *stack)
         stack_unlock(stack);
     }
     if (counts)
-        counts->read = meters_read(counts->readings);
+        counts->read = meters_read(counts->own_readings);
+    if (counts)
+        memcpy(counts->readings, counts->own_readings, counts->read * sizeof *counts->readings);
+    if (counts && SHARED_GET(stack->thread_book) == SHARED_GET(tbk_default_book.timing_thread))
+        tbk_meters_add_taken(counts->readings, counts->read);
     errno = callers_errno;
 }
 
@@ -30,6 +44,8 @@ static void read_meters(struct stack *stack)
 static void follow_readings(struct stack *stack, struct entry entry)
 {
     struct counts *counts = tbk_counts_attach(&stack->ledger);
+    if (tbk_holds_book_lock())
+        tbk_process_usage_follow_orders();
     if (counts && entry.was_interrupted)
         counts->valid = 0;
     if (!counts || !entry.has_read)
@@ -49,15 +65,26 @@ static const struct schema meter_totals = {
     .column_count = METER_COLUMNS,
 };
 
+static struct row totals_row(struct profile *totals, const char *name, uint32_t meter)
+{
+    const char *keys[] = {name, tbk_meters.all[meter].heading, tbk_meters.all[meter].unit};
+    return tbk_profile_own_row(totals, tbk_profile_sheet(totals, &meter_totals), NO_ROW, keys);
+}
+
+static void add_to_both(struct profile *totals, const char *name, uint32_t meter, double amount)
+{
+    struct row row = totals_row(totals, name, meter);
+    row_add(row, METER_SELF, amount);
+    row_add(row, METER_INCLUSIVE, amount);
+}
+
 static void add_account(struct profile *totals, const struct counts *counts, const char *name,
                         tbk_account account, uint32_t slot)
 {
     for (uint32_t meter = 0; meter < counts->meters; meter++) {
         struct metered counted =
             tbk_counts_of_account(counts, account, slot, meter, slot == NO_SLOT);
-        const char *keys[] = {name, tbk_meters.all[meter].heading, tbk_meters.all[meter].unit};
-        struct row row =
-            tbk_profile_own_row(totals, tbk_profile_sheet(totals, &meter_totals), NO_ROW, keys);
+        struct row row = totals_row(totals, name, meter);
         row_add(row, METER_SELF, meter_in_unit(meter, counted.self));
         row_add(row, METER_INCLUSIVE, meter_in_unit(meter, counted.inclusive));
     }
@@ -73,12 +100,44 @@ static void add_thread(struct profile *totals, const struct ledger_sum *sum, boo
     for (uint32_t slot = 1; counts && slot < sum->ledger->slots; slot++)
         if (counts_at(counts, slot) && ledger_sum_uses(sum, slot))
             add_account(totals, counts, sum->names[slot], sum->ledger->accounts[slot], slot);
+    for (uint32_t meter = 0; counts && counts->frames && !is_timing && meter < counts->meters;
+         meter++)
+        if (meter_is_per_thread(meter))
+            add_to_both(totals, WHOLE_NAME, meter,
+                        meter_in_unit(meter, counts->frames[0].nested[meter]));
+}
+
+static void add_other_threads(struct profile *totals)
+{
+    uint64_t counts[RUSAGE_METERS];
+    if (!tbk_process_usage(counts))
+        return;
+    uint32_t first = SHARED_GET(tbk_meters.rusage);
+    double rest[RUSAGE_METERS], ran = 0, others_ran = 0;
+    for (uint32_t i = 0; i < RUSAGE_METERS; i++) {
+        struct row whole = totals_row(totals, WHOLE_NAME, first + i);
+        if (!whole.values)
+            return;
+        double all = meter_in_unit(first + i, counts[i]);
+        rest[i] = all - sheet_number(whole.sheet, whole.index, METER_SELF);
+        bool is_time = strcmp(tbk_rusage_meters[i].unit, "s") == 0;
+        ran += is_time ? all : 0;
+        others_ran += is_time ? rest[i] : 0;
+    }
+    if (others_ran < LEAST_OTHER_SECONDS || others_ran < LEAST_OTHER_SHARE * ran)
+        return;
+    for (uint32_t i = 0; i < RUSAGE_METERS; i++) {
+        add_to_both(totals, OTHER_THREADS, first + i, fmax(0, rest[i]));
+        add_to_both(totals, WHOLE_NAME, first + i, fmax(0, rest[i]));
+    }
 }
 
 static void add_sheets(struct snapshot *snapshot)
 {
     struct profile *profile = snapshot->profile;
     const struct profile *totals = snapshot->totals;
+    if (snapshot->book == &tbk_default_book && snapshot->timing)
+        add_other_threads(snapshot->totals);
     const char *keys[MAX_KEYS];
     const struct sheet *meters = profile_sheet_of(totals, &meter_totals);
     for (uint32_t index = 0; meters && index < meters->count; index++) {

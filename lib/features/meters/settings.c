@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "features/meters/process_usage.h"
 #include "features/meters/sheets.h"
 #include "features/meters/system_meters.h"
 #include "features/numbers.h"
@@ -36,6 +37,8 @@ static void add(const struct meter *first, uint64_t read_nanoseconds)
     SHARED_ADD(tbk_meters.read_nanoseconds, read_nanoseconds);
     if (first == &tbk_memory_meter)
         SHARED_SET(tbk_meters.memory, tbk_meters.count);
+    if (first == tbk_rusage_meters)
+        SHARED_SET(tbk_meters.rusage, tbk_meters.count);
     __atomic_store_n(&tbk_meters.count, tbk_meters.count + first->width, __ATOMIC_RELEASE);
     tbk_wake(FEATURE_meters);
 }
@@ -65,7 +68,7 @@ static uint64_t measure_cost(const struct meter *meter)
         if (meter == &tbk_memory_meter)
             read_memory(counts);
         else
-            read_rusage(counts);
+            read_rusage_of(RUSAGE_THREAD, counts);
         uint64_t taken = tbk_monotonic_nanoseconds() - start;
         least = taken < least ? taken : least;
     }
@@ -88,6 +91,11 @@ static int enable(const char *name)
     else if (unknown_names.count < MAX_UNKNOWN)
         tbk_names_add(&unknown_names, name);
     tbk_unlock(LOCK_METERS);
+    if (meter == tbk_rusage_meters) {
+        tbk_lock(LOCK_BOOK);
+        tbk_process_usage_follow_orders();
+        tbk_unlock(LOCK_BOOK);
+    }
     return meter ? 0 : TBK_ERR_ARGUMENT;
 }
 

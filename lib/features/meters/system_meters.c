@@ -33,13 +33,13 @@ const struct meter tbk_memory_meter = {"memory", "B", 1, FROM_STATM, .width = 1}
 
 const struct meter tbk_rusage_meters[RUSAGE_METERS] = {
     {"utime", "s", 1e6, FROM_RUSAGE, .width = RUSAGE_METERS},
-    {"stime", "s", .counts_per_unit = 1e6},
-    {"minflt", "", .counts_per_unit = 1},
-    {"majflt", "", .counts_per_unit = 1},
-    {"inblock", "", .counts_per_unit = 1},
-    {"oublock", "", .counts_per_unit = 1},
-    {"nvcsw", "", .counts_per_unit = 1},
-    {"nivcsw", "", .counts_per_unit = 1},
+    {"stime", "s", 1e6, FROM_RUSAGE, .width = 0},
+    {"minflt", "", 1, FROM_RUSAGE, .width = 0},
+    {"majflt", "", 1, FROM_RUSAGE, .width = 0},
+    {"inblock", "", 1, FROM_RUSAGE, .width = 0},
+    {"oublock", "", 1, FROM_RUSAGE, .width = 0},
+    {"nvcsw", "", 1, FROM_RUSAGE, .width = 0},
+    {"nivcsw", "", 1, FROM_RUSAGE, .width = 0},
 };
 
 /* Not getrusage, whose peak may be the launcher's, from before exec. */

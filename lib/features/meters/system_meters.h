@@ -38,10 +38,10 @@ ALWAYS_INLINE void read_memory(uint64_t *count)
     *count = pages > 0 ? pages * tbk_page_size : *count;
 }
 
-ALWAYS_INLINE void read_rusage(uint64_t *counts)
+ALWAYS_INLINE void read_rusage_of(int who, uint64_t *counts)
 {
     struct rusage usage;
-    if (getrusage(RUSAGE_THREAD, &usage) != 0)
+    if (getrusage(who, &usage) != 0)
         return;
     counts[0] = (uint64_t)(usage.ru_utime.tv_sec * 1000000LL + usage.ru_utime.tv_usec);
     counts[1] = (uint64_t)(usage.ru_stime.tv_sec * 1000000LL + usage.ru_stime.tv_usec);
@@ -54,19 +54,26 @@ ALWAYS_INLINE void read_rusage(uint64_t *counts)
 }
 
 /* A read that fails leaves its counts as they were. Gives how many meters there are. */
-ALWAYS_INLINE uint32_t meters_read(uint64_t *counts)
+ALWAYS_INLINE uint32_t meters_read_some(uint64_t *counts, bool only_per_thread)
 {
     uint32_t meters = meters_count();
     for (uint32_t at = 0; at < meters; at += tbk_meters.all[at].width) {
         const struct meter *meter = &tbk_meters.all[at];
         if (meter->source == FROM_RUSAGE)
-            read_rusage(&counts[at]);
+            read_rusage_of(RUSAGE_THREAD, &counts[at]);
+        else if (only_per_thread)
+            continue;
         else if (meter->source == FROM_STATM)
             read_memory(&counts[at]);
         else
             counts[at] = (uint64_t)meter->programs_read(meter->context);
     }
     return meters;
+}
+
+ALWAYS_INLINE uint32_t meters_read(uint64_t *counts)
+{
+    return meters_read_some(counts, false);
 }
 
 #endif
