@@ -35,6 +35,7 @@ AM_CONDITIONAL([WITH_PMPI], [test "$enable_pmpi" = yes])
 
 TBK_FIND_PROBE
 TBK_FIND_UNWINDER
+TBK_FIND_OPENMP
 TBK_FIND_PEERS
 
 AC_ARG_ENABLE([command],
@@ -62,7 +63,7 @@ AM_CONDITIONAL([DYNAMIC_TLS], [test "$enable_static_tls" = no])
 AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such as -Werror])
 
 AC_CONFIG_FILES([Makefile packaging/timebook.pc packaging/timebook-pmpi.pc
-  packaging/timebook-probe.pc packaging/timebook-fortran.pc
+  packaging/timebook-probe.pc packaging/timebook-fortran.pc packaging/timebook-openmp.pc
   packaging/timebook-config.cmake packaging/timebook-config-version.cmake
   tests/settings.sh tests/build/settings.sh])
 AC_OUTPUT
@@ -75,6 +76,7 @@ AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   compiler     $CC $CFLAGS
   MPI          $tbk_mpi_summary
   pmpi         $enable_pmpi
+  OpenMP       $enable_openmp_adapter
   Fortran      $tbk_fortran_summary
   C++ example  $tbk_cxx_summary
   command      $enable_command

@@ -17,5 +17,8 @@ bool tbk_profile_efficiency(const struct profile *profile, struct efficiency *ef
         most_work > 0 ? sheet_average(work, tbk_whole_work_row(profile), WORK_WORK) / most_work : 1;
     efficiency->communication = fmin(1, most_work / longest);
     efficiency->parallel = efficiency->load_balance * efficiency->communication;
+    efficiency->is_hybrid = tbk_profile_openmp_efficiency(profile, &efficiency->openmp);
+    efficiency->hybrid =
+        efficiency->is_hybrid ? efficiency->parallel * efficiency->openmp.parallel : 0;
     return true;
 }

@@ -2,11 +2,14 @@
 #ifndef TBK_ANALYSIS_EFFICIENCY_H
 #define TBK_ANALYSIS_EFFICIENCY_H
 
-#include "profile/profile.h"
+#include "features/openmp/sheets.h"
 
-/* Of the POP model, as fractions. */
+/* Of POP's multiplicative model, as fractions. */
 struct efficiency {
-    double load_balance, communication, parallel;
+    double load_balance, communication, parallel; /* MPI's */
+    bool is_hybrid;                               /* or the rest are not known */
+    struct openmp_efficiency openmp;
+    double hybrid;
 };
 
 /* False unless there is some time, and that of every rank is split. */

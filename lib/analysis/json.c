@@ -16,5 +16,11 @@ void tbk_json_analysis(struct buffer *out, const struct profile *profile)
     number_after(out, ",\n \"efficiency\": {\"load_balance\": ", efficiency.load_balance);
     number_after(out, ", \"communication\": ", efficiency.communication);
     number_after(out, ", \"parallel\": ", efficiency.parallel);
+    if (efficiency.is_hybrid) {
+        number_after(out, ", \"openmp_serial\": ", efficiency.openmp.serial);
+        number_after(out, ", \"openmp_balance\": ", efficiency.openmp.balance);
+        number_after(out, ", \"openmp\": ", efficiency.openmp.parallel);
+        number_after(out, ", \"hybrid\": ", efficiency.hybrid);
+    }
     buffer_text(out, "}");
 }

@@ -4,18 +4,59 @@
 #include "report/core_sections.h"
 #include "report/verdict.h"
 
+static void add_product(const struct report *report, const char *const names[3], double first,
+                        double second)
+{
+    tbk_document_paragraph(report->document, TONE_PLAIN,
+                           tbk_document_text(report->document, "%s %s = %s %s x %s %s.", names[0],
+                                             tbk_format(FORMAT_PERCENT, first * second).text,
+                                             names[1], tbk_format(FORMAT_PERCENT, first).text,
+                                             names[2], tbk_format(FORMAT_PERCENT, second).text));
+}
+
+static void add_unseen_threads(const struct report *report, bool shows_efficiency)
+{
+    struct document *document = report->document;
+    double ran = tbk_profile_unseen(report->profile, UNSEEN_RAN);
+    double unmeasured = tbk_profile_unseen(report->profile, UNSEEN_UNMEASURED);
+    const char *outcome =
+        shows_efficiency ? "The efficiency is MPI's only" : "The threads' efficiency is not known";
+    if (ran > 0)
+        tbk_document_paragraph(
+            document, TONE_BAD,
+            tbk_document_text(
+                document,
+                "%s: threads that timebook cannot see into ran for %s per rank. It sees the timing "
+                "thread's outermost OpenMP regions, with libtimebook-openmp or timebook run.",
+                outcome, tbk_format(FORMAT_SECONDS, ran).text));
+    if (unmeasured > 0)
+        tbk_document_paragraph(
+            document, TONE_BAD,
+            tbk_document_text(document,
+                              "%s: idle time is not known for %s per rank, in OpenMP regions that "
+                              "had not ended or had too many kinds of task.",
+                              outcome, tbk_format(FORMAT_SECONDS, unmeasured).text));
+}
+
 static void add_efficiency(const struct report *report)
 {
-    struct efficiency efficiency;
-    if (report->profile->run.local || !tbk_profile_efficiency(report->profile, &efficiency))
-        return;
-    tbk_document_paragraph(
-        report->document, TONE_PLAIN,
-        tbk_document_text(report->document,
-                          "Parallel efficiency %s = load balance %s x communication efficiency %s.",
-                          tbk_format(FORMAT_PERCENT, efficiency.parallel).text,
-                          tbk_format(FORMAT_PERCENT, efficiency.load_balance).text,
-                          tbk_format(FORMAT_PERCENT, efficiency.communication).text));
+    struct efficiency mpi;
+    struct openmp_efficiency openmp;
+    bool has_mpi = !report->profile->run.local && tbk_profile_efficiency(report->profile, &mpi);
+    bool has_openmp = tbk_profile_openmp_efficiency(report->profile, &openmp);
+    if (has_mpi && has_openmp)
+        add_product(report, (const char *[]){"Parallel efficiency", "MPI", "OpenMP"}, mpi.parallel,
+                    openmp.parallel);
+    if (has_mpi)
+        add_product(report,
+                    (const char *[]){has_openmp ? "MPI efficiency" : "Parallel efficiency",
+                                     "load balance", "communication efficiency"},
+                    mpi.load_balance, mpi.communication);
+    if (has_openmp)
+        add_product(report,
+                    (const char *[]){"OpenMP efficiency", "serial efficiency", "thread balance"},
+                    openmp.serial, openmp.balance);
+    add_unseen_threads(report, has_mpi);
 }
 
 static bool has_communicated(const struct profile *profile)

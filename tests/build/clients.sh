@@ -12,6 +12,7 @@ have() {
 shared=$(have test -e "$libdir/libtimebook.so")
 static=$(have test -e "$libdir/libtimebook.a")
 pmpi=$(have test -e "$libdir/libtimebook-pmpi.so")
+openmp=$(test -e "$libdir/libtimebook-openmp.so" && have $CC -fopenmp "$source_dir/tests/adapters/openmp/constructs.c" -o has-openmp)
 probe=$(have test -e "$libdir/pkgconfig/timebook-probe.pc")
 if [ "$with_mpi" = no ]; then
     serial=-DWITHOUT_MPI ranks='' fortran=$with_fortran
@@ -58,6 +59,10 @@ samples() {
 
 splits_off_mpi() {
     c_job shared timebook-pmpi && grep MPI_Barrier out
+}
+
+sees_regions() {
+    c_job shared timebook-openmp -fopenmp && grep '^OpenMP threads' out
 }
 
 # has_run_path PROGRAM: it finds this tree's libraries without LD_LIBRARY_PATH.
@@ -110,6 +115,7 @@ for kind in shared static; do
 done
 check_if "$pmpi" 'timebook-pmpi' splits_off_mpi
 check_if "$pmpi" 'it stays linked under --as-needed' keeps_wrappers
+check_if "$openmp" 'timebook-openmp' sees_regions
 if ! nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc); then
     skip nvcc 'not installed'
 elif echo "$LDFLAGS" | grep -q -- -fsanitize; then

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/growth.h"
+#include "features/openmp/sheets.h"
 #include "report/report.h"
 #include "support/failure.h"
 
@@ -77,11 +78,23 @@ void matrix_release(struct matrix *matrix)
     free(matrix->values);
 }
 
-enum trait { PROGRAM, MPI_LIBRARY, CLOCK, LABELS, RANKS, HOSTS, TRAITS };
+enum trait { PROGRAM, MPI_LIBRARY, CLOCK, LABELS, RANKS, THREADS, HOSTS, TRAITS };
+
+static const char *threads_of(struct document *document, const struct profile *profile)
+{
+    struct thread_count threads = tbk_profile_threads(profile);
+    if (threads.most == 1 && tbk_profile_unseen(profile, UNSEEN_RAN) > 0)
+        return "not known";
+    return threads.least == threads.most
+               ? tbk_document_text(document, "%.0f", threads.most)
+               : tbk_document_text(document, "%.0f to %.0f", threads.least, threads.most);
+}
 
 static const char *trait_of(struct document *document, const struct profile *profile,
                             enum trait trait)
 {
+    if (trait == THREADS)
+        return threads_of(document, profile);
     if (trait == RANKS || trait == HOSTS)
         return tbk_document_text(document, "%d",
                                  trait == RANKS ? profile->ranks : profile->run.hosts);
@@ -104,7 +117,8 @@ void note_differences(struct document *document, const struct inputs *inputs, bo
 {
     static const char *const names[TRAITS] = {[PROGRAM] = "program", [MPI_LIBRARY] = "MPI library",
                                               [CLOCK] = "clock",     [LABELS] = "labels",
-                                              [RANKS] = "ranks",     [HOSTS] = "hosts"};
+                                              [RANKS] = "ranks",     [THREADS] = "threads per rank",
+                                              [HOSTS] = "hosts"};
     for (enum trait trait = 0; trait < (of_size ? TRAITS : RANKS); trait++) {
         const char *first = trait_of(document, inputs->all[0].profile, trait), *other = first;
         size_t run = 0;

@@ -7,6 +7,7 @@
 #include "compare/matrix.h"
 #include "compare/significance.h"
 #include "features/mpi_time/sheets.h"
+#include "features/openmp/sheets.h"
 #include "report/report.h"
 #include "support/failure.h"
 
@@ -25,10 +26,53 @@ struct study {
     struct document *document;
     const struct scaling_options *options;
     size_t sizes;
-    double ranks[MAX_SIZES];
+    double cores[MAX_SIZES];
+    const char *unit;         /* "cores", or "ranks" if that is the same */
     struct account *accounts; /* longest first, and WHOLE after them */
     size_t count;             /* without WHOLE */
 };
+
+/* Ranks that a profile lacks are taken to be like the others. */
+static double cores_of(const struct profile *profile)
+{
+    return round(tbk_profile_threads(profile).sum / profile->ranks * profile->run.world_size);
+}
+
+static int fewer_cores_first(const void *left, const void *right)
+{
+    const struct input *a = left, *b = right;
+    double more = cores_of(a->profile) - cores_of(b->profile);
+    return more != 0 ? (more > 0) - (more < 0) : strcmp(a->name, b->name);
+}
+
+static const char *unit_of(const struct inputs *inputs)
+{
+    for (size_t run = 0; run < inputs->count; run++)
+        if (tbk_profile_threads(inputs->all[run].profile).most > 1)
+            return "cores";
+    return "ranks";
+}
+
+static void warn_of_threads(struct document *document, const struct inputs *inputs)
+{
+    for (const struct input *input = inputs->all; input < inputs->all + inputs->count; input++) {
+        if (tbk_profile_unseen(input->profile, UNSEEN_RAN) > 0)
+            tbk_document_paragraph(
+                document, TONE_BAD,
+                tbk_document_text(document,
+                                  "%s had threads that timebook cannot see into. Their cores are "
+                                  "not counted.",
+                                  input->name));
+        if (input > inputs->all && cores_of(input->profile) == cores_of(input[-1].profile) &&
+            input->profile->run.world_size != input[-1].profile->run.world_size)
+            tbk_document_paragraph(
+                document, TONE_BAD,
+                tbk_document_text(document,
+                                  "%s and %s are averaged, although they divide their %.0f cores "
+                                  "into ranks differently. Compare them with timebook diff.",
+                                  input[-1].name, input->name, cores_of(input->profile)));
+    }
+}
 
 static int longer_first(const void *left, const void *right)
 {
@@ -46,12 +90,12 @@ static void gather(struct study *study, const struct inputs *inputs, const struc
     study->accounts = must(calloc(matrix.rows, sizeof *study->accounts));
     study->count = matrix.rows - 1;
     for (size_t first = 0, end; first < inputs->count; first = end, study->sizes++) {
-        int ranks = inputs->all[first].profile->run.world_size;
-        for (end = first; end < inputs->count && inputs->all[end].profile->run.world_size == ranks;)
+        double cores = cores_of(inputs->all[first].profile);
+        for (end = first + 1; end < inputs->count && cores_of(inputs->all[end].profile) == cores;)
             end++;
         if (study->sizes == MAX_SIZES)
             fail("scaling takes runs of up to %d sizes", MAX_SIZES);
-        study->ranks[study->sizes] = ranks;
+        study->cores[study->sizes] = cores;
         for (size_t row = 0; row < matrix.rows; row++) {
             struct account *account = &study->accounts[row];
             account->name = matrix.labels[row];
@@ -61,14 +105,14 @@ static void gather(struct study *study, const struct inputs *inputs, const struc
     }
     matrix_release(&matrix);
     if (study->sizes < 2)
-        fail("scaling needs runs of at least two sizes, and all of these have %.0f ranks",
-             study->ranks[0]);
+        fail("scaling needs runs of at least two sizes, and all of these have %.0f %s",
+             study->cores[0], study->unit);
     qsort(study->accounts, study->count + 1, sizeof *study->accounts, longer_first);
 }
 
 static double growth(const struct study *study, size_t size)
 {
-    return study->ranks[size] / study->ranks[0];
+    return study->cores[size] / study->cores[0];
 }
 
 static double ideal_seconds(const struct study *study, const struct account *account, size_t size)
@@ -104,7 +148,8 @@ static void add_cause(const struct study *study, const struct inputs *inputs,
     for (size_t run = 0; run < inputs->count; run++)
         if (!tbk_profile_is_split(inputs->all[run].profile))
             return;
-    struct study work = {.document = study->document, .options = study->options};
+    struct study work = {
+        .document = study->document, .options = study->options, .unit = study->unit};
     gather(&work, inputs, &tbk_work_schema, "work");
     const struct account *costliest = NULL;
     double lost = seconds_lost(study, worst),
@@ -143,9 +188,9 @@ static void add_verdict(const struct study *study, const struct inputs *inputs)
             document, TONE_PLAIN,
             tbk_document_text(
                 document,
-                "On %.0f ranks the run has a %sspeed-up of %s, for an ideal %s: an efficiency of "
+                "On %.0f %s the run has a %sspeed-up of %s, for an ideal %s: an efficiency of "
                 "%s.",
-                study->ranks[last], study->options->weak ? "scaled " : "",
+                study->cores[last], study->unit, study->options->weak ? "scaled " : "",
                 tbk_format(FORMAT_RATIO, figure_of(study, whole, last, PLOT_SPEED_UP)).text,
                 tbk_format(FORMAT_RATIO, growth(study, last)).text,
                 tbk_format(FORMAT_PERCENT, final_efficiency(study, whole)).text));
@@ -182,10 +227,10 @@ static void add_verdict(const struct study *study, const struct inputs *inputs)
 static void add_table(const struct study *study, const struct plot *plot, int which)
 {
     struct table_column columns[MAX_SIZES];
-    const char *group = tbk_document_text(study->document, "%s, by ranks", plot->y_label);
+    const char *group = tbk_document_text(study->document, "%s, by %s", plot->y_label, study->unit);
     for (size_t size = 0; size < study->sizes; size++)
         columns[size] = (struct table_column){
-            tbk_document_text(study->document, "%.0f", study->ranks[size]), group, plot->format, 0};
+            tbk_document_text(study->document, "%.0f", study->cores[size]), group, plot->format, 0};
     struct block head = {.name = "scaling",
                          .title = plot->title,
                          .label_heading = "account",
@@ -207,7 +252,7 @@ static void add_line(const struct study *study, struct plot *plot, int which,
     struct line *line = &plot->lines[plot->line_count];
     line->label = account->name;
     for (size_t size = 0; size < study->sizes; size++) {
-        line->x[line->count] = study->ranks[size];
+        line->x[line->count] = study->cores[size];
         line->y[line->count] = figure_of(study, account, size, which);
         line->count += line->y[line->count] > 0;
     }
@@ -230,15 +275,18 @@ static void fill_plot(const struct study *study, struct plot *plot, int which)
 }
 
 void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
-                   const struct inputs *inputs, const struct scaling_options *options)
+                   struct inputs *inputs, const struct scaling_options *options)
 {
-    struct study study = {.document = document, .options = options};
+    qsort(inputs->all, inputs->count, sizeof *inputs->all, fewer_cores_first);
+    struct study study = {.document = document, .options = options, .unit = unit_of(inputs)};
     gather(&study, inputs, &tbk_accounts_schema, "self");
     const char *program = inputs->all[0].profile->run.program;
-    document->title = tbk_document_text(document, "%s scaling%s%s, %.0f to %.0f ranks",
-                                        options->weak ? "weak" : "strong", program[0] ? " of " : "",
-                                        program, study.ranks[0], study.ranks[study.sizes - 1]);
+    document->title =
+        tbk_document_text(document, "%s scaling%s%s, %.0f to %.0f %s",
+                          options->weak ? "weak" : "strong", program[0] ? " of " : "", program,
+                          study.cores[0], study.cores[study.sizes - 1], study.unit);
     warn_of_incomplete_runs(document, inputs);
+    warn_of_threads(document, inputs);
     add_verdict(&study, inputs);
     plots[PLOT_TIME] = (struct plot){
         .title = "Time", .y_label = "self time", .format = FORMAT_SECONDS, .logarithmic = true};
@@ -249,7 +297,7 @@ void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
     plots[PLOT_EFFICIENCY] =
         (struct plot){.title = "Efficiency", .y_label = "efficiency", .format = FORMAT_PERCENT};
     for (int which = 0; which < SCALING_PLOTS; which++) {
-        plots[which].x_label = "ranks";
+        plots[which].x_label = study.unit;
         add_table(&study, &plots[which], which);
         fill_plot(&study, &plots[which], which);
     }

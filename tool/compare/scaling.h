@@ -13,8 +13,8 @@ struct scaling_options {
     double least_share;
 };
 
-/* The inputs are in order of their ranks. The plots start as all zeros. */
+/* Puts the inputs in order of their cores. The plots start as all zeros. */
 void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
-                   const struct inputs *inputs, const struct scaling_options *options);
+                   struct inputs *inputs, const struct scaling_options *options);
 
 #endif

@@ -11,9 +11,15 @@ static const struct schema efficiency_schema = {
     .count_name = "ranks",
     .columns = {{"load_balance", "fraction", .kind = COLUMN_SUM},
                 {"communication", "fraction", .kind = COLUMN_SUM},
-                {"parallel", "fraction", .kind = COLUMN_SUM}},
-    .column_count = 3,
+                {"parallel", "fraction", .kind = COLUMN_SUM},
+                {"openmp_serial", "fraction", .kind = COLUMN_SUM},
+                {"openmp_balance", "fraction", .kind = COLUMN_SUM},
+                {"openmp", "fraction", .kind = COLUMN_SUM},
+                {"hybrid", "fraction", .kind = COLUMN_SUM}},
+    .column_count = 7,
 };
+
+enum { EFFICIENCIES_OF_MPI = 3 };
 
 static const struct schema verdict_schema = {
     .name = VERDICT_SHEET,
@@ -24,13 +30,22 @@ static const struct schema verdict_schema = {
     .column_count = 1,
 };
 
+static void add_efficiency(struct profile *profile)
+{
+    struct efficiency efficiency = {0};
+    if (!tbk_profile_efficiency(profile, &efficiency))
+        return;
+    struct schema schema = efficiency_schema;
+    schema.column_count = efficiency.is_hybrid ? schema.column_count : EFFICIENCIES_OF_MPI;
+    tbk_plain_row(profile, tbk_plain_sheet(profile, &schema), NULL,
+                  (double[]){efficiency.load_balance, efficiency.communication, efficiency.parallel,
+                             efficiency.openmp.serial, efficiency.openmp.balance,
+                             efficiency.openmp.parallel, efficiency.hybrid});
+}
+
 void add_derived_sheets(struct profile *profile)
 {
-    struct efficiency efficiency;
-    if (tbk_profile_efficiency(profile, &efficiency))
-        tbk_plain_row(
-            profile, tbk_plain_sheet(profile, &efficiency_schema), NULL,
-            (double[]){efficiency.load_balance, efficiency.communication, efficiency.parallel});
+    add_efficiency(profile);
     struct document texts = {0};
     struct verdict verdict = tbk_verdict(&texts, profile);
     struct sheet *sheet = tbk_plain_sheet(profile, &verdict_schema);

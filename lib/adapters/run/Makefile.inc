@@ -7,6 +7,9 @@ runlib_LTLIBRARIES += lib/adapters/run/libtimebook.la lib/adapters/run/libtimebo
 if WITH_PROBE
 runlib_LTLIBRARIES += lib/adapters/run/libtimebook-probe.la
 endif
+if WITH_OPENMP
+runlib_LTLIBRARIES += lib/adapters/run/libtimebook-openmp.la
+endif
 endif
 
 lib_adapters_run_libtimebook_la_CPPFLAGS = $(libtimebook_la_CPPFLAGS) -DTBK_LATE_MPI
@@ -31,6 +34,14 @@ lib_adapters_run_libtimebook_probe_la_LIBADD = $(libtimebook_probe_la_OBJECTS) l
   lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
 lib_adapters_run_libtimebook_probe_la_DEPENDENCIES = $(libtimebook_probe_la_OBJECTS) lib/adapters/run/libtimebook.la \
   lib/libprofile.la
+
+lib_adapters_run_libtimebook_openmp_la_CFLAGS = $(libtimebook_openmp_la_CFLAGS)
+lib_adapters_run_libtimebook_openmp_la_LDFLAGS = $(libtimebook_openmp_la_LDFLAGS)
+lib_adapters_run_libtimebook_openmp_la_SOURCES =
+lib_adapters_run_libtimebook_openmp_la_LIBADD = $(libtimebook_openmp_la_OBJECTS) lib/adapters/run/libtimebook.la \
+  lib/libprofile.la $(LIBDW_LIBS) -ldl
+lib_adapters_run_libtimebook_openmp_la_DEPENDENCIES = $(libtimebook_openmp_la_OBJECTS) \
+  lib/adapters/run/libtimebook.la lib/libprofile.la
 
 lib_adapters_run_libtimebook_linked_mpi_la_CPPFLAGS = $(MPI_CFLAGS)
 lib_adapters_run_libtimebook_linked_mpi_la_LDFLAGS = -shared -avoid-version

@@ -21,6 +21,10 @@ int main(void)
     for (int step = 0; step < 5; step++) {
         TBK_SCOPE("step");
     }
+#ifdef _OPENMP
+#pragma omp parallel num_threads(2)
+    tbk_now();
+#endif
 #ifndef WITHOUT_MPI
     MPI_Barrier(MPI_COMM_WORLD);
     tbk_collect(MPI_COMM_WORLD);
