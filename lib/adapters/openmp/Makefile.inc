@@ -8,7 +8,7 @@ libtimebook_openmp_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
 libtimebook_openmp_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_openmp_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl
 libtimebook_openmp_la_SOURCES = lib/adapters/openmp/bindings.c lib/adapters/openmp/bindings.h \
-  lib/adapters/openmp/gomp.c lib/adapters/openmp/gomp.h lib/adapters/openmp/names.c \
+  lib/adapters/openmp/entry_points.h lib/adapters/openmp/gomp.c lib/adapters/openmp/names.c \
   lib/adapters/openmp/ompt.c lib/adapters/openmp/ompt.h lib/adapters/openmp/runtime.c \
   lib/adapters/openmp/runtime.h lib/adapters/openmp/tasks.c lib/adapters/openmp/tasks.h
 if WITH_PROBE

@@ -1,8 +1,7 @@
 /* Standing between the program and GCC's libgomp, which has no interface for tools. */
-#include "adapters/openmp/gomp.h"
-
 #include <stddef.h>
 
+#include "adapters/openmp/entry_points.h"
 #include "adapters/openmp/ompt.h"
 #include "adapters/openmp/runtime.h"
 #include "adapters/openmp/tasks.h"
@@ -14,6 +13,8 @@
 #define NEXT(runtime, name)                    \
     (LIKELY((runtime)->name) ? (runtime)->name \
                              : (tbk_runtime_lacks("GOMP_" #name), (runtime)->name))
+
+// NOLINTBEGIN(bugprone-macro-parentheses): lists of arguments bring their own
 
 /* ---- Regions ---- */
 
@@ -151,3 +152,5 @@ void GOMP_task(outlined *body, void *data, copier *copy, long size, long alignme
         end_wait(before);                                          \
     }
 GOMP_TASK_LOOPS(WRAP_TASK_LOOP)
+
+// NOLINTEND(bugprone-macro-parentheses)

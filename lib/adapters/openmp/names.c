@@ -32,13 +32,13 @@ static struct region_name look_up(uintptr_t code, struct symbols *symbols, struc
     if (!tbk_private_locate(site))
         return (struct region_name){0};
     bool is_program = site->file[0] == '\0';
-    struct symbol_text function = {""}, source = {""};
 #ifdef WITH_LIBDW
     const char *path = is_program ? tbk_private_own_program() : site->file;
-    function = tbk_symbols_function(symbols, path, site->address);
-    source = tbk_symbols_source(symbols, path, site->address, LINE_OF_ADDRESS);
+    struct symbol_text function = tbk_symbols_function(symbols, path, site->address);
+    struct symbol_text source = tbk_symbols_source(symbols, path, site->address, LINE_OF_ADDRESS);
 #else
     (void)symbols;
+    struct symbol_text function = {""}, source = {""};
 #endif
     if (function.text[0] == '\0')
         snprintf(function.text, sizeof function.text, "%.200s+0x%" PRIxPTR,

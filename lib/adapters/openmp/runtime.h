@@ -3,7 +3,7 @@
 #ifndef TBK_OPENMP_RUNTIME_H
 #define TBK_OPENMP_RUNTIME_H
 
-#include "adapters/openmp/gomp.h"
+#include "adapters/openmp/entry_points.h"
 #include "os/busy.h"
 
 struct runtime {

@@ -2,7 +2,7 @@
 #ifndef TBK_OPENMP_TASKS_H
 #define TBK_OPENMP_TASKS_H
 
-#include "adapters/openmp/gomp.h"
+#include "adapters/openmp/entry_points.h"
 
 /* What to give libgomp in place of a task's body. Outside the measured team, that is the body. */
 outlined *tbk_task_body(outlined *body);

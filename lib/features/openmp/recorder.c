@@ -245,8 +245,8 @@ static void add_unseen(const struct snapshot *snapshot, const struct regions *re
     double whole = tbk_profile_whole(snapshot->profile).max;
     double ran = clock_is_programs() ? 0 : tbk_workers_unseen() * whole;
     double unmeasured = regions ? (double)regions->now.unmeasured / snapshot->ticks_per_second : 0;
-    const double values[UNSEEN_COLUMNS] = {if_it_matters(ran, whole),
-                                           if_it_matters(unmeasured, whole)};
+    const double values[MAX_COLUMNS] = {if_it_matters(ran, whole),
+                                        if_it_matters(unmeasured, whole)};
     if (values[UNSEEN_RAN] + values[UNSEEN_UNMEASURED] > 0)
         set_row(snapshot->profile, &tbk_unseen_threads_schema, NULL, values);
 }

@@ -72,6 +72,11 @@ static double all_work(const struct profile *profile)
                            : sheet_spread(work, whole, WORK_WORK)->sum;
 }
 
+bool tbk_profile_knows_serial(const struct profile *profile)
+{
+    return profile->run.world_size <= 1 || tbk_profile_is_split(profile);
+}
+
 static double share_left(double all, double lost)
 {
     return fmax(0, fmin(1, 1 - quotient_of(lost, all)));
@@ -81,7 +86,7 @@ bool tbk_profile_openmp_efficiency(const struct profile *profile,
                                    struct openmp_efficiency *efficiency)
 {
     if (tbk_profile_threads(profile).most < 2 || tbk_profile_unseen(profile, UNSEEN_RAN) > 0 ||
-        tbk_profile_unseen(profile, UNSEEN_UNMEASURED) > 0)
+        tbk_profile_unseen(profile, UNSEEN_UNMEASURED) > 0 || !tbk_profile_knows_serial(profile))
         return false;
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_openmp_schema);
     uint32_t whole = whole_row(profile, sheet);
@@ -114,7 +119,8 @@ struct thread_loss tbk_profile_thread_loss(const struct profile *profile, int co
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_openmp_schema);
     uint32_t whole = whole_row(profile, sheet);
     const char *account = with_most(profile, sheet, column);
-    if (whole == NO_ROW || !account)
+    if (whole == NO_ROW || !account ||
+        (column == OPENMP_SERIAL && !tbk_profile_knows_serial(profile)))
         return (struct thread_loss){0, MISC_NAME, NULL};
     return (struct thread_loss){
         quotient_of(sheet_spread(sheet, whole, column)->sum, tbk_profile_threads(profile).sum),

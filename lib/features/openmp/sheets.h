@@ -30,12 +30,15 @@ struct thread_count tbk_profile_threads(const struct profile *profile);
  * teams, and the length of regions whose idle time is not known. */
 double tbk_profile_unseen(const struct profile *profile, int column);
 
+/* False if waiting in MPI cannot be told from serial code. */
+bool tbk_profile_knows_serial(const struct profile *profile);
+
 /* OpenMP's factors in POP's multiplicative model, as fractions. */
 struct openmp_efficiency {
     double serial, balance, parallel;
 };
 
-/* False unless some team had several threads, and all threads were seen. */
+/* False unless some team had several threads, and all threads and MPI calls were seen. */
 bool tbk_profile_openmp_efficiency(const struct profile *profile,
                                    struct openmp_efficiency *efficiency);
 

@@ -83,6 +83,10 @@ static void close_region(void)
 
 void tbk_private_region_lead(uint32_t threads)
 {
+    if (UNLIKELY(!self.leads)) { /* the thread's number came from a library of stubs */
+        tbk_private_team_hides_work();
+        return;
+    }
     led.team.threads = threads;
     if (threads > 1) {
         tbk_regions_set_threads(led.stack, threads);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "document/sections.h"
-#include "features/mpi_time/sheets.h"
 #include "features/openmp/sheets.h"
 #include "profile/viewer.h"
 
@@ -111,7 +110,7 @@ static void add_sections(const struct report *report)
     add_rows(report, profile_sheet_of(profile, &tbk_openmp_schema));
     if (regions)
         add_rows(report, regions);
-    if (profile->run.world_size > 1 && !tbk_profile_is_split(profile))
+    if (!tbk_profile_knows_serial(profile))
         tbk_document_paragraph(report->document, TONE_BAD,
                                "MPI time is not known, so waiting in MPI shows as serial code.");
 }

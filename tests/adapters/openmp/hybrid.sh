@@ -20,7 +20,7 @@ is_hybrid() {
 
 names_the_region() {
     name=lopsided
-    [ "$with_probe" = yes ] || name=ranks+0x
+    [ "$with_probe" = yes ] || name='ranks+0x'
     timebook report 2x2.json | tr '\n' ' ' | tr -s ' ' >out &&
         grep "uneven work, above all in $name" out && grep "serial code, above all before $name" out &&
         holds 2x2.json '.openmp_regions | length == 1 and (.[0] | .ranks == 2 and .serial.min > 0.19)'
@@ -58,6 +58,11 @@ warns_of_other_division() {
     shows 'divide their 2 cores into ranks differently' scaling burning.json 2x1.json 2x2.json
 }
 
+needs_mpi_time() {
+    jq 'del(.work, .sheets.work)' 2x2.json >unsplit.json && shows 'waiting in MPI shows as serial code' report unsplit.json &&
+        ! grep -E 'OpenMP efficiency|idle in serial' out
+}
+
 fortran() {
     compile gfortran "$here/loops.f90" -o loops && timebook run -o loops.json -- ./loops 2>err &&
         grep '^OpenMP efficiency' err && holds loops.json 'row("WHOLE") | .regions == 1 and .threads == 2 and .uneven > 0.2'
@@ -82,6 +87,7 @@ for cc in gcc clang; do
 done
 check 'other threads make the efficiency that of MPI only' other_threads_are_not
 check 'with one thread, the report is as without OpenMP' one_thread_is_as_before
+check 'without MPI time, serial code is not judged' needs_mpi_time
 check 'CSV has the new factors only where they are known' exports_efficiency
 check 'diff notes the threads' shows 'differ in threads per rank: 1 in 2x1.json, 2 in 2x2.json' diff 2x1.json 2x2.json
 check 'also where they are not known' shows 'threads per rank: not known in pthread.json' diff pthread.json burning.json

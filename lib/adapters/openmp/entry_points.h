@@ -1,7 +1,7 @@
 /* The entry points of libgomp that are wrapped: those that start a team or a task, and those in
  * which a thread waits for others. Each list has a name, its parameters and its arguments. */
-#ifndef TBK_OPENMP_GOMP_H
-#define TBK_OPENMP_GOMP_H
+#ifndef TBK_OPENMP_ENTRY_POINTS_H
+#define TBK_OPENMP_ENTRY_POINTS_H
 
 #include <stdbool.h>
 
