@@ -36,6 +36,7 @@ AM_CONDITIONAL([WITH_PMPI], [test "$enable_pmpi" = yes])
 TBK_FIND_PROBE
 TBK_FIND_UNWINDER
 TBK_FIND_OPENMP
+TBK_FIND_PAPI
 TBK_FIND_PEERS
 
 AC_ARG_ENABLE([command],
@@ -81,6 +82,7 @@ AC_MSG_NOTICE([timebook $PACKAGE_VERSION
   C++ example  $tbk_cxx_summary
   command      $enable_command
   probe        $enable_probe
+  PAPI         $enable_papi
   unwinder     $tbk_unwinder_summary
   static TLS   $enable_static_tls
   bench peers  ${tbk_peers:-none}])

@@ -43,5 +43,6 @@ include lib/mpi/Makefile.inc
 include lib/adapters/pmpi/Makefile.inc
 include lib/adapters/probe/Makefile.inc
 include lib/adapters/openmp/Makefile.inc
+include lib/adapters/papi/Makefile.inc
 include lib/adapters/fortran/Makefile.inc
 include lib/adapters/run/Makefile.inc

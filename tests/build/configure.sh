@@ -12,9 +12,9 @@ configure_bare() {
 
 summary_names_what_is_missing() {
     configure_bare --without-mpi
-    tail -n 15 out
+    tail -n 17 out
     grep -E '^  MPI +no$' out && grep -E '^  pmpi +no$' out &&
-        for part in Fortran 'C\+\+ example' command probe; do
+        for part in Fortran 'C\+\+ example' command probe PAPI; do
             grep -E "^  $part +no \(.* is missing\)$" out || return
         done
 }
@@ -32,6 +32,7 @@ check '--enable-cxx too' refuses 'C++11 compiler' --without-mpi --enable-cxx
 check '--enable-command stops without Jansson' refuses Jansson --without-mpi --enable-command
 check '--enable-pmpi stops without MPI' refuses 'needs MPI' --without-mpi --enable-pmpi
 check '--enable-probe stops without libdw' refuses libdw --without-mpi --enable-probe
+check '--enable-papi stops without PAPI' refuses 'need PAPI' --without-mpi --enable-papi
 if [ -n "$MPI_LIBS" ]; then
     check 'MPI is needed unless it is declined' refuses 'cannot build an MPI program'
 fi

@@ -10,6 +10,9 @@ endif
 if WITH_OPENMP
 runlib_LTLIBRARIES += lib/adapters/run/libtimebook-openmp.la
 endif
+if WITH_PAPI
+runlib_LTLIBRARIES += lib/adapters/run/libtimebook-papi.la
+endif
 endif
 
 lib_adapters_run_libtimebook_la_CPPFLAGS = $(libtimebook_la_CPPFLAGS) -DTBK_LATE_MPI
@@ -42,6 +45,11 @@ lib_adapters_run_libtimebook_openmp_la_LIBADD = $(libtimebook_openmp_la_OBJECTS)
   lib/libprofile.la $(LIBDW_LIBS) -ldl
 lib_adapters_run_libtimebook_openmp_la_DEPENDENCIES = $(libtimebook_openmp_la_OBJECTS) \
   lib/adapters/run/libtimebook.la lib/libprofile.la
+
+lib_adapters_run_libtimebook_papi_la_LDFLAGS = $(libtimebook_papi_la_LDFLAGS)
+lib_adapters_run_libtimebook_papi_la_SOURCES =
+lib_adapters_run_libtimebook_papi_la_LIBADD = $(libtimebook_papi_la_OBJECTS) $(PAPI_LIBS)
+lib_adapters_run_libtimebook_papi_la_DEPENDENCIES = $(libtimebook_papi_la_OBJECTS)
 
 lib_adapters_run_libtimebook_linked_mpi_la_CPPFLAGS = $(MPI_CFLAGS)
 lib_adapters_run_libtimebook_linked_mpi_la_LDFLAGS = -shared -avoid-version

@@ -4,9 +4,12 @@
 
 #include <timebook/meters.h>
 
+#include "features/numbers.h"
+#include "os/locks.h"
 #include "profile/profile.h"
 
 #define NO_METER UINT32_MAX
+#define LOCK_METERS (LOCK_OF_FEATURE + FEATURE_meters)
 
 /* Counts wrap, so that a meter may fall. */
 typedef uint64_t meter_counts[TBK_MAX_METERS];
@@ -16,10 +19,11 @@ enum { METER_TEXT_SIZE = 64 };
 struct meter {
     char heading[METER_TEXT_SIZE], unit[METER_TEXT_SIZE];
     double counts_per_unit;
-    enum { FROM_PROGRAM, FROM_STATM, FROM_RUSAGE } source;
+    enum { FROM_PROGRAM, FROM_STATM, FROM_RUSAGE, FROM_EVENTS } source;
     uint32_t width; /* how many meters one read fills, from this one on */
     int64_t (*programs_read)(void *context);
     void *context;
+    uint32_t event;
 };
 
 extern struct meters {

@@ -132,6 +132,17 @@ static void add_other_threads(struct profile *totals)
     }
 }
 
+/* A sum that lacks some thread's part would pass for the whole. */
+static bool is_partial(const char *heading)
+{
+    for (const struct meter *meter = tbk_meters.all; meter < tbk_meters.all + meters_count();
+         meter++)
+        if (meter->source == FROM_EVENTS && tbk_event_is_partial(meter->event) &&
+            strcmp(meter->heading, heading) == 0)
+            return true;
+    return false;
+}
+
 static void add_sheets(struct snapshot *snapshot)
 {
     struct profile *profile = snapshot->profile;
@@ -142,6 +153,8 @@ static void add_sheets(struct snapshot *snapshot)
     const struct sheet *meters = profile_sheet_of(totals, &meter_totals);
     for (uint32_t index = 0; meters && index < meters->count; index++) {
         profile_keys(totals, meters, index, keys);
+        if (is_partial(keys[1]))
+            continue;
         struct row row = tbk_profile_own_row(
             profile, tbk_profile_sheet(profile, &tbk_meters_schema), NO_ROW, keys);
         for (int column = 0; column < METER_COLUMNS; column++)
@@ -161,6 +174,7 @@ static void add_peak_and_unknown(struct snapshot *snapshot)
                         profile, tbk_profile_sheet(profile, &tbk_peak_memory_schema), NO_ROW, NULL),
                     0, tbk_peak_memory());
     tbk_meters_add_unknown(profile);
+    tbk_events_add_failures(profile);
 }
 
 const struct recorder tbk_meters_recorder = {

@@ -6,7 +6,6 @@
 #include "features/meters/process_usage.h"
 #include "features/meters/sheets.h"
 #include "features/meters/system_meters.h"
-#include "features/numbers.h"
 #include "os/clock.h"
 #include "os/environment.h"
 #include "os/locks.h"
@@ -15,10 +14,8 @@
 
 enum { MAX_PROGRAMS_METERS = TBK_MAX_METERS - 1 - RUSAGE_METERS, MAX_UNKNOWN = 8 };
 
-#define LOCK_METERS (LOCK_OF_FEATURE + FEATURE_meters)
-
 /* Under LOCK_METERS. */
-static uint32_t programs_meters;
+static uint32_t programs_meters; /* and events */
 static struct names unknown_names;
 
 static bool is_among(const char *heading, const struct meter *meters, uint32_t count)
@@ -67,6 +64,8 @@ static uint64_t measure_cost(const struct meter *meter)
         uint64_t start = tbk_monotonic_nanoseconds();
         if (meter == &tbk_memory_meter)
             read_memory(counts);
+        else if (meter->source == FROM_EVENTS)
+            tbk_events_read();
         else
             read_rusage_of(RUSAGE_THREAD, counts);
         uint64_t taken = tbk_monotonic_nanoseconds() - start;
@@ -75,9 +74,34 @@ static uint64_t measure_cost(const struct meter *meter)
     return least;
 }
 
+/* All events are read at once, so only the first has a cost. */
+static int enable_event(const char *name)
+{
+    struct meter meter = {
+        .unit = EVENT_UNIT, .counts_per_unit = 1, .source = FROM_EVENTS, .width = 1};
+    snprintf(meter.heading, sizeof meter.heading, "%s", name);
+    if (!tbk_events_add(name, &meter.event))
+        return TBK_ERR_ARGUMENT;
+    uint64_t cost = meter.event == 0 ? measure_cost(&meter) : 0;
+    tbk_lock(LOCK_METERS);
+    bool is_new = !is_among(name, tbk_meters.all, tbk_meters.count);
+    bool has_room = programs_meters < MAX_PROGRAMS_METERS;
+    if (is_new && has_room) {
+        programs_meters++;
+        add(&meter, cost);
+    }
+    tbk_unlock(LOCK_METERS);
+    if (!is_new || has_room)
+        return 0;
+    tbk_events_note_failure(name, "there are too many meters");
+    return TBK_ERR_LIMIT;
+}
+
 static int enable(const char *name)
 {
     static pthread_once_t opened = PTHREAD_ONCE_INIT;
+    if (tbk_is_event_name(name))
+        return enable_event(name);
     const struct meter *meter = strcmp(name, "memory") == 0   ? &tbk_memory_meter
                                 : strcmp(name, "rusage") == 0 ? tbk_rusage_meters
                                                               : NULL;

@@ -23,3 +23,10 @@ const struct schema tbk_unknown_meters_schema = {
     .keys = {"name"},
     .key_count = 1,
 };
+
+const struct schema tbk_uncounted_events_schema = {
+    .name = "uncounted_events",
+    .count_name = "ranks",
+    .keys = {"event", "cause"},
+    .key_count = 2,
+};

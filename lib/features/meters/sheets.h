@@ -6,8 +6,10 @@
 
 enum { METER_SELF, METER_INCLUSIVE, METER_COLUMNS }; /* "meters" */
 
-extern const struct schema tbk_meters_schema, tbk_peak_memory_schema, tbk_unknown_meters_schema;
+extern const struct schema tbk_meters_schema, tbk_peak_memory_schema, tbk_unknown_meters_schema,
+    tbk_uncounted_events_schema;
 
+#define EVENT_UNIT "events"
 #define BUILT_IN_METERS "memory and rusage"
 
 #endif

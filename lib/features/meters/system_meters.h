@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/shared.h"
+#include "features/meters/events.h"
 #include "features/meters/meters.h"
 
 enum { RUSAGE_METERS = 8 };
@@ -57,10 +58,13 @@ ALWAYS_INLINE void read_rusage_of(int who, uint64_t *counts)
 ALWAYS_INLINE uint32_t meters_read_some(uint64_t *counts, bool only_per_thread)
 {
     uint32_t meters = meters_count();
+    const uint64_t *events = NULL;
     for (uint32_t at = 0; at < meters; at += tbk_meters.all[at].width) {
         const struct meter *meter = &tbk_meters.all[at];
         if (meter->source == FROM_RUSAGE)
             read_rusage_of(RUSAGE_THREAD, &counts[at]);
+        else if (meter->source == FROM_EVENTS)
+            counts[at] = events || (events = tbk_events_read()) ? events[meter->event] : counts[at];
         else if (only_per_thread)
             continue;
         else if (meter->source == FROM_STATM)

@@ -16,6 +16,8 @@ enum {
     INCLUSIVE_MIN,
     INCLUSIVE_AVG,
     INCLUSIVE_MAX,
+    RATE,
+    PER_CYCLE,
     COLUMNS
 };
 
@@ -26,9 +28,42 @@ static bool has_moved(const struct sheet *sheet, uint32_t row)
     return self->min != 0 || self->max != 0 || inclusive->min != 0 || inclusive->max != 0;
 }
 
+/* For a meter of instructions, the meter of cycles that goes with it; or NULL. */
+static const char *cycles_for(const struct profile *profile, const char *meter)
+{
+    static const char *const pairs[][2] = {{"PAPI_TOT_INS", "PAPI_TOT_CYC"},
+                                           {"perf::INSTRUCTIONS", "perf::CYCLES"}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        if (strcmp(meter, pairs[i][0]) == 0 &&
+            tbk_names_find(&profile->names, pairs[i][1]) != NO_NAME)
+            return pairs[i][1];
+    return NULL;
+}
+
+/* Both only where the same ranks have both figures. */
+static void put_quotients(struct table_row *row, const struct profile *profile,
+                          const struct sheet *sheet, uint32_t at)
+{
+    const char *keys[MAX_KEYS];
+    profile_keys(profile, sheet, at, keys);
+    const struct sheet *accounts = profile_sheet_of(profile, &tbk_accounts_schema);
+    double count = sheet_spread(sheet, at, METER_SELF)->sum;
+    uint32_t account = tbk_profile_account(profile, keys[0]);
+    if (account != NO_ROW && sheet_count(accounts, account) == sheet_count(sheet, at) &&
+        sheet_spread(accounts, account, FIGURE_SELF)->sum > 0)
+        row_put(row, RATE, quotient_of(count, sheet_spread(accounts, account, FIGURE_SELF)->sum));
+    keys[1] = cycles_for(profile, keys[1]);
+    uint32_t cycles = keys[1] ? tbk_profile_find_row(profile, sheet, NO_ROW, keys) : NO_ROW;
+    if (cycles != NO_ROW && sheet_count(sheet, cycles) == sheet_count(sheet, at) &&
+        sheet_spread(sheet, cycles, METER_SELF)->sum > 0)
+        row_put(row, PER_CYCLE, quotient_of(count, sheet_spread(sheet, cycles, METER_SELF)->sum));
+}
+
 static struct block *add_table(const struct report *report, const char *meter, const char *unit)
 {
-    enum format format = strcmp(unit, "s") == 0   ? FORMAT_SECONDS
+    bool is_event = strcmp(unit, EVENT_UNIT) == 0;
+    enum format format = is_event                 ? FORMAT_AMOUNT
+                         : strcmp(unit, "s") == 0 ? FORMAT_SECONDS
                          : strcmp(unit, "B") == 0 ? FORMAT_BYTES
                                                   : FORMAT_COUNT;
     unsigned several = over_ranks(report);
@@ -42,6 +77,8 @@ static struct block *add_table(const struct report *report, const char *meter, c
         [INCLUSIVE_MIN] = {"min", inclusive, format, several | as_extra(report)},
         [INCLUSIVE_AVG] = {several ? "inclusive" : "avg", inclusive, format, 0},
         [INCLUSIVE_MAX] = {"max", inclusive, format, several},
+        [RATE] = {"per second", NULL, FORMAT_RATE, 0},
+        [PER_CYCLE] = {"per cycle", NULL, FORMAT_RATIO, 0},
     };
     struct document *document = report->document;
     bool names_unit = format == FORMAT_COUNT && unit[0] != '\0';
@@ -49,7 +86,9 @@ static struct block *add_table(const struct report *report, const char *meter, c
                          .title = tbk_document_text(document, "Meter %s", meter),
                          .label_heading = "account",
                          .total = report->profile->ranks,
-                         .column_count = COLUMNS};
+                         .column_count = !is_event                            ? RATE
+                                         : cycles_for(report->profile, meter) ? COLUMNS
+                                                                              : PER_CYCLE};
     head.text = tbk_document_text(document, "%s%s%s, per rank:", head.title,
                                   names_unit ? " in " : "", names_unit ? unit : "");
     return tbk_document_table(document, &head, columns);
@@ -90,6 +129,8 @@ static void add_meter(const struct report *report, const struct sheet *sheet, ui
         row_put_range(row, SELF_MIN, sheet, ranked->row, METER_SELF);
         row_put(row, MOST, sheet_spread(sheet, ranked->row, METER_SELF)->max_rank);
         row_put_range(row, INCLUSIVE_MIN, sheet, ranked->row, METER_INCLUSIVE);
+        if (table->column_count > RATE)
+            put_quotients(row, report->profile, sheet, ranked->row);
     }
 }
 
@@ -119,6 +160,29 @@ static void add_peak(const struct report *report, const struct sheet *sheet)
     tbk_document_paragraph(report->document, TONE_PLAIN, text);
 }
 
+static void add_uncounted(const struct report *report, const struct sheet *sheet)
+{
+    const struct table_column columns[] = {
+        {"ranks", NULL, FORMAT_COUNT, over_ranks(report) | TRAIT_OF_TOTAL},
+        {"cause", NULL, FORMAT_TEXT, 0}};
+    struct block head = {.name = "uncounted_events",
+                         .title = "Events that were not counted",
+                         .text = "Events that were not counted:",
+                         .label_heading = "event",
+                         .total = report->profile->ranks,
+                         .column_count = sizeof columns / sizeof *columns};
+    struct block *table = tbk_document_table(report->document, &head, columns);
+    for (uint32_t at = 0; at < sheet->count; at++) {
+        struct table_row *row =
+            tbk_table_add_row(report->document, table, profile_key(report->profile, sheet, at, 0));
+        if (!row)
+            return;
+        row->tone = TONE_BAD;
+        row_put(row, 0, sheet_count(sheet, at));
+        row_put_text(row, 1, profile_key(report->profile, sheet, at, 1));
+    }
+}
+
 static void add_sections(const struct report *report)
 {
     const struct sheet *meters = profile_sheet_of(report->profile, &tbk_meters_schema);
@@ -126,6 +190,9 @@ static void add_sections(const struct report *report)
     const struct sheet *unknown = profile_sheet_of(report->profile, &tbk_unknown_meters_schema);
     if (meters)
         add_meters(report, meters);
+    const struct sheet *uncounted = profile_sheet_of(report->profile, &tbk_uncounted_events_schema);
+    if (uncounted && uncounted->count > 0)
+        add_uncounted(report, uncounted);
     if (peak && peak->count > 0)
         add_peak(report, peak);
     for (uint32_t row = 0; unknown && row < unknown->count; row++)
@@ -164,6 +231,7 @@ static const struct known_sheet sheets[] = {
     {&tbk_meters_schema, .may_be_negative = true},
     {&tbk_peak_memory_schema, .diff_titles = {"Peak memory"}},
     {.schema = &tbk_unknown_meters_schema},
+    {.schema = &tbk_uncounted_events_schema},
     {0}};
 
 const struct viewer tbk_meters_viewer = {sheets, .adds_sections = add_sections,
