@@ -91,17 +91,20 @@ static void smaller_team(void)
     work(200);
 }
 
-/* The inner team's other thread does nothing, so all work is that of the outer team. */
+/* The outer thread waits in the inner team's barrier, which to the outer team is its work. */
 static void nested(void)
 {
     omp_set_max_active_levels(2);
 #pragma omp parallel num_threads(3)
     {
+        long start = nanoseconds_on(CLOCK_MONOTONIC);
 #pragma omp parallel num_threads(2)
         {
-            work(omp_get_thread_num() == 0 ? 100 : 0);
+            nanosleep(&(struct timespec){.tv_nsec = omp_get_thread_num() * 100000000L}, NULL);
 #pragma omp barrier
         }
+        __atomic_fetch_add(&worked_nanoseconds, nanoseconds_on(CLOCK_MONOTONIC) - start,
+                           __ATOMIC_RELAXED);
         work(100);
     }
 }
