@@ -20,7 +20,7 @@ static void add_unseen_threads(const struct report *report, bool shows_efficienc
     double ran = tbk_profile_unseen(report->profile, UNSEEN_RAN);
     double unmeasured = tbk_profile_unseen(report->profile, UNSEEN_UNMEASURED);
     const char *outcome =
-        shows_efficiency ? "The efficiency is MPI's only" : "The threads' efficiency is not known";
+        shows_efficiency ? "The efficiency is MPI's only" : "How busy threads were is not known";
     if (ran > 0)
         tbk_document_paragraph(
             document, TONE_BAD,

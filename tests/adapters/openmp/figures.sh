@@ -22,7 +22,7 @@ after() {
 open_region_is_not_known() {
     ./shapes unfinished && holds inside.json '.unseen_threads[0].unmeasured > 0.19 and
         (row("WHOLE") | .threads == 3 and .seconds > 0.19)' &&
-        shows 'efficiency is not known: idle time is not known for' report inside.json &&
+        shows 'threads were is not known: idle time is not known for' report inside.json &&
         ! grep -E 'OpenMP efficiency|Nothing stands out' out
 }
 
