@@ -55,6 +55,14 @@ bench_gperftools_bench_LDADD = $(GPERFTOOLS_LIBS) -lm
 endif
 include bench/fortran.inc
 
+if WITH_OPENMP
+bench_programs += bench/regions.bench
+bench_regions_bench_SOURCES = bench/regions.c $(bench_measure)
+bench_regions_bench_CFLAGS = $(SOURCE_CFLAGS) $(OPENMP_CFLAGS)
+bench_regions_bench_LDFLAGS = -Wl,--no-as-needed
+bench_regions_bench_LDADD = libtimebook-openmp.la libtimebook.la -ldl -lm
+endif
+
 bench_subjects =
 if WITH_PMPI
 bench_programs += bench/wrapped.bench

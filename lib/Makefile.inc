@@ -40,8 +40,8 @@ include lib/analysis/Makefile.inc
 include lib/report/Makefile.inc
 include lib/results/Makefile.inc
 include lib/mpi/Makefile.inc
-include lib/adapters/pmpi/Makefile.inc
 include lib/adapters/probe/Makefile.inc
+include lib/adapters/pmpi/Makefile.inc
 include lib/adapters/openmp/Makefile.inc
 include lib/adapters/papi/Makefile.inc
 include lib/adapters/fortran/Makefile.inc

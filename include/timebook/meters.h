@@ -16,7 +16,9 @@ extern "C" {
 /* Switches built-in meters on, from a list such as "memory,rusage".
  *   memory  the resident bytes of the whole process, whichever thread changed them
  *   rusage  the calling thread's utime, stime, minflt, majflt, inblock, oublock, nvcsw and nivcsw
- * An unknown name gives TBK_ERR_ARGUMENT and shows in the report; the others still take effect. */
+ * A name with a capital or a colon, such as PAPI_TOT_INS, is an event of PAPI, counted per thread.
+ * An unknown name, or an event that cannot be counted, gives TBK_ERR_ARGUMENT and shows in the
+ * report; the others still take effect. */
 TBK_API int tbk_enable_meters(const char *list);
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
 } tbk_meter;
 
 /* Adds a meter of the program's own. A heading that is taken or built in gives TBK_ERR_CLASH. There
- * is room for 23. */
+ * is room for 23, less the events of PAPI. */
 TBK_API int tbk_add_meter(const tbk_meter *meter);
 
 /* Meters are numbered from 0, in the order in which they were switched on. NULL past the last. */
@@ -42,7 +44,8 @@ TBK_API const char *tbk_meter_heading(int meter);
 /* The meters' present absolute values, for the calling thread, also when recording is off. */
 TBK_API int tbk_meter_values(double values[TBK_MAX_METERS]);
 
-/* The calling thread's figures for an account so far, with those of open frames that are named. */
+/* The calling thread's figures for an account so far, with those of open frames that are named.
+ * With libtimebook-openmp, the timing thread's include its workers' counts outside their frames. */
 TBK_API int tbk_read_meters(tbk_account account, uint64_t *calls, double self[TBK_MAX_METERS],
                             double inclusive[TBK_MAX_METERS]);
 

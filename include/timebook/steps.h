@@ -23,9 +23,11 @@ typedef enum {
 } tbk_step_figure;
 
 /* A figure of this rank's last step, for the timing thread. The step was ended by tbk_step, or by
- * the account of TIMEBOOK_STEP. A frame that is still unnamed counts only in TBK_WHOLE. On error,
- * `out` is 0: TBK_ERR_STATE  no step has ended; or work and MPI time are not known, without
- * libtimebook-pmpi TBK_ERR_LIMIT  the account is not among those that are kept by step */
+ * the account of TIMEBOOK_STEP. A frame that is still unnamed counts only in TBK_WHOLE.
+ *
+ * On error, `out` is 0. TBK_ERR_STATE means that no step has ended, or that work and MPI time are
+ * not known, without libtimebook-pmpi. TBK_ERR_LIMIT means that the account is not among those that
+ * are kept by step. */
 TBK_API int tbk_read_step(tbk_account account, tbk_step_figure figure, double *out);
 
 #ifdef TBK_DISABLE

@@ -1,5 +1,6 @@
 /* The top of the report: the verdict, the efficiencies, and what limits them. */
 #include "analysis/efficiency.h"
+#include "analysis/serialisation.h"
 #include "features/mpi_time/sheets.h"
 #include "report/core_sections.h"
 #include "report/verdict.h"
@@ -52,6 +53,11 @@ static void add_efficiency(const struct report *report)
                     (const char *[]){has_openmp ? "MPI efficiency" : "Parallel efficiency",
                                      "load balance", "communication efficiency"},
                     mpi.load_balance, mpi.communication);
+    struct communication parts;
+    if (has_mpi && report->profile->ranks > 1 && tbk_split_communication(report->profile, &parts))
+        add_product(report,
+                    (const char *[]){"Communication efficiency", "serialisation", "transfer"},
+                    parts.serialisation, parts.transfer);
     if (has_openmp)
         add_product(report,
                     (const char *[]){"OpenMP efficiency", "serial efficiency", "thread balance"},

@@ -4,6 +4,7 @@
 
 #include "analysis/losses.h"
 #include "features/mpi_time/sheets.h"
+#include "features/openmp/sheets.h"
 #include "profile/core_sheets.h"
 
 /* The least shares of the run that are worth a sentence. */
@@ -329,6 +330,23 @@ static void find_distortion(struct judge *judge)
                  amount(judge, most / judge->ranks)));
 }
 
+static void find_idle_threads(struct judge *judge, int column)
+{
+    struct thread_loss loss = tbk_profile_thread_loss(judge->profile, column);
+    if (!matters(judge, loss.seconds, WAITING_SHARE))
+        return;
+    bool is_serial = column == OPENMP_SERIAL, names_account = judge->has_accounts || !loss.region;
+    const char *where = names_account ? in_account(judge, loss.account)
+                                      : tbk_document_text(judge->document, " %s %s",
+                                                          is_serial ? "before" : "in", loss.region);
+    find(judge, loss.seconds,
+         tbk_document_text(
+             judge->document, "%s%s%s: %s would save about %s.",
+             is_serial ? "Threads are idle in serial code" : "Threads have uneven work",
+             where[0] ? ", above all" : "", where, is_serial ? "using them all" : "balancing it",
+             amount(judge, loss.seconds)));
+}
+
 struct verdict tbk_verdict(struct document *document, const struct profile *profile)
 {
     struct judge judge = {document, profile, profile_sheet_of(profile, &tbk_accounts_schema),
@@ -354,6 +372,12 @@ struct verdict tbk_verdict(struct document *document, const struct profile *prof
     if ((unknown.bypassed + unknown.on_threads + unknown.untimed > 0 || is_one_of_many) &&
         judge.verdict.count == 0)
         find(&judge, judge.span, "Whether ranks wait for each other is not known.");
+    find_idle_threads(&judge, OPENMP_SERIAL);
+    find_idle_threads(&judge, OPENMP_UNEVEN);
+    if (judge.verdict.count == 0 &&
+        tbk_profile_unseen(profile, UNSEEN_RAN) + tbk_profile_unseen(profile, UNSEEN_UNMEASURED) >
+            0)
+        find(&judge, 0, "Whether threads are idle is not known.");
     find_unaccounted(&judge, is_split);
     find_distortion(&judge);
     return judge.verdict;

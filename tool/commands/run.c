@@ -19,6 +19,7 @@
 
 #define RUN_FOLDER "/timebook/run"
 #define PROBE_LIBRARY "libtimebook-probe.so.0"
+#define OPENMP_LIBRARY "libtimebook-openmp.so.0"
 #define CORE_LIBRARY "libtimebook.so.0"
 
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
@@ -132,6 +133,9 @@ static void preload(void)
             fail("%s: %s; --sample needs timebook to be built with libdw", path, strerror(errno));
         set_first("LD_PRELOAD", has_space ? libraries[i] : path);
     }
+    snprintf(path, sizeof path, "%s/" OPENMP_LIBRARY, folder);
+    if (access(path, R_OK) == 0)
+        set_first("LD_PRELOAD", has_space ? OPENMP_LIBRARY : path);
     set_first("ASAN_OPTIONS", "verify_asan_link_order=0"); /* it would refuse any preload */
 }
 

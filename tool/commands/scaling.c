@@ -17,13 +17,6 @@ static void take(int option, const char *argument)
     as_html |= option == 'H';
 }
 
-static int smaller_first(const void *left, const void *right)
-{
-    const struct input *a = left, *b = right;
-    int a_size = a->profile->run.world_size, b_size = b->profile->run.world_size;
-    return a_size != b_size ? (a_size > b_size) - (a_size < b_size) : strcmp(a->name, b->name);
-}
-
 static int run(void)
 {
     static struct plot plots[SCALING_PLOTS];
@@ -32,7 +25,6 @@ static int run(void)
         if (input->profile->run.local && input->profile->run.world_size > 1)
             fail("%s: only rank %d of %d; join the ranks' files with timebook merge", input->name,
                  input->profile->run.rank, input->profile->run.world_size);
-    qsort(inputs.all, inputs.count, sizeof *inputs.all, smaller_first);
     struct document document = {0};
     build_scaling(&document, plots, &inputs, &options);
     deliver_document(&document, as_html, plots, SCALING_PLOTS);

@@ -1,25 +1,13 @@
 #include "write/derived.h"
 
+#include <stdio.h>
+
 #include "analysis/efficiency.h"
+#include "analysis/serialisation.h"
 #include "profile/plain_sheet.h"
 #include "profile/viewer.h"
 #include "report/verdict.h"
 #include "support/failure.h"
-
-static const struct schema efficiency_schema = {
-    .name = "efficiency",
-    .count_name = "ranks",
-    .columns = {{"load_balance", "fraction", .kind = COLUMN_SUM},
-                {"communication", "fraction", .kind = COLUMN_SUM},
-                {"parallel", "fraction", .kind = COLUMN_SUM},
-                {"openmp_serial", "fraction", .kind = COLUMN_SUM},
-                {"openmp_balance", "fraction", .kind = COLUMN_SUM},
-                {"openmp", "fraction", .kind = COLUMN_SUM},
-                {"hybrid", "fraction", .kind = COLUMN_SUM}},
-    .column_count = 7,
-};
-
-enum { EFFICIENCIES_OF_MPI = 3 };
 
 static const struct schema verdict_schema = {
     .name = VERDICT_SHEET,
@@ -30,17 +18,41 @@ static const struct schema verdict_schema = {
     .column_count = 1,
 };
 
+struct fractions {
+    struct schema schema;
+    double values[MAX_COLUMNS];
+};
+
+static void add_fraction(struct fractions *fractions, const char *name, double value)
+{
+    fractions->values[fractions->schema.column_count] = value;
+    struct column *column = &fractions->schema.columns[fractions->schema.column_count++];
+    *column = (struct column){.unit = "fraction", .kind = COLUMN_SUM};
+    snprintf(column->name, sizeof column->name, "%s", name);
+}
+
+/* It has a column for each efficiency that is known. */
 static void add_efficiency(struct profile *profile)
 {
-    struct efficiency efficiency = {0};
+    struct efficiency efficiency;
     if (!tbk_profile_efficiency(profile, &efficiency))
         return;
-    struct schema schema = efficiency_schema;
-    schema.column_count = efficiency.is_hybrid ? schema.column_count : EFFICIENCIES_OF_MPI;
-    tbk_plain_row(profile, tbk_plain_sheet(profile, &schema), NULL,
-                  (double[]){efficiency.load_balance, efficiency.communication, efficiency.parallel,
-                             efficiency.openmp.serial, efficiency.openmp.balance,
-                             efficiency.openmp.parallel, efficiency.hybrid});
+    struct fractions known = {.schema = {.name = "efficiency", .count_name = "ranks"}};
+    add_fraction(&known, "load_balance", efficiency.load_balance);
+    add_fraction(&known, "communication", efficiency.communication);
+    add_fraction(&known, "parallel", efficiency.parallel);
+    struct communication parts;
+    if (tbk_split_communication(profile, &parts)) {
+        add_fraction(&known, "serialisation", parts.serialisation);
+        add_fraction(&known, "transfer", parts.transfer);
+    }
+    if (efficiency.is_hybrid) {
+        add_fraction(&known, "openmp_serial", efficiency.openmp.serial);
+        add_fraction(&known, "openmp_balance", efficiency.openmp.balance);
+        add_fraction(&known, "openmp", efficiency.openmp.parallel);
+        add_fraction(&known, "hybrid", efficiency.hybrid);
+    }
+    tbk_plain_row(profile, tbk_plain_sheet(profile, &known.schema), NULL, known.values);
 }
 
 void add_derived_sheets(struct profile *profile)

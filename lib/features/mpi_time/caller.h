@@ -42,10 +42,11 @@ struct caller {
     /* The call that the owner is in. It ends in the same write that charges it. */
     uint32_t call;
     uint64_t call_began;
-    uint64_t short_call;  /* ticks: no call up to this is long */
-    uint64_t read_cost;   /* of the clock, in ticks */
-    uint64_t untimed;     /* polls so far */
-    uint64_t unexplained; /* ticks that may have lain in untimed polls, or between them */
+    uint64_t short_call;     /* ticks: no call up to this is long */
+    uint64_t read_cost;      /* of the clock, in ticks */
+    uint64_t untimed;        /* polls so far */
+    uint64_t ticks_in_calls; /* since the last reset */
+    uint64_t unexplained;    /* ticks that may have lain in untimed polls, or between them */
     /* Another feature's, or NULL. It is called after each timed call, with no lock held. */
     void (*observer)(struct stack *stack, call_id id);
     struct polling pollings[POLLING_SITES]; /* by site, so that a loop may poll in several places */

@@ -31,6 +31,7 @@ static void refresh(struct attachment *own_copy, const struct attachment *own)
     copy->call_began = SHARED_GET(caller->call_began);
     copy->short_call = caller->short_call;
     copy->unexplained = SHARED_GET(caller->unexplained);
+    copy->ticks_in_calls = SHARED_GET(caller->ticks_in_calls);
     copy->untimed = SHARED_GET(caller->untimed);
     shared_copy(copy->ticks_at, caller->ticks_at, sizeof copy->ticks_at);
 }
@@ -39,7 +40,7 @@ static void clear(struct attachment *own, bool keeps_carried)
 {
     (void)keeps_carried;
     struct caller *caller = (void *)own;
-    caller->untimed = caller->unexplained = 0;
+    caller->untimed = caller->unexplained = caller->ticks_in_calls = 0;
     memset(caller->ticks_at, 0, sizeof caller->ticks_at);
 }
 
@@ -202,6 +203,7 @@ static void end_on(struct stack *stack, call_id id, uint64_t bytes, uint64_t siz
     uint64_t ticks = ticks_of(ledger, caller->call_began, ledger->journal.now);
     struct charge *charge = tbk_ledger_charge(ledger, call_key(id, size));
     caller->ticks_at[ledger->journal.depth] += ticks;
+    caller->ticks_in_calls += ticks;
     if (charge)
         add_call(charge, ticks, bytes);
     if (charge && ticks > caller->short_call && is_long(caller, ticks, size)) {
@@ -241,6 +243,7 @@ ALWAYS_INLINE bool try_end(struct stack *stack, bool on_counter, uint64_t start,
         SHARED_SET(frame->state.opened_as, frame->state.opened_as | HAS_CHARGES);
         add_call(charge, ticks, bytes);
         SHARED_ADD(caller->ticks_at[ledger->journal.depth], ticks);
+        SHARED_ADD(caller->ticks_in_calls, ticks);
         SHARED_SET(caller->call, IN_NO_CALL);
         SHARED_SET(ledger->journal.now, now);
         SHARED_ADD(ledger->charges.writes, 1);

@@ -77,6 +77,7 @@ static void take_back_charge(struct ledger *ledger, struct polling *polling)
         SHARED_ADD(charge->sums[CHARGED_CALLS], UINT64_MAX);
         SHARED_ADD(charge->sums[CHARGED_TICKS], 0 - polling->ticks_each);
         SHARED_ADD(caller_of(ledger)->ticks_at[ledger->journal.depth], 0 - polling->ticks_each);
+        SHARED_ADD(caller_of(ledger)->ticks_in_calls, 0 - polling->ticks_each);
     }
     polling->to_skip++;
 }

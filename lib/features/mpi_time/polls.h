@@ -49,6 +49,7 @@ ALWAYS_INLINE struct caller *try_skip_poll(call_id id)
     SHARED_ADD(charge->sums[CHARGED_CALLS], 1);
     SHARED_ADD(charge->sums[CHARGED_TICKS], polling->ticks_each);
     SHARED_ADD(caller->ticks_at[stack->ledger.journal.depth], polling->ticks_each);
+    SHARED_ADD(caller->ticks_in_calls, polling->ticks_each);
     polling->to_skip--;
     SHARED_SET(caller->call, IN_UNTIMED_POLL);
     return caller;

@@ -58,23 +58,41 @@ static void add_rows(const struct export *export, const struct loop *loop, enum 
     }
 }
 
-/* Blames each long step on the accounts that took most beyond their mean. */
+/* Turns the run's totals into those of a usual step. It leaves out the longest steps, since the
+ * start-up or one stall would hide the others. */
+static void make_usual(const struct step_table *table, const struct buffer *run_and_longest,
+                       double steps)
+{
+    struct step_row *run = step_row_at(table, run_and_longest, 0);
+    uint32_t left_out = (uint32_t)fmin(step_row_count(table, run_and_longest) - 1, steps / 2);
+    for (uint32_t account = 0; account < table->accounts.count; account++) {
+        struct split *usual = &run->accounts[account];
+        for (uint32_t index = 1; index <= left_out; index++) {
+            usual->work -= step_row_at(table, run_and_longest, index)->accounts[account].work;
+            usual->mpi -= step_row_at(table, run_and_longest, index)->accounts[account].mpi;
+        }
+        usual->work /= steps - left_out;
+        usual->mpi /= steps - left_out;
+    }
+}
+
+/* Blames each long step on the accounts that took most beyond their usual time. */
 static void add_longest(const struct export *export, const struct loop *loop,
                         struct step_list *list)
 {
     struct buffer rows = {0};
     add_rows(export, loop, RUN, &rows);
     add_rows(export, loop, LONGEST, &rows);
+    if (!export->table->failed)
+        make_usual(export->table, &rows, list->steps);
     for (uint32_t index = 1; index < step_row_count(export->table, &rows); index++) {
-        const struct step_row *run = step_row_at(export->table, &rows, 0),
+        const struct step_row *usual = step_row_at(export->table, &rows, 0),
                               *step = step_row_at(export->table, &rows, index);
         struct long_step *blamed = &list->longest[list->longest_count++];
         *blamed = (struct long_step){.number = step->first, .seconds = step->seconds};
         for (uint32_t account = 0; account < export->table->accounts.count; account++) {
-            struct split own = step->accounts[account], all = run->accounts[account];
-            double others = fmax(1, list->steps - 1),
-                   work = own.work - (all.work - own.work) / others,
-                   mpi = own.mpi - (all.mpi - own.mpi) / others;
+            double work = step->accounts[account].work - usual->accounts[account].work,
+                   mpi = step->accounts[account].mpi - usual->accounts[account].mpi;
             if (work > blamed->work.seconds)
                 blamed->work = (struct excess){account, work};
             if (mpi > blamed->mpi.seconds)

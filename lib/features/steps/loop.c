@@ -209,7 +209,7 @@ bool tbk_loop_end_step(struct loop *loop, const struct columns *columns,
     return add_to_windows(loop, step) &&
            (loop->source == STEPS_OF_TIME ||
             (add_to_sample(loop, step) && add_to_longest(loop, step) &&
-             add_length(loop, step->ticks)));
+             (step->first == 0 || add_length(loop, step->ticks))));
 }
 
 bool tbk_loop_move_column(struct loop *loop, uint32_t from, uint32_t to, uint64_t since)

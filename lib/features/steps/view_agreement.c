@@ -125,8 +125,9 @@ void tbk_steps_propose(void *room, const struct unplanned *figures, const struct
     struct step_plan *plan = room;
     *plan = (struct step_plan){1, table->is_of_file, !table->is_split, true,
                                .seconds = tbk_profile_whole(own).max};
+    plan->running = own->run.checkpoint.written > 0;
     /* A job that hangs keeps its loop. */
-    double seconds = own->run.checkpoint.written > 0 ? table->active_seconds : table->seconds;
+    double seconds = plan->running > 0 ? table->active_seconds : table->seconds;
     for (uint32_t index = 0; index < table->list_count; index++) {
         const struct step_list *list = &table->lists[index];
         struct planned_loop loop = proposal_for(list, seconds);
@@ -169,6 +170,7 @@ void tbk_steps_merge_plans(void *merged, const void *other)
     into->unsplit += from->unsplit;
     into->without_cuts += from->without_cuts;
     into->in_vain += from->in_vain;
+    into->running += from->running;
     into->told += from->told;
     into->seconds = fmax(into->seconds, from->seconds);
     size_t kept = 0;
@@ -185,7 +187,19 @@ void tbk_steps_merge_plans(void *merged, const void *other)
         offer(into->accounts, PLANNED_ACCOUNTS, from->accounts[index]);
 }
 
-/* Of two with the same count, the one that ends later is nearer to the end of the loop's body. */
+/* Of two with the same count, the one that ends later is nearer to the end of the loop's body. But
+ * each rank chooses alone for its checkpoint, so there the moment must not matter. */
+static bool displaces(const struct step_plan *plan, const struct planned_loop *loop,
+                      const struct planned_loop *best)
+{
+    if (plan->running == 0)
+        return is_preferred(loop, best) ||
+               (!is_preferred(best, loop) && loop->last_end > best->last_end);
+    struct planned_loop favoured = *best;
+    favoured.least_steps += 2 + floor(best->least_steps / 8);
+    return is_preferred(loop, &favoured);
+}
+
 const struct planned_loop *tbk_steps_choose(const struct step_plan *plan)
 {
     const struct planned_loop *best = NULL;
@@ -193,8 +207,7 @@ const struct planned_loop *tbk_steps_choose(const struct step_plan *plan)
          loop < plan->loops + (size_t)plan->loop_count; loop++) {
         bool counts_agree = loop->least_steps == loop->most_steps ||
                             (plan->of_files > 0 && loop->least_steps >= loop->width);
-        if (counts_agree && (!best || is_preferred(loop, best) ||
-                             (!is_preferred(best, loop) && loop->last_end > best->last_end)))
+        if (counts_agree && (!best || displaces(plan, loop, best)))
             best = loop;
     }
     return best;

@@ -22,6 +22,7 @@ struct planned_loop {
 struct step_plan {
     double ranks;                           /* that have a table */
     double of_files, unsplit, without_cuts; /* ranks of each kind */
+    double running;                         /* ranks that are writing a checkpoint */
     double told;                            /* ranks whose steps the program or its user chose */
     double in_vain; /* ranks on which the account of TIMEBOOK_STEP never ended */
     double seconds; /* of the longest run */

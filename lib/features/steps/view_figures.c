@@ -5,7 +5,7 @@
 
 #include "profile/core_sheets.h"
 
-static double ranks_with(const struct profile *profile, const char *account)
+double tbk_ranks_with(const struct profile *profile, const char *account)
 {
     uint32_t row = tbk_profile_account(profile, account);
     return row == NO_ROW ? 0 : sheet_count(profile_sheet_of(profile, &tbk_accounts_schema), row);
@@ -15,7 +15,7 @@ const struct sheet *tbk_step_windows(const struct profile *profile)
 {
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_steps_schema);
     return sheet && sheet->count > 0 && sheet->count <= MOST_WINDOWS &&
-                   sheet_count(sheet, 0) == ranks_with(profile, WHOLE_NAME) &&
+                   sheet_count(sheet, 0) == tbk_ranks_with(profile, WHOLE_NAME) &&
                    tbk_step_source(profile) != STEPS_NOT_KNOWN
                ? sheet
                : NULL;
@@ -67,10 +67,11 @@ double tbk_step_quantile(const struct profile *profile, double share)
     if (!windows || sheet_number(windows, 0, WINDOW_WIDTH) > 1)
         return windows && lengths ? quantile_of_bins(profile, lengths, share) : 0;
     double seconds[MOST_WINDOWS];
-    for (uint32_t row = 0; row < windows->count; row++)
-        seconds[row] = sheet_spread(windows, row, WINDOW_SECONDS)->max;
-    qsort(seconds, windows->count, sizeof *seconds, rising);
-    return seconds[(size_t)fmax(1, ceil(share * windows->count - 1e-9)) - 1];
+    uint32_t count = 0;
+    for (uint32_t row = windows->count > 1; row < windows->count; row++)
+        seconds[count++] = sheet_spread(windows, row, WINDOW_SECONDS)->max;
+    qsort(seconds, count, sizeof *seconds, rising);
+    return seconds[(size_t)fmax(1, ceil(share * count - 1e-9)) - 1];
 }
 
 static void blame(const struct profile *profile, const struct sheet *sheet, int column,
@@ -128,7 +129,7 @@ static size_t imbalances_in(const struct profile *profile, const struct schema *
 {
     const struct sheet *sheet = profile_sheet_of(profile, schema);
     uint32_t name = tbk_names_find(&profile->names, account);
-    double users = ranks_with(profile, account), ranks = ranks_with(profile, WHOLE_NAME);
+    double users = tbk_ranks_with(profile, account), ranks = tbk_ranks_with(profile, WHOLE_NAME);
     size_t count = 0;
     for (uint32_t row = 0; sheet && row < sheet->count && count < MOST_WINDOWS; row++) {
         if (sheet->keys[row].names[0] != name)
@@ -162,4 +163,18 @@ bool tbk_step_imbalance(const struct profile *profile, const char *account, doub
         steps * (sample.mean - 2 * tbk_moments_stddev(&sample) / sqrt(sample.count - 1)) > *seconds)
         *seconds = steps * sample.mean;
     return true;
+}
+
+bool tbk_stalls_exceed(const struct profile *profile, const char *account, double imbalance)
+{
+    if (sheet_number(tbk_real_steps(profile), 0, WINDOW_WIDTH) <= 1)
+        return false;
+    struct longest_step steps[LONGEST_KEPT];
+    size_t count = tbk_longest_steps(profile, steps);
+    double unusual = 2 * tbk_step_quantile(profile, 0.5), stalled = 0;
+    for (const struct longest_step *step = steps; step < steps + count; step++)
+        if (step->number > 0 && step->seconds >= unusual && step->account && !step->is_in_mpi &&
+            (strcmp(account, WHOLE_NAME) == 0 || strcmp(account, step->account) == 0))
+            stalled += step->peak->value;
+    return stalled > 4 * imbalance;
 }

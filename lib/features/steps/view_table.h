@@ -18,7 +18,7 @@ struct long_step {
     double number, seconds;
     struct excess {
         uint32_t account;
-        double seconds; /* beyond the account's mean */
+        double seconds; /* beyond the account's usual time */
     } work, mpi;
 };
 

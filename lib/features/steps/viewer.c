@@ -45,7 +45,7 @@ static void add_source(const struct report *report, const struct sheet *sheet)
         [STEPS_OF_CALL] = {"found by timebook: each ends with ", ""},
         [STEPS_OF_BURST] = {"found by timebook: each ends with ",
                             ", at the first of its calls in a row"},
-        [STEPS_OF_VISIT] = {"found by timebook: each ends as the MPI calls of ", " begin"}};
+        [STEPS_OF_VISIT] = {"found by timebook: each ends when ", " starts to call MPI again"}};
     struct document *document = report->document;
     enum step_source source = tbk_step_source(report->profile);
     const char *name = profile_key(report->profile, sheet, 0, 1);
@@ -63,7 +63,8 @@ static void add_source(const struct report *report, const struct sheet *sheet)
                               why_no_steps(document, name, steps),
                               SECONDS(sheet_spread(windows, 0, WINDOW_SECONDS)->max)));
     else
-        say(report, "Steps are not known: the ranks' files have no steps in common.");
+        say(report, "Steps are not known: the ranks' files have no steps in common. If the ranks "
+                    "chose different loops, name one with tbk_step or TIMEBOOK_STEP.");
 }
 
 static void add_lengths(const struct report *report)
@@ -108,6 +109,11 @@ static void add_picture(const struct report *report, const struct sheet *windows
         heights[window / per_bar] += height_of(report->profile, windows, window);
         steps[window / per_bar] += sheet_number(windows, window, WINDOW_WIDTH);
     }
+    if (count > 2 && steps[count - 1] < steps[0] / 2) { /* a stall would tower in so few steps */
+        count--;
+        heights[count - 1] += heights[count];
+        steps[count - 1] += steps[count];
+    }
     for (uint32_t bar = 0; bar < count; bar++) {
         heights[bar] = quotient_of(heights[bar], steps[bar]);
         highest = bar >= tbk_first_window_shown(windows) ? fmax(highest, heights[bar]) : 0;
@@ -120,7 +126,7 @@ static void add_picture(const struct report *report, const struct sheet *windows
                                    LEVELS - 1,
                                    fmax(0, round(LEVELS * quotient_of(heights[bar], highest)) - 1)),
                BAR_BYTES);
-    if (count > 1)
+    if (count > 1 && highest > 0)
         say(report, tbk_document_text(report->document, "%s, 0 to %s: %s", subject,
                                       SECONDS(highest), picture));
 }
@@ -150,6 +156,35 @@ static const char *account_at(const struct profile *profile, const struct sheet 
 
 enum { WORK, MPI, OF_TOTALS, BY_STEP, COLUMNS };
 
+/* Without the first window, which has the start-up. It is not known unless all ranks with the
+ * account kept it by step. */
+static void put_mean_step(struct table_row *row, const struct profile *profile,
+                          const struct sheet *work, const char *account)
+{
+    const struct sheet *windows = tbk_step_windows(profile);
+    double steps = 0, sums[2] = {0};
+    for (uint32_t window = tbk_real_steps(profile) && windows->count > 1; window < windows->count;
+         window++) {
+        uint32_t index = tbk_profile_find_row(
+            profile, work, NO_ROW,
+            (const char *[]){account, profile_key(profile, windows, window, 0)});
+        if (index == NO_ROW || sheet_count(work, index) < tbk_ranks_with(profile, account))
+            return;
+        steps += sheet_number(windows, window, WINDOW_WIDTH) * sheet_count(windows, window);
+        sums[WORK] += sheet_spread(work, index, STEP_WORK)->sum;
+        sums[MPI] += sheet_spread(work, index, STEP_MPI)->sum;
+    }
+    row_put(row, WORK, quotient_of(sums[WORK], steps));
+    if (sums[MPI] > 0)
+        row_put(row, MPI, quotient_of(sums[MPI], steps));
+}
+
+static bool knows_imbalance(const struct profile *profile, const char *account, double *seconds)
+{
+    return tbk_step_imbalance(profile, account, seconds) &&
+           !tbk_stalls_exceed(profile, account, *seconds);
+}
+
 static void add_account(const struct report *report, struct block *table, const struct sheet *work,
                         const char *account)
 {
@@ -159,19 +194,8 @@ static void add_account(const struct report *report, struct block *table, const 
     if (!row)
         return;
     const struct sheet *windows = tbk_step_windows(profile);
-    double steps = 0, sums[2] = {0}, by_step;
-    for (uint32_t window = 0; window < windows->count; window++) {
-        uint32_t index = tbk_profile_find_row(
-            profile, work, NO_ROW,
-            (const char *[]){account, profile_key(profile, windows, window, 0)});
-        steps += sheet_number(windows, window, WINDOW_WIDTH) * sheet_count(windows, window);
-        sums[WORK] += index == NO_ROW ? 0 : sheet_spread(work, index, STEP_WORK)->sum;
-        sums[MPI] += index == NO_ROW ? 0 : sheet_spread(work, index, STEP_MPI)->sum;
-    }
     row->tone = strcmp(account, WHOLE_NAME) == 0 ? TONE_TITLE : TONE_PLAIN;
-    row_put(row, WORK, quotient_of(sums[WORK], steps));
-    if (sums[MPI] > 0)
-        row_put(row, MPI, quotient_of(sums[MPI], steps));
+    put_mean_step(row, profile, work, account);
     bool is_split = tbk_profile_is_split(profile);
     const struct sheet *totals =
         profile_sheet_of(profile, is_split ? &tbk_work_schema : &tbk_accounts_schema);
@@ -180,7 +204,8 @@ static void add_account(const struct report *report, struct block *table, const 
         row_put(row, OF_TOTALS,
                 imbalance_of(sheet_spread(totals, total, is_split ? WORK_WORK : FIGURE_SELF),
                              sheet_count(windows, 0)));
-    if (tbk_step_imbalance(profile, account, &by_step))
+    double by_step;
+    if (knows_imbalance(profile, account, &by_step))
         row_put(row, BY_STEP, by_step);
 }
 
@@ -189,12 +214,14 @@ static void add_accounts(const struct report *report, const struct sheet *work)
     enum { ACCOUNTS_SHOWN = 10 };
     bool is_split = tbk_profile_is_split(report->profile),
          is_real = tbk_real_steps(report->profile);
+    bool is_exact = sheet_number(tbk_step_windows(report->profile), 0, WINDOW_WIDTH) <= 1;
     const char *each = is_real ? "mean step" : "mean slice";
     const struct table_column columns[COLUMNS] = {
         [WORK] = {is_split ? "work" : "self", each, FORMAT_SECONDS, 0},
         [MPI] = {"MPI", each, FORMAT_SECONDS, 0},
         [OF_TOTALS] = {"of totals", "imbalance", FORMAT_SECONDS, over_ranks(report)},
-        [BY_STEP] = {"step by step", "imbalance", FORMAT_SECONDS, over_ranks(report)},
+        [BY_STEP] = {is_exact ? "step by step" : "by step (estimate)", "imbalance", FORMAT_SECONDS,
+                     over_ranks(report)},
     };
     struct block head = {.name = "steps",
                          .title = is_real ? "Steps" : "Slices of time",
@@ -217,7 +244,7 @@ static void add_accounts(const struct report *report, const struct sheet *work)
 static void add_longest(const struct report *report)
 {
     enum { LENGTH, ACCOUNT, EXTRA, KIND, RANK, HOST, LONGEST_TABLE_COLUMNS };
-    const char *cause = "most beyond its mean";
+    const char *cause = "most beyond the usual";
     const struct table_column columns[LONGEST_TABLE_COLUMNS] = {
         [LENGTH] = {"length", NULL, FORMAT_SECONDS, 0},
         [ACCOUNT] = {"account", cause, FORMAT_TEXT, 0},
@@ -286,7 +313,7 @@ static void add_comparable(struct profile *profile)
          row++) {
         const char *account = account_at(profile, work, row);
         double seconds;
-        if (account && tbk_step_imbalance(profile, account, &seconds))
+        if (account && knows_imbalance(profile, account, &seconds))
             tbk_plain_row(profile, uneven, &account, &seconds);
     }
 }

@@ -16,7 +16,8 @@ static void add_traffic(const struct report *report, const struct sheet *sheet)
                    ? row
                    : most;
     }
-    const char *who = report->profile->run.world_size > RANK_GROUPS ? "the group of rank" : "rank";
+    const char *who =
+        report->profile->run.world_size > RANK_GROUPS ? "the group that begins with rank" : "rank";
     tbk_document_paragraph(
         report->document, TONE_PLAIN,
         tbk_document_text(

@@ -1,4 +1,5 @@
 /* Steps with MPI time, and the search for a loop. An error handler passes the time in a call. */
+#include <math.h>
 #include <string.h>
 #include <timebook/steps.h>
 
@@ -124,6 +125,10 @@ static void by_tbk_step(void)
     root_ok(ranks == 1 ||
                 figure(step_row("step_work", "ASSEMBLE", 3), "mpi", "sum") == 20 * (ranks - 1),
             "an unnamed frame's calls are booked to their steps");
+    root_ok(ranks == 1 || (fabs(field(sheet("efficiency"), "serialisation") -
+                                (10 + 20.0 / ranks) / 30) < 1e-9 &&
+                           fabs(field(sheet("efficiency"), "transfer") - 1) < 1e-9),
+            "a moving imbalance is serialisation, and no slow network");
     if (rank == 0)
         tbk_step();
     ok(ranks == 1 || has_steps("time", "counts differ", 10 * ranks + 1),

@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <math.h>
 #include <pthread.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <timebook/steps.h>
@@ -133,6 +134,32 @@ static void long_run(void)
        "the report gives their number and lengths");
 }
 
+static bool has_line(const char *text, const char *pattern)
+{
+    regex_t line;
+    if (regcomp(&line, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
+        return false;
+    bool matches = regexec(&line, text, 0, NULL, 0) == 0;
+    regfree(&line);
+    return matches;
+}
+
+static void with_start_up(void)
+{
+    tbk_reset();
+    spend(A, 10000);
+    for (int step = 0; step < 50; step++) {
+        spend(A, step == 20 ? 90 : 10);
+        spend(B, step == 20 ? 3 : 2);
+        tbk_step();
+    }
+    const char *report = printed(tbk_print);
+    ok(has_line(report, "^step 20 +93.00 s +ASSEMBLE +80.00 s$"), "the start-up hides no stall");
+    ok(strstr(report, "median 12.00 s, 99% under 93.00 s") &&
+           has_line(report, "^ASSEMBLE +11.63 s$"),
+       "and is not in the percentile or the mean step");
+}
+
 static double allocated_bytes(void)
 {
     return (double)(mallinfo2().uordblks + mallinfo2().hblkhd);
@@ -214,6 +241,7 @@ int main(void)
     open_frames();
     deepest_frames();
     long_run();
+    with_start_up();
     many_accounts();
     mistakes();
     return tap_done();
