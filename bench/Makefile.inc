@@ -13,6 +13,11 @@ bench_metered_bench_SOURCES = bench/metered.c $(bench_measure)
 bench_metered_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_metered_bench_LDADD = libtimebook.la -lm
 
+bench_programs += bench/resources.bench
+bench_resources_bench_SOURCES = bench/resources.c $(bench_measure)
+bench_resources_bench_CFLAGS = $(SOURCE_CFLAGS)
+bench_resources_bench_LDADD = libtimebook.la -lm
+
 bench_programs += bench/growth.bench
 bench_growth_bench_SOURCES = bench/growth.c $(bench_measure)
 bench_growth_bench_CFLAGS = $(SOURCE_CFLAGS)

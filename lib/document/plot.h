@@ -6,7 +6,7 @@
 
 #include "document/format.h"
 
-enum { MAX_LINES = 10, MAX_POINTS = 512, MAX_PLOTS = 2 };
+enum { MAX_LINES = 10, MAX_POINTS = 512, MAX_PLOTS = 3 };
 
 struct plot {
     const char *title, *x_label, *y_label;

@@ -3,6 +3,7 @@ include lib/features/checkpoints/Makefile.inc
 include lib/features/mpi_time/Makefile.inc
 include lib/features/openmp/Makefile.inc
 include lib/features/steps/Makefile.inc
+include lib/features/resources/Makefile.inc
 include lib/features/sites/Makefile.inc
 include lib/features/traffic/Makefile.inc
 include lib/features/sampling/Makefile.inc

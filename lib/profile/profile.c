@@ -276,6 +276,10 @@ bool tbk_sheets_match(const struct sheet *a, const struct sheet *b)
 {
     struct schema other = b->schema;
     other.rank_groups = a->schema.rank_groups; /* where it matters, the words tell */
+    for (uint32_t column = 0; column < MAX_COLUMNS; column++)
+        if (other.columns[column].kind ==
+            COLUMN_SPREAD) /* there it only tells how a zero is written */
+            other.columns[column].sparse = a->schema.columns[column].sparse;
     return a->words == b->words && memcmp(&a->schema, &other, sizeof other) == 0;
 }
 

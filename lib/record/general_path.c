@@ -86,7 +86,7 @@ ALWAYS_INLINE int take_edges(unsigned edges, tbk_account account, uint64_t ticks
     if (reads)
         stack_read_features(stack);
     uint64_t now = ticks - stack->offset;
-    if (UNLIKELY((reads && !is_open(stack)) || steps_back(stack, now) ||
+    if (UNLIKELY((reads && !is_open(stack)) || steps_back(stack, now) || now >= stack->due ||
                  (edges & EDGE_STOP && !try_close(stack, account, now))))
         return carefully(edges, account, ticks, site, reads);
     account = edges & EDGE_STOP ? TBK_NONE : account;

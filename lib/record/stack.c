@@ -49,6 +49,7 @@ struct stack *tbk_stack_create(const struct orders *orders, uint64_t ticks)
         mmap(NULL, SLOT_TABLE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     pthread_mutex_init(&stack->lock, NULL);
     stack_shut(stack);
+    stack->due = UINT64_MAX;
     stack->timeline = (struct timeline){.orders = *orders, .resets_done = orders->resets};
     stack->timeline.skew = 0 - orders_time(orders, ticks);
     if (stack->slots == MAP_FAILED || !tbk_ledger_init(&stack->ledger)) {
@@ -203,7 +204,8 @@ void tbk_stack_leave(struct stack *stack)
     SHARED_SET(stack->mode, (uint8_t)mode);
     if (mode == MODE_COUNTER && !stack->ledger.watchers[0])
         SHARED_SET(stack->counter_floor, stack->floor);
-    if (mode == MODE_COUNTER && !stack->ledger.watches_starts)
+    if (mode == MODE_COUNTER && !stack->ledger.watches_starts &&
+        !(stack->ledger.is_sparse && stack->due != UINT64_MAX))
         SHARED_SET(*(stack->ledger.is_sparse ? &stack->appending_ceiling : &stack->posting_ceiling),
                    TBK_MAX_DEPTH);
     EACH_OF(tbk_awake.all, leaves, (stack));

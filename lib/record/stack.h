@@ -33,6 +33,11 @@ struct stack {
     struct slot_entry *slots; /* mapped, so that only pages in use take memory */
     struct ledger ledger;
 
+    /* From this time on, calls take the careful path, where a feature has something to read. The
+     * starts of frames that follow each other closely do not ask. It is for the owner, in a stack
+     * with a watcher. */
+    uint64_t due;
+
     pthread_mutex_t lock;
     void *allocation;
     struct tbk_book *book;

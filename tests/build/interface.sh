@@ -21,7 +21,7 @@ exports_match() {
 }
 
 architecture_names_only_what_exists() {
-    for name in $(grep -oE '\btbk_[a-z_]*[a-z]\b' "$source_dir/docs/architecture.md"); do
+    grep -oE '\btbk_[a-z_]*[a-z]\b' "$source_dir/docs/architecture.md" | while read -r name; do
         grep -rqw "$name" "$source_dir/lib" "$source_dir/include" || { echo "$name" && return 1; }
     done
 }

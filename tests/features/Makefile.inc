@@ -32,3 +32,5 @@ test_scripts += tests/features/sites/sites.sh
 endif
 endif
 EXTRA_DIST += tests/features/sites/late.c
+
+test_programs += tests/features/resources/resources.t

@@ -45,6 +45,7 @@ struct caller {
     uint64_t short_call;     /* ticks: no call up to this is long */
     uint64_t read_cost;      /* of the clock, in ticks */
     uint64_t untimed;        /* polls so far */
+    uint64_t in_vain_until;  /* the end of the last timed poll, if it found nothing; else 0 */
     uint64_t ticks_in_calls; /* since the last reset */
     uint64_t unexplained;    /* ticks that may have lain in untimed polls, or between them */
     /* Another feature's, or NULL. It is called after each timed call, with no lock held. */

@@ -129,7 +129,7 @@ ALWAYS_INLINE bool try_now(const struct stack *stack, bool on_counter, uint64_t 
     if (UNLIKELY(!is_hot(stack, on_counter)))
         return false;
     *now = (on_counter ? counter_read() : clock_read()) - stack->offset;
-    return LIKELY(!steps_back(stack, *now));
+    return LIKELY(!steps_back(stack, *now) && *now < stack->due);
 }
 
 ALWAYS_INLINE bool try_begin(struct stack *stack, bool on_counter, call_id id, uint64_t *now)

@@ -101,6 +101,7 @@ void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t s
     SHARED_ADD(caller->unexplained, excess > caller->short_call ? excess : 0);
     start = was_timed ? start : estimate_start(stack, caller, id, size);
     tbk_private_call_end(start, id, 0, size);
+    caller->in_vain_until = has_found ? 0 : stack->ledger.journal.now;
     /* Polls from another site may share this state. */
     if (polling->to_skip > 0 && polling->id != id)
         return;

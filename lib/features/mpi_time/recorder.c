@@ -248,7 +248,7 @@ void tbk_private_watch_mpi(const char *const *function_names, enum mpi_watch wat
     if (watch != MPI_UNWATCHED)
         tbk_job_place(); /* MPI may have just begun */
     tbk_lock(LOCK_BOOK);
-    tbk_mpi_process.functions = function_names;
+    SHARED_SET(tbk_mpi_process.functions, function_names);
     SHARED_SET(tbk_mpi_process.watch, watch);
     tbk_unlock(LOCK_BOOK);
 }

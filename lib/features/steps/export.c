@@ -38,6 +38,7 @@ static void add_figures(const struct export *export, const struct loop *loop,
                         const struct stretch *stretch, struct step_row *row)
 {
     row->first = (double)stretch->first;
+    row->resident = (double)stretch->resident;
     row->seconds = (double)stretch->ticks / export->rate;
     for (uint32_t column = 0;
          column < loop->columns && column < column_count(&export->tracker->columns); column++) {

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "features/resources/usage.h"
+
 /* Slices of time are kept finer than they are reported, since ranks cut them at different moments.
  */
 enum { MOST_CUTS = 272, RUN_PER_CUT = 128 };
@@ -94,6 +96,7 @@ static void copy_stretch(const struct loop *loop, struct stretch *to, const stru
 static void extend(const struct loop *loop, struct stretch *stretch, const struct stretch *next)
 {
     stretch->ended = next->ended;
+    stretch->resident = next->resident;
     stretch->ticks += next->ticks;
     for (uint32_t column = 0, count = loop->columns; column < count; column++) {
         stretch->columns[column].self += next->columns[column].self;
@@ -199,6 +202,7 @@ bool tbk_loop_end_step(struct loop *loop, const struct columns *columns,
     step->first = loop->steps++;
     step->ended = run->ended = ledger->journal.now;
     step->ticks = ticks_so_far(ledger) - run->ticks;
+    step->resident = resident_bytes(ledger);
     run->ticks += step->ticks;
     loop->first_end = step->first == 0 ? step->ended : loop->first_end;
     for (uint32_t column = 0; column < count; column++) {

@@ -10,6 +10,7 @@
 struct stretch {
     uint64_t first; /* the number of its first step */
     uint64_t ended, ticks;
+    int64_t resident; /* bytes at its end, or 0 if that is not known */
     struct totals columns[];
 };
 

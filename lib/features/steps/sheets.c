@@ -32,7 +32,8 @@ const struct schema tbk_steps_schema = {
     .key_count = 1,
     .numbered_keys = 1,
     .columns = {[WINDOW_WIDTH] = {"width", "", .kind = COLUMN_MAX},
-                [WINDOW_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD}},
+                [WINDOW_SECONDS] = {"seconds", "s", .kind = COLUMN_SPREAD},
+                [WINDOW_MEMORY] = {"memory", "B", COLUMN_SPREAD, .sparse = true}},
     .column_count = WINDOW_COLUMNS,
 };
 

@@ -45,7 +45,7 @@ static inline bool is_sampled(uint64_t step, uint32_t level)
 }
 
 enum { SOURCE_STEPS, SOURCE_RECENT_SPEED, SOURCE_LEVEL, SOURCE_COLUMNS }; /* "step_source" */
-enum { WINDOW_WIDTH, WINDOW_SECONDS, WINDOW_COLUMNS };                    /* "steps" */
+enum { WINDOW_WIDTH, WINDOW_SECONDS, WINDOW_MEMORY, WINDOW_COLUMNS };     /* "steps" */
 enum {
     STEP_WIDTH,
     STEP_WORK,

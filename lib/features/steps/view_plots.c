@@ -132,6 +132,20 @@ static void spread_work(const struct plotting *plotting, struct plot *plot)
     }
 }
 
+/* Memory is a level, and no sum over a window's steps. */
+static void spread_memory(const struct plotting *plotting, struct plot *plot)
+{
+    const struct sheet *windows = plotting->windows;
+    struct line *most = add_line(plot, "rank with most", false),
+                *mean = add_line(plot, "average", false);
+    for (uint32_t window = 0; window < windows->count; window++) {
+        double width = sheet_number(windows, window, WINDOW_WIDTH);
+        add_point(plotting, most, window,
+                  width * sheet_spread(windows, window, WINDOW_MEMORY)->max);
+        add_point(plotting, mean, window, width * sheet_average(windows, window, WINDOW_MEMORY));
+    }
+}
+
 size_t tbk_step_plots(struct plot plots[MAX_PLOTS], const struct profile *profile,
                       const char *unused)
 {
@@ -148,9 +162,17 @@ size_t tbk_step_plots(struct plot plots[MAX_PLOTS], const struct profile *profil
     plots[0] = (struct plot){"Time over the run", x_label,          y_label,
                              FORMAT_SECONDS,      .linear_x = true, .stacked = true};
     stack_accounts(&plotting, &plots[0]);
-    if (profile->ranks == 1 || !tbk_profile_is_split(profile))
-        return 1;
-    plots[1] = (struct plot){"Work over ranks", x_label, y_label, FORMAT_SECONDS, .linear_x = true};
-    spread_work(&plotting, &plots[1]);
-    return 2;
+    size_t count = 1;
+    if (profile->ranks > 1 && tbk_profile_is_split(profile)) {
+        plots[count] =
+            (struct plot){"Work over ranks", x_label, y_label, FORMAT_SECONDS, .linear_x = true};
+        spread_work(&plotting, &plots[count++]);
+    }
+    if (sheet_spread(plotting.windows, 0, WINDOW_MEMORY)->min > 0) {
+        plots[count] =
+            (struct plot){"Memory over the run", plotting.is_of_slices ? "seconds" : "step",
+                          "resident memory", FORMAT_BYTES, .linear_x = true};
+        spread_memory(&plotting, &plots[count++]);
+    }
+    return count;
 }

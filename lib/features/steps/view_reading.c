@@ -62,8 +62,10 @@ static void read_windows(const struct reading *reading)
     for (uint32_t index = 0; index < rows_in(sheet); index++) {
         struct step_row *row = row_from(reading, &reading->list->windows,
                                         tbk_step_number(reading->profile, sheet, index));
-        if (row)
+        if (row) {
             row->seconds = sheet_spread(sheet, index, WINDOW_SECONDS)->sum;
+            row->resident = sheet_spread(sheet, index, WINDOW_MEMORY)->sum;
+        }
         reading->list->width = fmax(reading->list->width, sheet_number(sheet, index, WINDOW_WIDTH));
     }
 }

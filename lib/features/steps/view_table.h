@@ -8,7 +8,7 @@
 
 /* A step, or a window of steps. */
 struct step_row {
-    double first, seconds;
+    double first, seconds, resident;
     struct split {
         double work, mpi;
     } accounts[];

@@ -88,6 +88,7 @@ static void add_accounts(const struct writing *writing, struct sheet *sheet, dou
 static void add_to_row(const struct writing *writing, const struct step_row *from, double part)
 {
     struct step_row *row = writing->row;
+    row->resident = from->resident;
     row->seconds += part * from->seconds;
     for (uint32_t account = 0; account < writing->table->accounts.count; account++) {
         double *mpi =
@@ -105,6 +106,8 @@ static void add_window(const struct writing *writing, double first, double width
                                          NO_ROW, (const char *[]){key.text});
     tbk_row_set(row, WINDOW_WIDTH, width);
     tbk_row_set(row, WINDOW_SECONDS, writing->row->seconds);
+    if (writing->row->resident > 0)
+        tbk_row_set(row, WINDOW_MEMORY, writing->row->resident);
     writing->row->first = first;
     add_accounts(writing, sheet_of_work(writing), width);
 }

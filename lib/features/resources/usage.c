@@ -1,0 +1,224 @@
+#include "features/resources/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/growth.h"
+#include "features/mpi_time/caller.h"
+#include "features/mpi_time/sheets.h"
+#include "os/clock.h"
+
+/* The wait between two readings, as a multiple of what one takes. */
+enum { WAIT_PER_COST = 250 };
+
+/* ---- The attachment ---- */
+
+static void add_up(struct amounts *into, const struct amounts *from)
+{
+    for (size_t resource = 0; resource < RESOURCES; resource++)
+        into->of[resource] += from->of[resource];
+}
+
+static bool is_ready(const struct attachment *own, uint32_t depth, uint32_t slot)
+{
+    (void)slot;
+    return depth > ((const struct usage *)own)->booked_depth;
+}
+
+static bool closes(struct attachment *own, struct ledger *ledger, struct closed_frame frame)
+{
+    struct usage *usage = (void *)own;
+    usage->last_close = ledger_frame(ledger, frame.depth)->start + frame.ticks;
+    if (LIKELY(frame.depth > usage->booked_depth))
+        return true;
+    bool is_kept = frame.slot != NO_SLOT && HOLDS(usage->by_slot, usage->capacity, frame.slot);
+    add_up(is_kept ? &usage->by_slot[frame.slot] : &usage->by_depth[frame.depth - 1],
+           &usage->by_depth[frame.depth]);
+    usage->by_depth[frame.depth] = (struct amounts){{0}};
+    usage->booked_depth = frame.depth - 1;
+    return is_kept || frame.slot == NO_SLOT;
+}
+
+static void clear(struct attachment *own, bool keeps_carried)
+{
+    (void)keeps_carried;
+    struct usage *usage = (void *)own;
+    free(usage->by_slot);
+    usage->by_slot = NULL;
+    usage->capacity = usage->booked_depth = 0;
+    usage->is_running = false;
+    memset(usage->by_depth, 0, sizeof usage->by_depth);
+}
+
+static void release(struct attachment *own)
+{
+    free(((struct usage *)own)->by_slot);
+    free(own);
+}
+
+static struct attachment *make_clone(const struct attachment *own)
+{
+    const struct usage *usage = (const void *)own;
+    struct usage *copy = calloc(1, sizeof *copy);
+    if (!copy || !HOLDS(copy->by_slot, copy->capacity, usage->capacity)) {
+        free(copy);
+        return NULL;
+    }
+    copy->attachment = *own;
+    copy->counters = usage->counters;
+    copy->booked_depth = usage->booked_depth;
+    for (uint32_t slot = 0; slot < usage->capacity; slot++)
+        copy->by_slot[slot] = usage->by_slot[slot];
+    memcpy(copy->by_depth, usage->by_depth, (usage->booked_depth + 1) * sizeof *copy->by_depth);
+    return &copy->attachment;
+}
+
+struct usage *tbk_usage_attach(struct ledger *ledger)
+{
+    static const struct attachment_type type = {.is_ready = is_ready,
+                                                .closes = closes,
+                                                .clear = clear,
+                                                .clone = make_clone,
+                                                .release = release};
+    struct usage *usage = calloc(1, sizeof *usage);
+    ledger->incomplete |= !usage;
+    if (!usage)
+        return NULL;
+    usage->attachment.type = &type;
+    tbk_counters_open(&usage->counters);
+    tbk_ledger_attach(ledger, FEATURE_resources, &usage->attachment);
+    return usage;
+}
+
+/* ---- A reading ---- */
+
+/* The start of a frame may have had no reading, so its parent may be the one that ran. */
+static uint32_t depth_that_ran(const struct usage *usage, const struct ledger *ledger)
+{
+    uint64_t since = usage->last_close > usage->read_at ? usage->last_close : usage->read_at,
+             until = ledger->journal.now, longest = 0;
+    uint32_t chosen = ledger->journal.depth;
+    for (uint32_t depth = chosen + 1; depth-- > 0 && until > since;
+         until = ledger_frame(ledger, depth)->start) {
+        uint64_t start = ledger_frame(ledger, depth)->start,
+                 ticks = until - (start > since ? start : since);
+        chosen = ticks > longest ? depth : chosen;
+        longest = ticks > longest ? ticks : longest;
+    }
+    return chosen;
+}
+
+static uint64_t ticks_in_mpi(const struct ledger *ledger)
+{
+    const struct caller *caller = caller_of(ledger);
+    if (!caller)
+        return 0;
+    bool is_in_call = caller->call >= IN_OWN_CALL && caller->call_began <= ledger->journal.now;
+    return caller->ticks_in_calls + (is_in_call ? ledger->journal.now - caller->call_began : 0);
+}
+
+/* The function that the stack is in, or "". */
+static const char *open_call(const struct ledger *ledger)
+{
+    const struct caller *caller = caller_of(ledger);
+    return caller && caller->call >= IN_FIRST_FUNCTION
+               ? tbk_mpi_process.functions[call_function(caller->call - IN_FIRST_FUNCTION)]
+               : "";
+}
+
+static int64_t between(int64_t value, int64_t most)
+{
+    return value < 0 ? 0 : value < most ? value : most;
+}
+
+/* A thread that never slept was not blocked, whatever took its core. */
+static struct amounts amounts_of(struct reading change, bool counts_only_disk)
+{
+    int64_t off = between(change.wall - change.cpu, change.wall),
+            no_core = change.sleeps == 0 ? off : between(change.run_queue, off);
+    return (struct amounts){
+        {[BLOCKED] = off - no_core,
+         [NO_CORE] = no_core,
+         [FAULTS] = change.faults,
+         [READ_BYTES] = between(counts_only_disk ? change.from_disk : change.read, change.read),
+         [WRITTEN_BYTES] =
+             between(counts_only_disk ? change.to_disk : change.written, change.written),
+         [MEMORY] = change.resident}};
+}
+
+static void note_sleep(struct usage *usage, const struct ledger *ledger, struct reading change,
+                       int64_t blocked)
+{
+    const struct caller *caller = caller_of(ledger);
+    if (!caller || caller->in_vain_until == 0 || caller->in_vain_until < usage->last_close ||
+        change.read + change.written > 0 || blocked == 0)
+        return;
+    usage->sleep = blocked;
+    usage->sleep_ticks =
+        (uint64_t)(__extension__(unsigned __int128)(ledger->journal.now - usage->read_at) *
+                   (uint64_t)blocked / (uint64_t)change.wall);
+}
+
+/* What happened mostly within MPI is MPI's, except for the growth of memory. */
+static void book(struct usage *usage, struct ledger *ledger, struct reading change)
+{
+    uint64_t in_mpi = ticks_in_mpi(ledger) - usage->calls_before;
+    uint32_t depth = depth_that_ran(usage, ledger);
+    struct amounts amounts = amounts_of(change, usage->mpi_uses_sockets && in_mpi > 0);
+    if ((int64_t)in_mpi > 0 && 2 * in_mpi > ledger->journal.now - usage->read_at) {
+        const char *function = open_call(ledger);
+        usage->mpi_uses_sockets |= change.read > 0 && change.written > 0 && function[0] != '\0' &&
+                                   !tbk_mpi_is_start_up(function) && !tbk_mpi_is_file(function);
+        amounts = (struct amounts){{[MEMORY] = change.resident}};
+    }
+    add_up(&usage->by_depth[depth], &amounts);
+    usage->booked_depth = depth > usage->booked_depth ? depth : usage->booked_depth;
+    if (depth == ledger->journal.depth)
+        note_sleep(usage, ledger, change, amounts.of[BLOCKED]);
+}
+
+/* A poll that found nothing, a sleep, and another poll: the program waits for MPI. */
+void tbk_usage_settle_sleep(struct usage *usage, struct ledger *ledger)
+{
+    struct caller *caller = caller_of(ledger);
+    struct charge *charge =
+        usage->sleep > 0 && tbk_mpi_is_poll(open_call(ledger))
+            ? tbk_ledger_charge(ledger, call_key(caller->call - IN_FIRST_FUNCTION, 0))
+            : NULL;
+    if (charge) {
+        usage->by_depth[ledger->journal.depth].of[BLOCKED] -= usage->sleep;
+        charge->sums[CHARGED_TICKS] += usage->sleep_ticks;
+        charge_note_least(charge, usage->sleep_ticks);
+        caller->ticks_at[ledger->journal.depth] += usage->sleep_ticks;
+        caller->ticks_in_calls += usage->sleep_ticks;
+        usage->calls_before += usage->sleep_ticks;
+    }
+    usage->sleep = 0;
+}
+
+void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
+{
+    struct ledger *ledger = &stack->ledger;
+    bool runs = !stack->timeline.orders.halted;
+    uint64_t offset = stack->timeline.orders.gap - stack->timeline.skew;
+    if (runs == usage->is_running &&
+        (!runs || (offset == usage->offset && ledger->journal.now < stack->due)))
+        return;
+    uint64_t began = tbk_clock_ticks();
+    struct reading change = tbk_counters_read(&usage->counters);
+    if (usage->is_running && offset == usage->offset)
+        book(usage, ledger, change);
+    if (tbk_mpi_is_poll(open_call(ledger)))
+        tbk_usage_settle_sleep(usage, ledger);
+    uint64_t cost = tbk_clock_ticks() - began;
+    /* A reading that was interrupted must not put the next one far off. */
+    usage->cost =
+        usage->cost == 0
+            ? cost / 4 + 1
+            : (3 * usage->cost + (cost < 4 * usage->cost ? cost : 4 * usage->cost)) / 4 + 1;
+    usage->is_running = runs;
+    usage->offset = offset;
+    usage->read_at = ledger->journal.now;
+    usage->calls_before = ticks_in_mpi(ledger);
+    stack->due = ledger->journal.now + WAIT_PER_COST * usage->cost;
+}
