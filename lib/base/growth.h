@@ -9,8 +9,10 @@
 bool tbk_grow(void *array, uint32_t *capacity, uint64_t index, size_t size);
 
 /* Grows the array to hold this index, with zeros. False without memory. */
+// NOLINTBEGIN(bugprone-sizeof-expression): some arrays hold pointers
 #define HOLDS(array, capacity, index) \
     (LIKELY((index) < (capacity)) ||  \
      tbk_grow((void *)&(array), &(capacity), index, sizeof *(array)))
+// NOLINTEND(bugprone-sizeof-expression)
 
 #endif

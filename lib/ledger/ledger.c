@@ -17,12 +17,14 @@
 enum { SPARSE_TICKS = 16384, BATCH_FRAMES = JOURNAL_SIZE / 4 };
 
 /* Runs the statement for each attachment, as `own`, that has this function. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it takes a statement
 #define EACH_ATTACHMENT(ledger, function, statement)                 \
     for (uint32_t feature = 0; feature < MAX_FEATURES; feature++) {  \
         struct attachment *own = ledger_attachment(ledger, feature); \
         if (own && own->type->function)                              \
             statement;                                               \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 static uint16_t pinned_place(uint32_t depth)
 {
@@ -177,7 +179,7 @@ static void begin_turn(struct ledger *ledger)
     ledger->is_sparse = now - ledger->turn_began > (uint64_t)JOURNAL_SIZE * SPARSE_TICKS;
     ledger->dense_frames += ledger->is_sparse ? 0 : JOURNAL_SIZE;
     ledger->turn_began = now;
-    ledger->earlier_turns += JOURNAL_BYTES;
+    ledger->earlier_turns += (uint64_t)JOURNAL_BYTES;
     ledger->journal.cursor = 0;
 }
 

@@ -32,7 +32,7 @@ struct stack_locks {
 };
 
 /* Under LOCK_BOOK. */
-void tbk_locks_include(const struct stack_locks *locks);
+void tbk_locks_include(const struct stack_locks *more);
 
 /* Whether a lock has stayed with one holder for seconds, as when a signal handler took that away.
  * Only the first to ask waits so long. No lock is held. */

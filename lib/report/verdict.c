@@ -5,6 +5,7 @@
 #include "analysis/losses.h"
 #include "features/mpi_time/sheets.h"
 #include "features/openmp/sheets.h"
+#include "features/resources/sheets.h"
 #include "profile/core_sheets.h"
 
 /* The least shares of the run that are worth a sentence. */
@@ -88,9 +89,39 @@ static uint32_t row_of_whole(const struct judge *judge, const struct sheet *work
     return tbk_profile_find_row(judge->profile, work, NO_ROW, (const char *[]){WHOLE_NAME});
 }
 
+/* The slowest rank's time off its core, if that is most of the imbalance. Otherwise 0. */
+static double time_off_core(const struct judge *judge, const struct sheet *work, uint32_t row,
+                            enum resource kind)
+{
+    const struct sheet *used = profile_sheet_of(judge->profile, &tbk_resources_schema);
+    uint32_t index = tbk_profile_find_row(judge->profile, used, NO_ROW,
+                                          (const char *[]){name_at(judge, work, row)});
+    if (index == NO_ROW)
+        return 0;
+    const struct spread *off = sheet_spread(used, index, kind),
+                        *all = sheet_spread(work, row, WORK_WORK);
+    return off->max_rank == all->max_rank &&
+                   imbalance_of(off, judge->ranks) > imbalance_of(all, judge->ranks) / 2
+               ? off->max
+               : 0;
+}
+
 static void find_uneven(struct judge *judge, const struct sheet *work, uint32_t row,
                         const char *where, double seconds)
 {
+    double blocked = time_off_core(judge, work, row, BLOCKED),
+           no_core = time_off_core(judge, work, row, NO_CORE);
+    if (blocked + no_core > 0) {
+        find(judge, seconds,
+             tbk_document_text(judge->document,
+                               "Ranks wait for %s, which %s for %s%s. That costs about %s.",
+                               slowest_of(judge, work, row),
+                               blocked > 0 ? "is blocked (asleep, or waiting for a disk or a lock)"
+                                           : "has no core",
+                               tbk_format(FORMAT_SECONDS, blocked > 0 ? blocked : no_core).text,
+                               where, amount(judge, seconds)));
+        return;
+    }
     const struct spread *spread = sheet_spread(work, row, WORK_WORK);
     const char *how =
         spread->max >= SERIAL_PART * spread->sum

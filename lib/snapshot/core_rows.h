@@ -11,7 +11,7 @@ void tbk_add_paths(struct profile *profile, const struct ledger_sum *sum, double
 
 /* The sheet "threads" is built in ticks, among the totals, since ended threads are added before the
  * final rate is known. The timing thread joins only the rows that another thread has made. */
-void tbk_add_thread(struct profile *totals, const struct ledger_sum *sum, bool joins_only);
+void tbk_add_thread(struct profile *profile, const struct ledger_sum *sum, bool joins_only);
 void tbk_add_threads(struct profile *profile, const struct profile *totals,
                      double ticks_per_second);
 

@@ -10,3 +10,5 @@ extern size_t cells;
 
 void exchange(void);
 void solve(void);
+void advance(void);
+void rebalance(double work);

@@ -56,6 +56,7 @@ static bool is_of_cxx_binding(uintptr_t address)
         dlerror();
         return false;
     }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return dladdr((void *)(address - 1), &found) &&
            found.dli_sname && // NOLINT(performance-no-int-to-ptr)
            is_in_namespace_mpi(found.dli_sname);

@@ -77,8 +77,8 @@ static void *find_wrapped(const char *name)
     (call.start == NO_CALL ? (void)0 : count_message(receiver, call.bytes = (amount)))
 #define AFTER_POST AFTER_ORDINARY
 #define AFTER_COMPLETE AFTER_ORDINARY
-#define AFTER_POLL(...) call.found_nothing = !*flag
-#define AFTER_POLL_SOME(...) call.found_nothing = *done == 0
+#define AFTER_POLL(...) (call.found_nothing = !*flag)
+#define AFTER_POLL_SOME(...) (call.found_nothing = *done == 0)
 #define AFTER_PEEK AFTER_POLL
 
 /* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */

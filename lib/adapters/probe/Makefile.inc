@@ -9,7 +9,8 @@ libtimebook_probe_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(LIBDW_CFLAGS)
 libtimebook_probe_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fasynchronous-unwind-tables
 libtimebook_probe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now
 libtimebook_probe_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
-libtimebook_probe_la_SOURCES = lib/adapters/probe/handler.c lib/adapters/probe/handler.h \
+libtimebook_probe_la_SOURCES = lib/adapters/probe/blocked.c lib/adapters/probe/blocked.h \
+  lib/adapters/probe/handler.c lib/adapters/probe/handler.h \
   lib/adapters/probe/instrumented.c lib/adapters/probe/locate.c lib/adapters/probe/locate.h \
   lib/adapters/probe/lock.c lib/adapters/probe/lock.h lib/adapters/probe/naming.c \
   lib/adapters/probe/naming.h lib/adapters/probe/preloaded.c lib/adapters/probe/ranges.h \

@@ -7,6 +7,8 @@
 #include "adapters/probe/locate.h"
 #include "adapters/probe/naming.h"
 #include "adapters/probe/sampling.h"
+#include "base/buffer.h"
+#include "features/resources/sheets.h"
 #include "features/sampling/sheets.h"
 #include "profile/core_sheets.h"
 
@@ -16,6 +18,8 @@
 #define MOST_STRETCH_OF_TICKS 1.0 /* which miss much of a thread that shares its core */
 
 #define NO_ACCOUNT "(no account)"
+#define KERNEL_NAME "(kernel)"
+#define OFF_CPU_NAME "(off CPU)"
 
 struct building {
     struct profile *sums; /* the same sheets, with plain sums for spreads */
@@ -31,6 +35,7 @@ struct building {
     } * nodes;
     struct weighed all;
     double stretch;
+    double slept, sleep_stretch; /* the same for the places where the starter slept */
 };
 
 /* The charged leaves as the latest tbk_spy began. Under the naming's lock. */
@@ -72,6 +77,11 @@ static bool is_leaf(uint32_t node)
     return tbk_probe_nodes[node].parent == ROOT_OF_LEAVES;
 }
 
+static bool is_sleep(uint32_t node)
+{
+    return tbk_probe_nodes[node].parent == ROOT_OF_SLEEPS;
+}
+
 /* Handlers go on meanwhile, so each count is read once. */
 static void read_nodes(struct building *building)
 {
@@ -82,7 +92,8 @@ static void read_nodes(struct building *building)
         if (!nodes[node].is_needed)
             continue;
         nodes[node].code = tbk_locate_code(tbk_probe_nodes[node].code);
-        if (is_leaf(node))
+        building->slept += is_sleep(node) ? nodes[node].own.seconds : 0;
+        if (is_leaf(node) || is_sleep(node))
             continue;
         nodes[tbk_probe_nodes[node].parent].is_needed = true;
         building->all.count += nodes[node].own.count;
@@ -124,10 +135,30 @@ static void add_stack_node(const struct building *building, uint32_t index)
                (const char *[]){name, tbk_naming_source(seen->code)}, own);
 }
 
+/* It is no probe, and has no callers. */
+static void add_sleep(const struct building *building, const char *account, uint32_t node,
+                      double seconds)
+{
+    const char *function = tbk_naming_function(building->nodes[node].code);
+    struct buffer text = {0};
+    tbk_buffer_printf(&text, "(blocked in %s)", function ? function : "");
+    const char *name = function && !text.failed ? buffer_string(&text) : NULL;
+    struct weighed amount = {0, seconds * building->sleep_stretch};
+    uint32_t parent = add_to(building, &tbk_probes_schema, NO_ROW, (const char *[]){OFF_CPU_NAME},
+                             (struct weighed){0})
+                          .index;
+    add_to(building, &tbk_probes_schema, parent, &name, amount);
+    add_to(building, &tbk_functions_schema, NO_ROW, (const char *[]){name, ""}, amount);
+    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){account, name}, amount);
+    tbk_buffer_release(&text);
+}
+
 static void add_leaf(const struct building *building, const char *account, uint32_t node,
                      struct weighed amount)
 {
-    if (amount.count > 0)
+    if (amount.count > 0 && is_sleep(node))
+        add_sleep(building, account, node, amount.seconds);
+    else if (amount.count > 0)
         add_to(building, &tbk_leaves_schema, NO_ROW,
                (const char *[]){account, tbk_naming_function(building->nodes[node].code)},
                stretched(building, amount));
@@ -169,24 +200,45 @@ static void add_leaves(const struct building *building, const struct profile *to
     for (uint32_t node = FIRST_NODE; node < building->node_end; node++) {
         const struct seen_node *seen = &building->nodes[node];
         double rest = seen->own.count - seen->charged;
-        if (rest > 0 && is_leaf(node))
+        if (rest > 0 && (is_leaf(node) || is_sleep(node)))
             add_leaf(building, MISC_NAME, node,
                      (struct weighed){rest, seen->own.seconds * rest / seen->own.count});
     }
 }
 
-static void add_unseen(const struct building *building, const char *name, double seconds)
+static void add_unseen(const struct building *building, const char *account, const char *name,
+                       double seconds)
 {
     if (seconds <= 0)
         return;
     struct weighed amount = {0, seconds};
     add_to(building, &tbk_probes_schema, NO_ROW, &name, amount);
     add_to(building, &tbk_functions_schema, NO_ROW, (const char *[]){name, ""}, amount);
-    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){NO_ACCOUNT, name}, amount);
+    add_to(building, &tbk_leaves_schema, NO_ROW, (const char *[]){account, name}, amount);
+}
+
+/* The resources have the timing thread's kernel time by account. They cover the whole run, so they
+ * serve only if sampling nearly did. */
+static void add_kernel(const struct building *building, const struct profile *profile,
+                       double seconds)
+{
+    const struct sheet *sheet = tbk_profile_find_sheet(profile, "resources");
+    uint32_t whole = tbk_profile_find_row(profile, sheet, NO_ROW, (const char *[]){WHOLE_NAME});
+    if (whole != NO_ROW && building->coverage == ALL_PROBES &&
+        building->sampling.spent.elapsed >= 0.95 * tbk_profile_whole(profile).max) {
+        double known = sheet_spread(sheet, whole, IN_KERNEL)->sum,
+               part = fmin(1, quotient_of(seconds, known));
+        for (uint32_t row = 0; row < sheet->count; row++)
+            if (row != whole)
+                add_unseen(building, profile_key(profile, sheet, row, 0), KERNEL_NAME,
+                           part * sheet_spread(sheet, row, IN_KERNEL)->sum);
+        seconds -= fmin(seconds, known);
+    }
+    add_unseen(building, NO_ACCOUNT, KERNEL_NAME, seconds);
 }
 
 /* Linux knows the CPU time exactly, but divides it into user and system by its ticks. */
-static void share_out(struct building *building)
+static void share_out(struct building *building, const struct profile *profile)
 {
     const struct spending *spent = &building->sampling.spent;
     double cpu = spent->user + spent->system, nominal = building->all.seconds;
@@ -194,9 +246,10 @@ static void share_out(struct building *building)
     double seen =
         fmin(cpu, fmax((1 - MOST_STRETCH) * nominal, fmin((1 + stretch) * nominal, spent->user)));
     building->stretch = quotient_of(seen, nominal);
-    add_unseen(building, "(kernel)", fmin(spent->system, cpu - seen));
-    add_unseen(building, "(not sampled)", spent->user > seen ? spent->user - seen : 0);
-    add_unseen(building, "(off CPU)", spent->off_cpu);
+    add_kernel(building, profile, fmin(spent->system, cpu - seen));
+    add_unseen(building, NO_ACCOUNT, "(not sampled)", spent->user > seen ? spent->user - seen : 0);
+    building->sleep_stretch = fmin(1, quotient_of(spent->off_cpu, building->slept));
+    add_unseen(building, NO_ACCOUNT, OFF_CPU_NAME, spent->off_cpu - building->slept);
 }
 
 static void add_totals(const struct sheet *tree)
@@ -262,11 +315,11 @@ static void add_sheets(struct profile *profile, const struct profile *totals,
     building.nodes = calloc(building.node_end, sizeof *building.nodes);
     if (building.sums && building.nodes) {
         read_nodes(&building);
-        share_out(&building);
+        share_out(&building, profile);
         tbk_naming_begin();
         tbk_naming_close_files(); /* those of instrumented code may have changed since */
         for (uint32_t node = FIRST_NODE; node < building.node_end; node++)
-            if (building.nodes[node].is_needed && !is_leaf(node))
+            if (building.nodes[node].is_needed && !is_leaf(node) && !is_sleep(node))
                 add_stack_node(&building, node);
         add_leaves(&building, totals);
         tbk_naming_close_files();

@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "adapters/probe/blocked.h"
 #include "adapters/probe/reentry.h"
 #include "adapters/probe/signals.h"
 #include "base/shared.h"
@@ -35,7 +36,7 @@ struct timer {
 static struct {
     struct timer all[MAX_THREADS];
     size_t count;
-    uint64_t nanoseconds, pause;
+    uint64_t nanoseconds, pause, pause_left;
     double phase;
     int signal;
     bool avoids_perf, fell_back;
@@ -170,7 +171,6 @@ static bool follow_threads(pid_t left_out)
 
 static uint64_t look_for_threads(bool is_last)
 {
-    mute_hooks();
     enum handler_state state = is_last ? HANDLER_GONE : tbk_signal_check();
     /* Without the handler, a timer's first signal may have been lost, so all start again. */
     while (state != HANDLER_IN_PLACE && timers.count > 0)
@@ -179,8 +179,19 @@ static uint64_t look_for_threads(bool is_last)
     timers.pause = has_new                        ? SHORTEST_PAUSE
                    : timers.pause < LONGEST_PAUSE ? 2 * timers.pause
                                                   : timers.pause;
-    unmute_hooks();
     return timers.pause;
+}
+
+static uint64_t take_step(bool is_last)
+{
+    mute_hooks();
+    if (is_last || timers.pause_left == 0)
+        timers.pause_left = look_for_threads(is_last);
+    uint64_t pause = is_last ? 0 : tbk_blocked_look();
+    pause = pause < timers.pause_left ? pause : timers.pause_left;
+    timers.pause_left -= pause;
+    unmute_hooks();
+    return pause;
 }
 
 bool tbk_timers_start(uint64_t nanoseconds, int signal)
@@ -190,9 +201,11 @@ bool tbk_timers_start(uint64_t nanoseconds, int signal)
     SHARED_SET(timers.nanoseconds, nanoseconds);
     timers.signal = signal;
     timers.pause = SHORTEST_PAUSE;
+    timers.pause_left = 0;
+    tbk_blocked_watch(nanoseconds);
     SHARED_SET(timers.fell_back, false);
     if (follow_threads(0))
-        timers.helper = tbk_private_helper_start("timebook-probe", look_for_threads);
+        timers.helper = tbk_private_helper_start("timebook-probe", take_step);
     if (!timers.helper)
         tbk_timers_stop();
     return timers.helper != NULL;

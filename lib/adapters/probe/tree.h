@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Under the one root are the stacks. Under the other are the leaves, whose numbers the core books
- * to accounts. */
-enum { NO_NODE, ROOT_OF_STACKS, ROOT_OF_LEAVES, FIRST_NODE };
+/* The core books the numbers of leaves to accounts, and those of the places where a thread slept.
+ */
+enum { NO_NODE, ROOT_OF_STACKS, ROOT_OF_LEAVES, ROOT_OF_SLEEPS, FIRST_NODE };
 
 /* Modules that are none. The code of the last is at an address in the process. */
 enum { MODULE_UNKNOWN, MODULE_DEEPER, MODULE_ANY, FIRST_MODULE };

@@ -81,7 +81,7 @@ static void run_instead(struct thread_book *thread_book, struct stack *stack, ui
     /* Only now, since a probe may be charged to it, and the next to claim it may destroy it. */
     if (earlier != thread_book->own)
         __atomic_store_n(&coroutine_of(earlier)->is_claimed, false, __ATOMIC_RELEASE);
-    thread_book->has_switched = true;
+    SHARED_SET(thread_book->has_switched, true);
     tbk_stack_read_and_enter(stack, ticks);
     stack->timeline.suspended = false;
     if (stack->base_account && stack->ledger.journal.depth == 0)

@@ -84,6 +84,21 @@ static void read_slow_counters(struct counters *counters, struct reading *now)
     }
 }
 
+/* By the kernel's ticks as they fell. getrusage rescales them by the thread's whole past, which
+ * smears them over all accounts. */
+static void read_kernel_time(struct counters *counters, struct reading *now)
+{
+    enum { TICKS_OF_OWN_THREAD = -4, USER_TICKS_OF_OWN_THREAD = -3 }; /* Linux's ids of clocks */
+    struct timespec user, all;
+    if (clock_gettime(USER_TICKS_OF_OWN_THREAD, &user) != 0 ||
+        clock_gettime(TICKS_OF_OWN_THREAD, &all) != 0) {
+        counters->unknown |= 1U << IN_KERNEL;
+        return;
+    }
+    int64_t kernel = (all.tv_sec - user.tv_sec) * 1000000000 + all.tv_nsec - user.tv_nsec;
+    now->kernel = kernel > now->kernel ? kernel : now->kernel;
+}
+
 static struct reading read_all(struct counters *counters)
 {
     struct reading now = counters->last;
@@ -99,6 +114,7 @@ static struct reading read_all(struct counters *counters)
     now.sleeps = usage.ru_nvcsw;
     now.from_disk = usage.ru_inblock * BLOCK_BYTES;
     now.to_disk = usage.ru_oublock * BLOCK_BYTES;
+    read_kernel_time(counters, &now);
     read_bytes(counters, &now);
     read_slow_counters(counters, &now);
     return now;
@@ -117,9 +133,9 @@ struct reading tbk_counters_read(struct counters *counters)
     if (counters->forks != forks) /* the descriptors would show the parent */
         tbk_counters_open(counters);
     struct reading then = counters->last, now = counters->last = read_all(counters);
-    return (struct reading){now.wall - then.wall,           now.cpu - then.cpu,
-                            now.run_queue - then.run_queue, now.faults - then.faults,
-                            now.sleeps - then.sleeps,       now.read - then.read,
-                            now.written - then.written,     now.from_disk - then.from_disk,
-                            now.to_disk - then.to_disk,     now.resident - then.resident};
+    return (struct reading){
+        now.wall - then.wall,           now.cpu - then.cpu,          now.kernel - then.kernel,
+        now.run_queue - then.run_queue, now.faults - then.faults,    now.sleeps - then.sleeps,
+        now.read - then.read,           now.written - then.written,  now.from_disk - then.from_disk,
+        now.to_disk - then.to_disk,     now.resident - then.resident};
 }

@@ -64,7 +64,7 @@ static void add_row(struct profile *profile, struct sheet *sheet, const char *ac
         if (!(unknown >> resource & 1))
             tbk_row_set(row, resource,
                         sheet_spread(sheet, row.index, resource)->sum +
-                            (double)amounts->of[resource] / (resource <= NO_CORE ? 1e9 : 1));
+                            (double)amounts->of[resource] / (resource <= IN_KERNEL ? 1e9 : 1));
 }
 
 /* A zero is written where a figure is known, and left out where it is not. */

@@ -7,6 +7,7 @@ const struct schema tbk_resources_schema = {
     .key_count = 1,
     .columns = {[BLOCKED] = {"blocked", "s", COLUMN_SPREAD, .sparse = true},
                 [NO_CORE] = {"no_core", "s", COLUMN_SPREAD, .sparse = true},
+                [IN_KERNEL] = {"kernel", "s", COLUMN_SPREAD, .sparse = true},
                 [FAULTS] = {"faults", "", COLUMN_SPREAD, .sparse = true},
                 [READ_BYTES] = {"read_bytes", "B", COLUMN_SPREAD, .sparse = true},
                 [WRITTEN_BYTES] = {"written_bytes", "B", COLUMN_SPREAD, .sparse = true},

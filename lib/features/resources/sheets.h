@@ -4,8 +4,8 @@
 
 #include "profile/schema.h"
 
-/* The columns of "resources". In a ledger, the first two are nanoseconds. */
-enum resource { BLOCKED, NO_CORE, FAULTS, READ_BYTES, WRITTEN_BYTES, MEMORY, RESOURCES };
+/* The columns of "resources". In a ledger, the first three are nanoseconds. */
+enum resource { BLOCKED, NO_CORE, IN_KERNEL, FAULTS, READ_BYTES, WRITTEN_BYTES, MEMORY, RESOURCES };
 
 enum { HOST_PEAK, HOST_ALLOWED, HOST_COLUMNS };                /* "host_memory" */
 enum { PLACED_THREADS, PLACED_FIRST_RANK, PLACEMENT_COLUMNS }; /* "placement" */

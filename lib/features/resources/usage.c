@@ -139,6 +139,7 @@ static struct amounts amounts_of(struct reading change, bool counts_only_disk)
     return (struct amounts){
         {[BLOCKED] = off - no_core,
          [NO_CORE] = no_core,
+         [IN_KERNEL] = change.kernel,
          [FAULTS] = change.faults,
          [READ_BYTES] = between(counts_only_disk ? change.from_disk : change.read, change.read),
          [WRITTEN_BYTES] =

@@ -70,9 +70,9 @@ void tbk_report_placement(const struct report *report)
 {
     const struct profile *profile = report->profile;
     const struct sheet *sheet = profile_sheet_of(profile, &tbk_placement_schema);
-    uint32_t rows = !sheet                             ? 0
-                    : sheet->count < MOST_PLACED_RANKS ? sheet->count
-                                                       : MOST_PLACED_RANKS;
+    if (!sheet)
+        return;
+    uint32_t rows = sheet->count < MOST_PLACED_RANKS ? sheet->count : MOST_PLACED_RANKS;
     cpu_set_t *cores = calloc(rows + 1, sizeof *cores);
     report->document->failed |= !cores;
     struct crowd worst = {.threads = 1, .cores = 1};

@@ -19,6 +19,7 @@ static struct block *add_table(const struct report *report)
     const struct table_column columns[COLUMNS] = {
         [BLOCKED] = {"blocked", NULL, FORMAT_SECONDS, 0},
         [NO_CORE] = {"no core", NULL, FORMAT_SECONDS, 0},
+        [IN_KERNEL] = {"kernel", NULL, FORMAT_SECONDS, 0},
         [FAULTS] = {"faults", NULL, FORMAT_COUNT, 0},
         [READ_BYTES] = {"read", NULL, FORMAT_BYTES, 0},
         [WRITTEN_BYTES] = {"written", NULL, FORMAT_BYTES, 0},
@@ -56,7 +57,8 @@ static void add_row(const struct report *report, struct block *table, const stru
 static double weight_of(const struct sheet *sheet, uint32_t row)
 {
     const double seconds_each[RESOURCES] = {
-        [BLOCKED] = 1, [NO_CORE] = 1, [FAULTS] = 1e-6, [READ_BYTES] = 1e-9, [WRITTEN_BYTES] = 1e-9};
+        [BLOCKED] = 1,   [NO_CORE] = 1,       [IN_KERNEL] = 1,
+        [FAULTS] = 1e-6, [READ_BYTES] = 1e-9, [WRITTEN_BYTES] = 1e-9};
     double weight = 0;
     for (int resource = 0; resource < RESOURCES; resource++)
         weight += seconds_each[resource] * sheet_spread(sheet, row, resource)->max;

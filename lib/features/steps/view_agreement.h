@@ -36,8 +36,8 @@ double tbk_key_of_account(const char *name);
 double tbk_key_of_list(const struct step_list *list);
 
 /* These are for struct planner. */
-void tbk_steps_propose(void *plan, const struct unplanned *figures, const struct profile *own);
-void tbk_steps_merge_plans(void *into, const void *from);
+void tbk_steps_propose(void *room, const struct unplanned *figures, const struct profile *own);
+void tbk_steps_merge_plans(void *merged, const void *other);
 
 /* The program's loop, or NULL. */
 const struct planned_loop *tbk_steps_choose(const struct step_plan *plan);

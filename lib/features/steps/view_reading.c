@@ -131,9 +131,13 @@ void tbk_steps_take_back(struct profile *own)
     if (reading.list)
         read_list(&reading, source);
     own->failed |= reading.table->failed;
-    const struct schema *const taken[] = {&tbk_step_source_schema,  &tbk_steps_schema,
-                                          &tbk_step_work_schema,    &tbk_step_sample_schema,
-                                          &tbk_step_lengths_schema, &tbk_longest_steps_schema};
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
+    const struct schema *const taken[] = {&tbk_step_source_schema,
+                                          &tbk_steps_schema,
+                                          &tbk_step_work_schema,
+                                          &tbk_step_sample_schema,
+                                          &tbk_step_lengths_schema,
+                                          &tbk_longest_steps_schema,
+                                          NULL};
+    for (size_t i = 0; taken[i]; i++)
         tbk_profile_drop_sheet(own, taken[i]->name);
 }

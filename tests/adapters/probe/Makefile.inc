@@ -1,6 +1,6 @@
 if WITH_PROBE
 probe_programs = tests/adapters/probe/signals.t tests/adapters/probe/spy.t tests/adapters/probe/stack_use.t \
-  tests/adapters/probe/stress.t
+  tests/adapters/probe/off_cpu.t tests/adapters/probe/stress.t
 test_programs += tests/adapters/probe/no_memory.t
 if WITH_COMMAND
 test_scripts += tests/adapters/probe/names.sh tests/adapters/probe/reentry.sh tests/adapters/probe/replaced.sh
@@ -19,6 +19,7 @@ EXTRA_DIST += tests/adapters/probe/named.c tests/adapters/probe/plug_in.c tests/
   tests/adapters/probe/replaced.c tests/adapters/probe/timed_allocator.c tests/adapters/probe/libunwind.sh
 
 probed_libraries = libtimebook-probe.la $(LDADD) -ldl
+tests_adapters_probe_off_cpu_t_LDADD = $(probed_libraries)
 tests_adapters_probe_signals_t_LDADD = $(probed_libraries)
 tests_adapters_probe_spy_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 tests_adapters_probe_spy_t_LDADD = $(probed_libraries)

@@ -5,8 +5,10 @@
 
 static _Thread_local int locks;
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
+// NOLINTEND(bugprone-reserved-identifier)
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex)
 {

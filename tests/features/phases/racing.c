@@ -11,8 +11,10 @@ static _Atomic bool begun, finish;
 static _Thread_local int locks;
 static int locks_when_warm;
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
+// NOLINTEND(bugprone-reserved-identifier)
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex)
 {

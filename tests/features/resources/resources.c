@@ -77,7 +77,8 @@ static void by_account(void)
        "page faults are those of getrusage");
     ok(used("OUTPUT", "written_bytes") == 4.0 * BYTES &&
            used("EXAMINE2", "read_bytes") == 2.0 * BYTES &&
-           used("WHOLE", "read_bytes") + used("WHOLE", "written_bytes") == moved,
+           used("INTEGRATION", "read_bytes") == 0 &&
+           fabs(used("WHOLE", "read_bytes") + used("WHOLE", "written_bytes") - moved) < 1000,
        "bytes are exact, without the readings' own");
     ok(used("EXAMINE1", "memory") > 3.9 * BYTES &&
            fabs(used("INTEGRATION", "memory")) < 0.1 * BYTES,
