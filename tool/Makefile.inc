@@ -30,7 +30,7 @@ fuzz: $(BUILT_SOURCES)
 	  $$(for file in tests/tool/fuzz/reader.c $(viewer_sources) $(tool_parts); do \
 	       case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) \
 	  $(JANSSON_LIBS) -lm -o tests/tool/fuzz/reader
-	cp $(srcdir)/tests/tool/fuzz/seed.json $(srcdir)/tests/tool/version1_sheets.json tests/tool/fuzz/corpus
+	cp $(srcdir)/tests/tool/fuzz/seed*.json $(srcdir)/tests/tool/version1_sheets.json tests/tool/fuzz/corpus
 	tests/tool/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 	  tests/tool/fuzz/corpus
 

@@ -28,7 +28,8 @@ test_scripts += tests/features/steps/command.sh
 test_helpers += tests/features/steps/stepper
 endif
 if WITH_PMPI
-test_scripts += tests/features/sites/sites.sh
+test_scripts += tests/features/resources/command.sh tests/features/sites/sites.sh
+test_helpers += tests/features/resources/sleeper
 endif
 endif
 EXTRA_DIST += tests/features/sites/late.c

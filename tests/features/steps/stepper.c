@@ -15,7 +15,9 @@ int main(int argc, char **argv)
     long steps = strtol(argv[2], NULL, 10) + (argc > 3 && rank == 1 ? 10 : 0);
     for (long step = 0; step < steps; step++) {
         spend(TBK_ASSEMBLE, step % ranks == rank ? 30 : 10);
-        spend(TBK_OUTPUT, step == 70 && rank == 1 ? 500 : 1);
+        spend(TBK_OUTPUT,
+              (step == 70 && rank == 1) || (step == 71 && rank == 0 && getenv("BOTH_STALL")) ? 500
+                                                                                             : 1);
         if (!getenv("TIMEBOOK_STEP"))
             tbk_step();
     }
