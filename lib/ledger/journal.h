@@ -11,7 +11,7 @@
 #include "ledger/tree.h"
 
 #define JOURNAL_SIZE 512U
-#define JOURNAL_BYTES (JOURNAL_SIZE * (uint32_t)sizeof(struct frame))
+#define JOURNAL_BYTES ((uint32_t)(JOURNAL_SIZE * sizeof(struct frame)))
 
 /* A slot is an account's index among those that one ledger has seen. */
 #define NO_SLOT 0U

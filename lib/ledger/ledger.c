@@ -179,7 +179,7 @@ static void begin_turn(struct ledger *ledger)
     ledger->is_sparse = now - ledger->turn_began > (uint64_t)JOURNAL_SIZE * SPARSE_TICKS;
     ledger->dense_frames += ledger->is_sparse ? 0 : JOURNAL_SIZE;
     ledger->turn_began = now;
-    ledger->earlier_turns += (uint64_t)JOURNAL_BYTES;
+    ledger->earlier_turns += JOURNAL_BYTES;
     ledger->journal.cursor = 0;
 }
 

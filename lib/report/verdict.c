@@ -89,21 +89,29 @@ static uint32_t row_of_whole(const struct judge *judge, const struct sheet *work
     return tbk_profile_find_row(judge->profile, work, NO_ROW, (const char *[]){WHOLE_NAME});
 }
 
-/* The slowest rank's time off its core, if that is most of the imbalance. Otherwise 0. */
+static const struct spread *spread_in(const struct judge *judge, const struct schema *schema,
+                                      const char *account, int column)
+{
+    static const struct spread none;
+    const struct sheet *sheet = profile_sheet_of(judge->profile, schema);
+    uint32_t row = tbk_profile_find_row(judge->profile, sheet, NO_ROW, &account);
+    return row == NO_ROW ? &none : sheet_spread(sheet, row, column);
+}
+
+/* The slowest rank's time off its core, if that is most of the imbalance. Otherwise 0. A thread
+ * that waits for its own team is blocked too, but by work. */
 static double time_off_core(const struct judge *judge, const struct sheet *work, uint32_t row,
                             enum resource kind)
 {
-    const struct sheet *used = profile_sheet_of(judge->profile, &tbk_resources_schema);
-    uint32_t index = tbk_profile_find_row(judge->profile, used, NO_ROW,
-                                          (const char *[]){name_at(judge, work, row)});
-    if (index == NO_ROW)
-        return 0;
-    const struct spread *off = sheet_spread(used, index, kind),
-                        *all = sheet_spread(work, row, WORK_WORK);
-    return off->max_rank == all->max_rank &&
-                   imbalance_of(off, judge->ranks) > imbalance_of(all, judge->ranks) / 2
-               ? off->max
-               : 0;
+    const struct spread *all = sheet_spread(work, row, WORK_WORK);
+    const char *account = name_at(judge, work, row), *names[] = {account, SHORT_FRAMES};
+    double seconds = 0, excess = -spread_in(judge, &tbk_openmp_schema, account, OPENMP_UNEVEN)->max;
+    for (size_t i = 0; i < (strcmp(account, WHOLE_NAME) == 0 ? 1 : 2); i++) {
+        const struct spread *off = spread_in(judge, &tbk_resources_schema, names[i], kind);
+        seconds += off->max_rank == all->max_rank ? off->max : 0;
+        excess += off->max_rank == all->max_rank ? imbalance_of(off, judge->ranks) : 0;
+    }
+    return excess > imbalance_of(all, judge->ranks) / 2 ? fmin(seconds, all->max) : 0;
 }
 
 static void find_uneven(struct judge *judge, const struct sheet *work, uint32_t row,
@@ -374,8 +382,8 @@ static void find_idle_threads(struct judge *judge, int column)
          tbk_document_text(
              judge->document, "%s%s%s: %s would save about %s.",
              is_serial ? "Threads are idle in serial code" : "Threads have uneven work",
-             where[0] ? ", above all" : "", where, is_serial ? "using them all" : "balancing it",
-             amount(judge, loss.seconds)));
+             where[0] ? ", above all" : "", where,
+             is_serial ? "using them all" : "balancing all regions", amount(judge, loss.seconds)));
 }
 
 struct verdict tbk_verdict(struct document *document, const struct profile *profile)

@@ -168,7 +168,7 @@ static void add_table(const struct diff *diff, struct block head, enum format fo
         [P_VALUE] = {"p", NULL, FORMAT_TEXT, 0},
         [NOTE] = {"note", NULL, FORMAT_TEXT, 0},
     };
-    bool keeps_zeros = strcmp(head.title, "Accounts") == 0;
+    bool keeps_zeros = head.title && strcmp(head.title, "Accounts") == 0;
     head.name = "changes";
     head.column_count = COLUMNS;
     struct block *table = must(tbk_document_table(diff->document, &head, columns));

@@ -165,8 +165,8 @@ static void write_by_rank(struct buffer *out, const char *prefix, const struct p
 {
     uint32_t whole = tbk_profile_find_row(profile, sheet, NO_ROW, (const char *[]){WHOLE_NAME}),
              row = tbk_profile_find_row(profile, sheet, NO_ROW, &account), groups = 0;
-    for (uint32_t group = 0; whole != NO_ROW && row != NO_ROW && group < sheet->schema.rank_groups;
-         group++)
+    for (uint32_t group = 0;
+         sheet && whole != NO_ROW && row != NO_ROW && group < sheet->schema.rank_groups; group++)
         if (((const double *)sheet_cell(sheet, whole, column))[group] > 0)
             groups = sheet->schema.rank_groups;
     buffer_text(out, prefix);

@@ -144,8 +144,8 @@ static void add_sleep(const struct building *building, const char *account, uint
     tbk_buffer_printf(&text, "(blocked in %s)", function ? function : "");
     const char *name = function && !text.failed ? buffer_string(&text) : NULL;
     struct weighed amount = {0, seconds * building->sleep_stretch};
-    uint32_t parent = add_to(building, &tbk_probes_schema, NO_ROW, (const char *[]){OFF_CPU_NAME},
-                             (struct weighed){0})
+    uint32_t parent = add_to(building, &tbk_probes_schema, NO_ROW,
+                             (const char *[]){OFF_CPU_NAME, NULL}, (struct weighed){0})
                           .index;
     add_to(building, &tbk_probes_schema, parent, &name, amount);
     add_to(building, &tbk_functions_schema, NO_ROW, (const char *[]){name, ""}, amount);

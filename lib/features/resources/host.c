@@ -83,6 +83,13 @@ static double seconds_ready(const char *thread)
     return 1e-9 * (running + strtod(rest, NULL));
 }
 
+static bool is_timebooks(const char *thread)
+{
+    char path[LINE_BYTES], name[LINE_BYTES];
+    snprintf(path, sizeof path, "/proc/self/task/%s/comm", thread);
+    return read_first_line(path, name) && strncmp(name, "timebook-", strlen("timebook-")) == 0;
+}
+
 /* Counts the threads that wanted a core for a quarter of the run, and joins the cores that they may
  * use. */
 static int busy_threads(double run_seconds, cpu_set_t *cores)
@@ -92,6 +99,7 @@ static int busy_threads(double run_seconds, cpu_set_t *cores)
     for (const struct dirent *thread; threads && (thread = readdir(threads));) {
         cpu_set_t own;
         if (thread->d_name[0] == '.' || seconds_ready(thread->d_name) < run_seconds / 4 ||
+            is_timebooks(thread->d_name) ||
             sched_getaffinity((pid_t)strtol(thread->d_name, NULL, 10), sizeof own, &own) != 0)
             continue;
         CPU_OR(cores, cores, &own);

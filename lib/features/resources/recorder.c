@@ -13,7 +13,7 @@
 static void read_switch(void)
 {
     const char *wish = getenv("TIMEBOOK_RESOURCES");
-    if (wish && wish[0] != '\0' ? strcmp(wish, "0") != 0
+    if (wish && wish[0] != '\0' ? strcmp(wish, "0") != 0 && strcmp(wish, "off") != 0
                                 : SHARED_GET(tbk_mpi_process.functions) != NULL)
         tbk_wake(FEATURE_resources);
 }
@@ -29,7 +29,8 @@ static bool is_measured(const struct stack *stack)
 static void read_if_due(struct stack *stack, struct entry entry)
 {
     (void)entry;
-    if (stack != current_stack() || !is_measured(stack)) {
+    const struct stack *own = current_stack();
+    if (!own || stack != own || !is_measured(stack)) {
         stack->due = UINT64_MAX;
         return;
     }
@@ -92,6 +93,10 @@ static void add_sheet(struct snapshot *snapshot)
     struct sheet *sheet = add_known(profile, unknown);
     add_row(profile, sheet, WHOLE_NAME, &usage->by_depth[0], unknown);
     add_row(profile, sheet, MISC_NAME, &usage->by_depth[0], unknown);
+    if (memcmp(&usage->in_short_frames, &(struct amounts){{0}}, sizeof(struct amounts)) != 0) {
+        add_row(profile, sheet, SHORT_FRAMES, &usage->in_short_frames, unknown);
+        add_row(profile, sheet, WHOLE_NAME, &usage->in_short_frames, unknown);
+    }
     for (uint32_t slot = 1; slot < timing->ledger->slots; slot++) {
         const struct amounts *amounts =
             slot < usage->capacity ? &usage->by_slot[slot] : &(struct amounts){{0}};

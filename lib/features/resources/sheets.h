@@ -7,6 +7,9 @@
 /* The columns of "resources". In a ledger, the first three are nanoseconds. */
 enum resource { BLOCKED, NO_CORE, IN_KERNEL, FAULTS, READ_BYTES, WRITTEN_BYTES, MEMORY, RESOURCES };
 
+/* The row for what several frames did between two readings. */
+#define SHORT_FRAMES "(short frames)"
+
 enum { HOST_PEAK, HOST_ALLOWED, HOST_COLUMNS };                /* "host_memory" */
 enum { PLACED_THREADS, PLACED_FIRST_RANK, PLACEMENT_COLUMNS }; /* "placement" */
 

@@ -8,8 +8,11 @@
 #include "features/mpi_time/sheets.h"
 #include "os/clock.h"
 
-/* The wait between two readings, as a multiple of what one takes. */
-enum { WAIT_PER_COST = 250 };
+/* The mean and the least wait between two readings, as multiples of what one takes. Waits that were
+ * not used are saved up, so that a short frame between long ones has readings of its own. */
+enum { WAIT_PER_COST = 250, LEAST_WAIT_PER_COST = 8, MOST_WAITS_SAVED = 16 };
+
+#define NO_ONE_FRAME UINT32_MAX
 
 /* ---- The attachment ---- */
 
@@ -47,6 +50,7 @@ static void clear(struct attachment *own, bool keeps_carried)
     usage->by_slot = NULL;
     usage->capacity = usage->booked_depth = 0;
     usage->is_running = false;
+    usage->in_short_frames = (struct amounts){{0}};
     memset(usage->by_depth, 0, sizeof usage->by_depth);
 }
 
@@ -66,6 +70,7 @@ static struct attachment *make_clone(const struct attachment *own)
     }
     copy->attachment = *own;
     copy->counters = usage->counters;
+    copy->in_short_frames = usage->in_short_frames;
     copy->booked_depth = usage->booked_depth;
     for (uint32_t slot = 0; slot < usage->capacity; slot++)
         copy->by_slot[slot] = usage->by_slot[slot];
@@ -92,7 +97,8 @@ struct usage *tbk_usage_attach(struct ledger *ledger)
 
 /* ---- A reading ---- */
 
-/* The start of a frame may have had no reading, so its parent may be the one that ran. */
+/* The start of a frame may have had no reading, so its parent may be the one that ran. To book
+ * what several frames did to the longest would blame it for what the others did. */
 static uint32_t depth_that_ran(const struct usage *usage, const struct ledger *ledger)
 {
     uint64_t since = usage->last_close > usage->read_at ? usage->last_close : usage->read_at,
@@ -105,7 +111,7 @@ static uint32_t depth_that_ran(const struct usage *usage, const struct ledger *l
         chosen = ticks > longest ? depth : chosen;
         longest = ticks > longest ? ticks : longest;
     }
-    return chosen;
+    return 4 * longest >= 3 * (ledger->journal.now - usage->read_at) ? chosen : NO_ONE_FRAME;
 }
 
 static uint64_t ticks_in_mpi(const struct ledger *ledger)
@@ -172,6 +178,10 @@ static void book(struct usage *usage, struct ledger *ledger, struct reading chan
                                    !tbk_mpi_is_start_up(function) && !tbk_mpi_is_file(function);
         amounts = (struct amounts){{[MEMORY] = change.resident}};
     }
+    if (depth == NO_ONE_FRAME) {
+        add_up(&usage->in_short_frames, &amounts);
+        return;
+    }
     add_up(&usage->by_depth[depth], &amounts);
     usage->booked_depth = depth > usage->booked_depth ? depth : usage->booked_depth;
     if (depth == ledger->journal.depth)
@@ -197,6 +207,16 @@ void tbk_usage_settle_sleep(struct usage *usage, struct ledger *ledger)
     usage->sleep = 0;
 }
 
+static uint64_t next_reading(struct usage *usage, uint64_t now)
+{
+    uint64_t wait = WAIT_PER_COST * usage->cost, soonest = now + LEAST_WAIT_PER_COST * usage->cost;
+    if (usage->paid_until + MOST_WAITS_SAVED * wait < now)
+        usage->paid_until = now - MOST_WAITS_SAVED * wait;
+    /* A snapshot asks for a reading out of turn, which must not put off the others. */
+    usage->paid_until = (usage->paid_until < now ? usage->paid_until : now) + wait;
+    return usage->paid_until > soonest ? usage->paid_until : soonest;
+}
+
 void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
 {
     struct ledger *ledger = &stack->ledger;
@@ -212,14 +232,12 @@ void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
     if (tbk_mpi_is_poll(open_call(ledger)))
         tbk_usage_settle_sleep(usage, ledger);
     uint64_t cost = tbk_clock_ticks() - began;
-    /* A reading that was interrupted must not put the next one far off. */
-    usage->cost =
-        usage->cost == 0
-            ? cost / 4 + 1
-            : (3 * usage->cost + (cost < 4 * usage->cost ? cost : 4 * usage->cost)) / 4 + 1;
+    /* A reading that was interrupted must not put the next one far off, so the estimate starts
+     * from nothing and rises slowly. */
+    usage->cost = (3 * usage->cost + (cost < 4 * usage->cost ? cost : 4 * usage->cost)) / 4 + 1;
     usage->is_running = runs;
     usage->offset = offset;
     usage->read_at = ledger->journal.now;
     usage->calls_before = ticks_in_mpi(ledger);
-    stack->due = ledger->journal.now + WAIT_PER_COST * usage->cost;
+    stack->due = next_reading(usage, ledger->journal.now);
 }

@@ -19,12 +19,12 @@ struct usage {
     bool is_running;       /* the last reading is the start of time that counts */
     bool mpi_uses_sockets; /* so that its bytes look like a file's */
     uint64_t offset;       /* the stack's, at the last reading */
-    uint64_t read_at, last_close, calls_before, cost; /* ticks */
+    uint64_t read_at, last_close, calls_before, cost, paid_until; /* ticks */
     int64_t sleep; /* nanoseconds just booked as blocked, which may be a wait between polls */
     uint64_t sleep_ticks;
     uint32_t booked_depth; /* no deeper frame has amounts */
     uint32_t capacity;
-    struct amounts *by_slot;
+    struct amounts *by_slot, in_short_frames;
     struct amounts by_depth[TBK_MAX_DEPTH + 1]; /* depth 0 is MISC */
 };
 

@@ -1,6 +1,7 @@
 /* The table of resources. */
 #include <stdlib.h>
 
+#include "features/mpi_time/sheets.h"
 #include "features/resources/sheets.h"
 #include "features/resources/view_hosts.h"
 #include "profile/viewer.h"
@@ -29,7 +30,9 @@ static struct block *add_table(const struct report *report)
     };
     struct block head = {.name = "resources",
                          .title = "Resources",
-                         .text = "Resources of the timing thread outside MPI, per rank:",
+                         .text = tbk_profile_is_split(report->profile)
+                                     ? "Resources of the timing thread outside MPI, per rank:"
+                                     : "Resources of the timing thread, per rank:",
                          .label_heading = "account",
                          .column_count = COLUMNS};
     return tbk_document_table(report->document, &head, columns);
@@ -94,11 +97,13 @@ static void add_unknown(const struct report *report, const struct sheet *sheet)
     for (uint32_t row = 0; row < sheet->count && row < RESOURCES; row++)
         names = tbk_document_text(report->document, "%s%s%s", names, row > 0 ? ", " : "",
                                   profile_key(report->profile, sheet, row, 0));
-    tbk_document_paragraph(report->document, TONE_BAD,
-                           tbk_document_text(report->document,
-                                             "Not known: %s. On some ranks, Linux gave no such "
-                                             "counters, or the timing thread ran coroutines.",
-                                             names));
+    tbk_document_paragraph(
+        report->document, TONE_BAD,
+        tbk_document_text(
+            report->document,
+            "Not known: %s. On some ranks, Linux gave no such "
+            "counters, the program closed their files, or the timing thread ran coroutines.",
+            names));
 }
 
 static void add_sections(const struct report *report)

@@ -112,6 +112,22 @@ static void among_short_frames(void)
     ok(load_books() && used("WHOLE", "blocked") < 0.01, "a halt is left out");
 }
 
+static void in_turns(void)
+{
+    tbk_reset();
+    tbk_start();
+    for (int i = 0; i < 1000; i++) {
+        usleep(100);
+        tbk_lap(SLEEPS);
+        spin(0.0002);
+        tbk_lap(SPINS);
+    }
+    tbk_stop(TBK_NONE);
+    ok(load_books() && used("WHOLE", "blocked") > 0.05 &&
+           used("INTEGRATION", "blocked") < 0.2 * used("WHOLE", "blocked"),
+       "a short frame is not blamed for its neighbour's sleep");
+}
+
 static _Atomic bool has_company = true;
 
 static void *keep_company(void *unused)
@@ -164,6 +180,7 @@ int main(void)
     tbk_start_timing();
     by_account();
     among_short_frames();
+    in_turns();
     on_one_core();
     without_counters();
     return tap_done();
