@@ -59,6 +59,7 @@ bench_gperftools_bench_CFLAGS = $(AM_CFLAGS) $(GPERFTOOLS_CFLAGS)
 bench_gperftools_bench_LDADD = $(GPERFTOOLS_LIBS) -lm
 endif
 include bench/fortran.inc
+include bench/trial/Makefile.inc
 
 if WITH_OPENMP
 bench_programs += bench/regions.bench

@@ -9,11 +9,14 @@ if HAVE_MPI_F08
 noinst_PROGRAMS += mpi-examples/diffusion
 endif
 
+if WITH_PMPI
+example_wrappers = libtimebook-pmpi.la
+endif
 example_libraries = libtimebook.la $(MPI_LIBS) -lm
 mpi_examples_minimal_CFLAGS = $(SOURCE_CFLAGS)
-mpi_examples_minimal_LDADD = $(example_libraries)
+mpi_examples_minimal_LDADD = $(example_wrappers) $(example_libraries)
 mpi_examples_heat_CFLAGS = $(SOURCE_CFLAGS)
-mpi_examples_heat_LDADD = $(example_libraries)
+mpi_examples_heat_LDADD = $(example_wrappers) $(example_libraries)
 mpi_examples_hybrid_SOURCES = mpi-examples/hybrid.cpp
 mpi_examples_hybrid_CXXFLAGS = $(AM_CXXFLAGS) $(OPENMP_CXXFLAGS)
 mpi_examples_hybrid_LDADD = $(example_libraries)

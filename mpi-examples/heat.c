@@ -1,6 +1,6 @@
 /* The heat equation on the unit square, by explicit steps on strips of rows.
  *
- *     mpicc heat.c $(pkg-config --cflags --libs timebook) -lm -o heat
+ *     mpicc heat.c $(pkg-config --cflags --libs timebook-pmpi) -lm -o heat
  *     mpirun -n 4 heat [--even] [--size N] [--steps N] [--ranks] [--save FILE]
  *
  * The last rank gets twice the rows of the others, which the report shows; --even mends that.

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     double sum = 0, total = 0;
     for (int step = 0; step < 100; step++) {
         tbk_start();
-        for (int i = 1; i <= 200000 * (rank + 1); i++) /* higher ranks work more */
+        for (int i = 1; i <= 1000000 * (rank + 1); i++) /* higher ranks work more */
             sum += 1.0 / i;
         tbk_stop(TBK_INTEGRATION);
 

@@ -9,7 +9,7 @@ test_programs = tests/os/clock.t tests/record/accounts.t tests/record/frames.t \
   tests/record/misuse.t tests/record/model.t tests/record/no_memory.t tests/record/off.t \
   tests/record/openmp.t tests/record/paths.t tests/record/racing.t tests/record/sparse.t \
   tests/record/stale_reading.t tests/record/threads.t tests/snapshot/labels.t \
-  tests/report/report.t tests/results/files.t
+  tests/analysis/findings.t tests/report/report.t tests/report/short_names.t tests/results/files.t
 if WITH_MPI
 test_programs += tests/mpi/collect.t tests/mpi/no_memory.t tests/mpi/traffic.t tests/mpi/union.t
 endif
@@ -41,6 +41,12 @@ if WITH_PMPI
 test_scripts += tests/tool/fortran.sh tests/tool/real_programs.sh tests/tool/run.sh \
   tests/tool/verdict.sh
 test_helpers += tests/tool/plain tests/tool/planted
+if WITH_CXX
+if WITH_PROBE
+test_scripts += tests/tool/one_screen.sh
+test_helpers += tests/tool/lopsided tests/tool/samples_itself
+endif
+endif
 endif
 endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
@@ -85,6 +91,14 @@ tests_adapters_pmpi_wrapped_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
 tests_adapters_pmpi_wrapped_threads_t_LDADD = $(wrapped_libraries)
 tests_tool_plain_LDADD = $(MPI_LIBS)
+tests_tool_lopsided_SOURCES = tests/tool/lopsided.cpp
+tests_tool_lopsided_LDADD = $(MPI_LIBS)
+tests_tool_samples_itself_LDADD = libtimebook-probe.la libtimebook.la
+
+tests_analysis_findings_t_SOURCES = tests/analysis/findings.c tests/analysis/made_up.c \
+  tests/analysis/made_up.h
+tests_analysis_findings_t_LDFLAGS = -static
+tests_report_short_names_t_LDFLAGS = -static
 
 tests_record_openmp_t_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 

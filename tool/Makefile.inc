@@ -34,16 +34,17 @@ fuzz: $(BUILT_SOURCES)
 	tests/tool/fuzz/reader $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
 	  tests/tool/fuzz/corpus
 
-tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/matrix.c tool/compare/matrix.h \
-  tool/compare/scaling.c tool/compare/scaling.h tool/compare/significance.c \
-  tool/compare/significance.h tool/read/fields.c tool/read/fields.h tool/read/inputs.c \
-  tool/read/inputs.h tool/read/one_run.c tool/read/one_run.h tool/read/parts.c tool/read/parts.h \
-  tool/read/read.c tool/read/read.h tool/read/read_schema.c tool/read/read_schema.h \
-  tool/support/failure.c tool/support/failure.h tool/support/output.c tool/support/output.h \
-  tool/support/rank_list.c tool/support/rank_list.h tool/write/csv.c tool/write/csv.h \
-  tool/write/deliver.c tool/write/deliver.h tool/write/derived.c tool/write/derived.h \
-  tool/write/html.c tool/write/html.h tool/write/narrow.c tool/write/narrow.h tool/write/stacks.c \
-  tool/write/stacks.h tool/write/whereabouts.c tool/write/whereabouts.h
+tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/findings.c \
+  tool/compare/findings.h tool/compare/matrix.c tool/compare/matrix.h tool/compare/scaling.c \
+  tool/compare/scaling.h tool/compare/significance.c tool/compare/significance.h \
+  tool/read/fields.c tool/read/fields.h tool/read/inputs.c tool/read/inputs.h tool/read/one_run.c \
+  tool/read/one_run.h tool/read/parts.c tool/read/parts.h tool/read/read.c tool/read/read.h \
+  tool/read/read_schema.c tool/read/read_schema.h tool/support/failure.c tool/support/failure.h \
+  tool/support/output.c tool/support/output.h tool/support/rank_list.c tool/support/rank_list.h \
+  tool/write/csv.c tool/write/csv.h tool/write/deliver.c tool/write/deliver.h tool/write/derived.c \
+  tool/write/derived.h tool/write/html.c tool/write/html.h tool/write/narrow.c tool/write/narrow.h \
+  tool/write/narrow_probes.c tool/write/narrow_probes.h tool/write/stacks.c tool/write/stacks.h \
+  tool/write/whereabouts.c tool/write/whereabouts.h
 tool_commands = tool/commands/command.c tool/commands/command.h tool/commands/diff.c \
   tool/commands/export.c tool/commands/html.c tool/commands/main.c tool/commands/merge.c \
   tool/commands/report.c tool/commands/run.c tool/commands/scaling.c tool/commands/status.c

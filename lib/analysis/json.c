@@ -1,7 +1,10 @@
 /* What a profile's file says beyond its sheets. A reader works it out again. */
-#include "profile/json.h"
+#include <stdlib.h>
+
 #include "analysis/efficiency.h"
+#include "analysis/findings.h"
 #include "analysis/serialisation.h"
+#include "profile/json.h"
 
 static void number_after(struct buffer *out, const char *prefix, double value)
 {
@@ -9,7 +12,7 @@ static void number_after(struct buffer *out, const char *prefix, double value)
     tbk_json_number(out, value);
 }
 
-void tbk_json_analysis(struct buffer *out, const struct profile *profile)
+static void write_efficiency(struct buffer *out, const struct profile *profile)
 {
     struct efficiency efficiency;
     if (!tbk_profile_efficiency(profile, &efficiency))
@@ -29,4 +32,47 @@ void tbk_json_analysis(struct buffer *out, const struct profile *profile)
         number_after(out, ", \"hybrid\": ", efficiency.hybrid);
     }
     buffer_text(out, "}");
+}
+
+static void text_after(struct buffer *out, const char *prefix, const char *text)
+{
+    buffer_text(out, prefix);
+    if (text)
+        tbk_json_string(out, text, SPELL_FOR_FILE);
+    else
+        buffer_text(out, "null");
+}
+
+static void index_after(struct buffer *out, const char *prefix, double index)
+{
+    if (index == NOT_ONE)
+        text_after(out, prefix, NULL);
+    else
+        number_after(out, prefix, index);
+}
+
+static void write_findings(struct buffer *out, const struct profile *profile)
+{
+    struct findings *findings = tbk_findings_of(profile);
+    out->failed |= !findings;
+    buffer_text(out, ",\n \"findings\": [");
+    for (size_t i = 0; findings && i < findings->count; i++) {
+        const struct finding *finding = &findings->all[i];
+        buffer_text(out, i > 0 ? "," : "");
+        text_after(out, "\n  {\"kind\": ", tbk_kind_names[finding->kind]);
+        text_after(out, ", \"account\": ", finding->account);
+        text_after(out, ", \"function\": ", finding->function);
+        index_after(out, ", \"rank\": ", finding->rank);
+        index_after(out, ", \"step\": ", finding->step);
+        number_after(out, ", \"seconds\": ", finding->seconds);
+        buffer_text(out, "}");
+    }
+    buffer_text(out, "]");
+    free(findings);
+}
+
+void tbk_json_analysis(struct buffer *out, const struct profile *profile)
+{
+    write_efficiency(out, profile);
+    write_findings(out, profile);
 }

@@ -1,6 +1,6 @@
 #include "analysis/serialisation.h"
 
-#include "analysis/losses.h"
+#include "analysis/idle.h"
 #include "features/mpi_time/sheets.h"
 #include "features/steps/view_figures.h"
 #include "profile/core_sheets.h"
@@ -14,11 +14,13 @@ bool tbk_split_communication(const struct profile *profile, struct communication
         return false;
     const struct sheet *work = profile_sheet_of(profile, &tbk_work_schema);
     uint32_t whole = tbk_whole_work_row(profile);
-    struct losses losses = tbk_losses(profile);
-    double most_work = fmin(losses.span, sheet_spread(work, whole, WORK_WORK)->max);
+    struct idle idle = tbk_idle_of(profile);
+    double span =
+        sheet_spread(profile_sheet_of(profile, &tbk_mpi_span_schema), 0, SPAN_SECONDS)->max;
+    double most_work = fmin(span, sheet_spread(work, whole, WORK_WORK)->max);
     double ideal =
-        sheet_average(work, whole, WORK_WORK) + fmax(by_step, losses.uneven + losses.moving);
-    ideal = fmax(most_work, fmin(losses.span, ideal));
-    *parts = (struct communication){ideal > 0 ? most_work / ideal : 1, ideal / losses.span};
+        sheet_average(work, whole, WORK_WORK) + fmax(by_step, idle.waits_repeat ? idle.waiting : 0);
+    ideal = fmax(most_work, fmin(span, ideal));
+    *parts = (struct communication){ideal > 0 ? most_work / ideal : 1, ideal / span};
     return true;
 }

@@ -45,12 +45,14 @@ struct block {
     struct block *next;
     const char *text;
     enum tone tone;
+    bool has_gap_after;
     const char *name;  /* a table's, for renderers that treat some in their own way; else NULL */
     const char *title; /* a table's, for renderers that have headings */
     /* For renderers that draw: fills in the table's plots, and returns their number. Or NULL. */
     size_t (*fill_plots)(struct plot plots[MAX_PLOTS], const struct profile *profile,
                          const char *subject);
     const char *subject;
+    bool may_shrink; /* its last rows can go, to fit a screen */
     const char *label_heading;
     double total;
     uint32_t column_count, row_count;
@@ -79,6 +81,13 @@ const char *tbk_document_text(struct document *document, const char *format, ...
 void tbk_document_fact(struct document *document, const char *name, const char *value);
 
 void tbk_document_paragraph(struct document *document, enum tone tone, const char *text);
+
+/* Sets what follows apart from the last paragraph. */
+static inline void document_gap(struct document *document)
+{
+    if (document->last)
+        document->last->has_gap_after = true;
+}
 
 /* Takes all but the rows and the columns from `head`. NULL without
  * memory, which the calls that follow accept. */

@@ -89,9 +89,9 @@ struct table_row *tbk_report_folded(const struct report *report, struct block *t
                                     uint32_t count, double seconds, uint32_t seconds_column,
                                     uint32_t share_column)
 {
-    const char *label =
-        tbk_document_text(report->document, "(%s small row%s)",
-                          tbk_format(FORMAT_COUNT, count).text, count == 1 ? "" : "s");
+    const char *label = tbk_document_text(
+        report->document, "(%s small%s row%s)", tbk_format(FORMAT_COUNT, count).text,
+        table && table->may_shrink ? "er" : "", count == 1 ? "" : "s");
     struct table_row *row = tbk_table_add_row(report->document, table, label);
     if (row) {
         row->tone = TONE_QUIET;
@@ -105,4 +105,10 @@ const char *tbk_counted(struct document *document, double count, const char *thi
 {
     return tbk_document_text(document, "%s %s%s", tbk_format(FORMAT_COUNT, count).text, thing,
                              count == 1 ? "" : "s");
+}
+
+bool tbk_report_omits_accounts(const struct report *report)
+{
+    return report_is_brief(report) && report->profile->sheet_count > CORE_SHEETS &&
+           !tbk_profile_has_accounts(report->profile);
 }

@@ -2,7 +2,7 @@
 #ifndef TBK_DOCUMENT_SECTIONS_H
 #define TBK_DOCUMENT_SECTIONS_H
 
-#include "document/document.h"
+#include "document/short_names.h"
 #include "profile/core_sheets.h"
 
 enum sort { SORT_SELF, SORT_INCLUSIVE, SORT_MAX, SORT_IMBALANCE, SORT_CALLS, SORT_NAME, SORTS };
@@ -13,7 +13,7 @@ struct view {
     const char *filter; /* a part of the names to show; A to Z in either case */
     const char *root;   /* the account that the profile was narrowed to, if it was */
     uint32_t depth;     /* of the call tree; 0 for all of it */
-    bool unfold;
+    bool unfold;        /* everything: all tables, all rows, whole stacks and whole names */
     bool all_columns;
 };
 
@@ -22,7 +22,31 @@ struct report {
     const struct profile *profile;
     const struct view *view;
     struct spread whole;
+    struct short_names *names;
 };
+
+/* The view that nobody chose shows only the top rows of what the program did not ask for. */
+static inline bool report_is_brief(const struct report *report)
+{
+    const struct view *view = report->view;
+    return !view->unfold && !view->filter && !view->root && view->depth == 0 && !view->all_columns;
+}
+
+/* Whether tables by account would have no more than MISC and WHOLE, and are to be left out. */
+bool tbk_report_omits_accounts(const struct report *report);
+
+/* How many rows of such a table to show. */
+static inline uint32_t report_top_rows(const struct report *report, uint32_t in_brief)
+{
+    return report_is_brief(report) ? in_brief : UINT32_MAX;
+}
+
+static inline const char *report_function(const struct report *report, const char *name)
+{
+    return report->view->unfold
+               ? name
+               : tbk_short_name(report->names, report->document, report->profile, name);
+}
 
 /* A row's keys as one text. */
 const char *tbk_report_row_label(struct document *document, const struct profile *profile,

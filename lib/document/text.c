@@ -70,7 +70,9 @@ static const char *end_of_line(const char *text, size_t room)
 
 static void write_wrapped(struct page page, const char *text, enum tone tone)
 {
-    for (size_t indent = 0; *text != '\0'; indent = GAP) {
+    size_t later_indent =
+        text[0] >= '1' && text[0] <= '9' && strncmp(text + 1, ". ", 2) == 0 ? 3 : GAP;
+    for (size_t indent = 0; *text != '\0'; indent = later_indent) {
         begin_line(page, tone);
         buffer_repeat(page.out, ' ', indent);
         for (const char *end = end_of_line(text, PAGE_WIDTH - indent); text < end;) {
@@ -330,8 +332,32 @@ void tbk_text_render(struct buffer *out, const struct document *document, bool c
             write_table(page, block);
         else
             write_wrapped(page, block->text, block->tone);
-        after_table = block->name != NULL;
+        after_table = block->name != NULL || block->has_gap_after;
     }
     buffer_text(out, after_table && document->facts.size > 0 ? "\n" : "");
     write_facts(page, document);
+}
+
+static size_t lines_of(const struct document *document)
+{
+    struct buffer text = {0};
+    tbk_text_render(&text, document, false);
+    size_t lines = 0;
+    for (size_t i = 0; i < text.size; i++)
+        lines += text.data[i] == '\n';
+    tbk_buffer_release(&text);
+    return lines;
+}
+
+void tbk_text_fit(struct document *document, size_t lines)
+{
+    while (lines_of(document) > lines) {
+        struct block *longest = NULL;
+        for (struct block *block = document->first; block; block = block->next)
+            if (block->may_shrink && block->row_count > (longest ? longest->row_count : 0))
+                longest = block;
+        if (!longest)
+            return;
+        longest->row_count--;
+    }
 }

@@ -6,4 +6,7 @@
 
 void tbk_text_render(struct buffer *out, const struct document *document, bool colour);
 
+/* Drops the last rows of tables that may shrink, until the text has no more lines than this. */
+void tbk_text_fit(struct document *document, size_t lines);
+
 #endif

@@ -5,7 +5,7 @@
 /* "PID FD PATH": the process that was started, its claim file, and the profile's path, if any. */
 #define RUN_VARIABLE "TIMEBOOK_PRIVATE_RUN"
 
-/* "NANOSECONDS LEAVES_ONLY", for --sample. */
+/* "NANOSECONDS LEAVES_ONLY", unless sampling is off. The first is 0 without --sample. */
 #define SAMPLE_VARIABLE "TIMEBOOK_PRIVATE_SAMPLE"
 
 /* The claim is a memfd. A descendant that starts MPI makes it longer, and so keeps the process that

@@ -62,13 +62,13 @@ const struct schema tbk_labels_schema = {
     .key_count = 2,
 };
 
-const struct schema *const tbk_core_schemas[] = {&tbk_accounts_schema,
-                                                 &tbk_paths_schema,
-                                                 &tbk_threads_schema,
-                                                 &tbk_misuse_schema,
-                                                 &tbk_overhead_schema,
-                                                 &tbk_labels_schema,
-                                                 NULL};
+const struct schema *const tbk_core_schemas[CORE_SHEETS + 1] = {&tbk_accounts_schema,
+                                                                &tbk_paths_schema,
+                                                                &tbk_threads_schema,
+                                                                &tbk_misuse_schema,
+                                                                &tbk_overhead_schema,
+                                                                &tbk_labels_schema,
+                                                                NULL};
 
 void tbk_profile_add_core_sheets(struct profile *profile)
 {
@@ -88,4 +88,10 @@ struct spread tbk_profile_whole(const struct profile *profile)
     if (row == NO_ROW)
         return (struct spread){0};
     return *sheet_spread(profile_sheet_of(profile, &tbk_accounts_schema), row, FIGURE_SELF);
+}
+
+bool tbk_profile_has_accounts(const struct profile *profile)
+{
+    uint32_t count = profile_sheet_of(profile, &tbk_accounts_schema)->count;
+    return count > 2 || (count == 2 && tbk_profile_account(profile, MISC_NAME) == NO_ROW);
 }

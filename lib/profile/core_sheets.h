@@ -23,7 +23,8 @@ extern const struct schema tbk_accounts_schema, tbk_paths_schema, tbk_threads_sc
     tbk_misuse_schema, tbk_overhead_schema, tbk_labels_schema;
 
 /* All of them, and then NULL. */
-extern const struct schema *const tbk_core_schemas[];
+enum { CORE_SHEETS = 6 };
+extern const struct schema *const tbk_core_schemas[CORE_SHEETS + 1];
 
 void tbk_profile_add_core_sheets(struct profile *profile);
 
@@ -36,6 +37,9 @@ static inline const struct sheet *profile_sheet_of(const struct profile *profile
 
 /* The account's row in "accounts", or NO_ROW. */
 uint32_t tbk_profile_account(const struct profile *profile, const char *name);
+
+/* Whether the program has any of its own. */
+bool tbk_profile_has_accounts(const struct profile *profile);
 
 /* WHOLE over the ranks; all zero if none timed. */
 struct spread tbk_profile_whole(const struct profile *profile);

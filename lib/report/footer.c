@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "features/mpi_time/sheets.h"
+#include "features/resources/sheets.h"
 #include "report/core_sections.h"
 
 enum { MISUSE_ROWS_SHOWN = 20, HOSTS_SHOWN = 6, ROWS_WITH_HOSTS = 50 };
@@ -101,6 +102,11 @@ void tbk_report_footer(const struct report *report)
         tbk_document_paragraph(report->document, TONE_BAD,
                                "The call tree is cut: it has more paths than can be kept. Each "
                                "account's own figures are exact.");
+    if (report_is_brief(report) && (profile_sheet_of(profile, &tbk_mpi_schema) ||
+                                    profile_sheet_of(profile, &tbk_resources_schema)))
+        tbk_document_paragraph(
+            report->document, TONE_QUIET,
+            "For all tables and rows, use TIMEBOOK_REPORT=full or timebook report --full.");
     add_clock(report);
 }
 

@@ -1,7 +1,10 @@
 /* The top of the report: the verdict, the efficiencies, and what limits them. */
+#include <stdlib.h>
+
 #include "analysis/efficiency.h"
 #include "analysis/serialisation.h"
 #include "features/mpi_time/sheets.h"
+#include "features/resources/sheets.h"
 #include "report/core_sections.h"
 #include "report/verdict.h"
 
@@ -69,7 +72,7 @@ static bool has_communicated(const struct profile *profile)
 {
     const struct sheet *calls = profile_sheet_of(profile, &tbk_mpi_schema);
     for (uint32_t row = 0; row < calls->count; row++)
-        if (!tbk_mpi_is_start_up(profile_key(profile, calls, row, 1)))
+        if (!mpi_is_start_up(profile_key(profile, calls, row, 1)))
             return true;
     return false;
 }
@@ -79,7 +82,6 @@ static void add_caveats(const struct report *report)
     struct document *document = report->document;
     const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_mpi_span_schema);
     const struct spread *span = sheet_spread(sheet, 0, SPAN_SECONDS);
-    double no_core = sheet_number(sheet, 0, SPAN_NO_CORE);
     if (span->max < 0.99 * report->whole.max)
         tbk_document_paragraph(
             document, TONE_QUIET,
@@ -90,12 +92,6 @@ static void add_caveats(const struct report *report)
         tbk_document_paragraph(document, TONE_BAD,
                                "No MPI call was seen between MPI's start and end. If the ranks do "
                                "communicate, their waiting is not known, and shows as work.");
-    if (span->sum > 0 && no_core >= 0.1 * span->sum)
-        tbk_document_paragraph(document, TONE_BAD,
-                               tbk_document_text(document,
-                                                 "Ranks had no core for %.0f%% of the run, which "
-                                                 "distorts the above: give each its own.",
-                                                 100 * no_core / span->sum));
 }
 
 static void add_unknown(const struct report *report, double ranks, const char *cause)
@@ -128,18 +124,80 @@ static void add_unknowns(const struct report *report)
             "Only some ranks ran with libtimebook-pmpi, so work and MPI time cover only those.");
 }
 
+static void add_causes(const struct report *report, const struct verdict *verdict)
+{
+    enum { CAUSES_IN_BRIEF = 3 };
+    struct document *document = report->document;
+    const struct cause *first = verdict->causes;
+    if (verdict->count == 0 || first->largest->detail >= DETAIL_WHETHER_WAITING) {
+        tbk_document_paragraph(
+            document, TONE_PLAIN,
+            tbk_document_text(document, "Verdict: %s",
+                              verdict->count > 0 ? first->text : "Nothing stands out."));
+        return;
+    }
+    size_t shown = report_is_brief(report) && verdict->count > CAUSES_IN_BRIEF ? CAUSES_IN_BRIEF
+                                                                               : verdict->count;
+    tbk_document_paragraph(
+        document, TONE_TITLE,
+        tbk_document_text(
+            document, "Verdict: %s%s, with the time that %s costs the run.",
+            shown < verdict->count ? tbk_document_text(document, "the largest %zu of ", shown) : "",
+            tbk_counted(document, (double)verdict->count, "finding"),
+            verdict->count > 1 ? "each" : "it"));
+    for (size_t i = 0; i < shown; i++)
+        tbk_document_paragraph(document, TONE_PLAIN,
+                               tbk_document_text(document, "%zu. %s", i + 1, first[i].text));
+    document_gap(document);
+}
+
+static void add_uses_of_time(const struct report *report, const struct findings *findings)
+{
+    static const char *const names[USES_OF_TIME] = {
+        [USE_COMPUTING] = "computing", [USE_WAITING] = "waiting",
+        [USE_TRANSFER] = "transfer",   [USE_UNCLEAR_MPI] = "waiting or transfer",
+        [USE_FILES] = "files",         [USE_IDLE_THREADS] = "idle threads",
+        [USE_BLOCKED] = "blocked",     [USE_NO_CORE] = "no core",
+        [USE_FAULTS] = "page faults"};
+    struct document *document = report->document;
+    /* Without the resources, "computing" would claim too much. */
+    bool knows_more = profile_sheet_of(report->profile, &tbk_resources_schema) &&
+                      !profile_sheet_of(report->profile, &tbk_unknown_resources_schema);
+    const char *list = "";
+    for (size_t use = 0; use < USES_OF_TIME; use++)
+        if (findings->uses[use] >= 0.005 * findings->span)
+            list =
+                tbk_document_text(document, "%s%s %s %.0f%%", list, list[0] ? "," : "",
+                                  use == USE_COMPUTING && !knows_more ? "outside MPI" : names[use],
+                                  100 * findings->uses[use] / findings->span);
+    bool is_split = tbk_profile_is_split(report->profile);
+    if (findings->span > 0 && (knows_more ? is_split || report->profile->run.world_size <= 1
+                                          : is_split && report->profile->ranks > 1))
+        tbk_document_paragraph(
+            document, TONE_PLAIN,
+            tbk_document_text(document, "Time%s:%s.",
+                              report->profile->ranks > 1 ? " of an average rank" : "", list));
+    if (findings->start_up >= 0.1 * findings->span && findings->start_up > 0)
+        tbk_document_paragraph(
+            document, TONE_PLAIN,
+            tbk_document_text(
+                document, "The start-up takes %s (%.0f%%) beyond a usual step, and is not judged.",
+                tbk_format(FORMAT_SECONDS, findings->start_up).text,
+                100 * findings->start_up / findings->span));
+}
+
 void tbk_report_opening(const struct report *report)
 {
-    const struct profile *profile = report->profile;
-    struct document *document = report->document;
     if (report->view->root || report->whole.max <= 0)
         return;
-    struct verdict verdict = tbk_verdict(document, profile);
-    tbk_document_paragraph(
-        document, TONE_PLAIN,
-        tbk_document_text(document, "Verdict: %s", tbk_verdict_text(document, &verdict)));
+    struct verdict verdict = tbk_verdict(report);
+    if (!verdict.findings)
+        return;
+    add_causes(report, &verdict);
+    add_uses_of_time(report, verdict.findings);
+    free(verdict.findings);
     add_efficiency(report);
-    if (tbk_profile_is_split(profile))
+    if (tbk_profile_is_split(report->profile))
         add_caveats(report);
     add_unknowns(report);
 }

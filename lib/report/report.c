@@ -1,10 +1,12 @@
 #include "report/report.h"
 
+#include <stdlib.h>
+
 #include "document/text.h"
 #include "profile/viewer.h"
 #include "report/core_sections.h"
 
-enum { LABELS_SHOWN = 32 };
+enum { LABELS_SHOWN = 32, SCREEN_LINES = 60 };
 
 static const char *where_it_ran(struct document *document, const struct profile *profile)
 {
@@ -88,7 +90,8 @@ static void add_warnings(const struct report *report)
 void tbk_report_build(struct document *document, const struct profile *profile,
                       const struct view *view)
 {
-    const struct report report = {document, profile, view, tbk_profile_whole(profile)};
+    struct short_names names = {0};
+    const struct report report = {document, profile, view, tbk_profile_whole(profile), &names};
     document->title = tbk_report_title(document, profile);
     if (view->root)
         document->title = tbk_document_text(document, "%s within %s", document->title, view->root);
@@ -96,7 +99,8 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     add_warnings(&report);
     tbk_report_opening(&report);
     EACH_VIEWER(leads, (&report));
-    tbk_report_accounts(&report);
+    if (!tbk_report_omits_accounts(&report))
+        tbk_report_accounts(&report);
     tbk_report_paths(&report);
     tbk_report_threads(&report);
     EACH_VIEWER(adds_sections, (&report));
@@ -105,13 +109,17 @@ void tbk_report_build(struct document *document, const struct profile *profile,
             tbk_report_any_sheet(&report, profile->sheets[i]);
     tbk_report_misuse(&report);
     tbk_report_footer(&report);
+    if (tbk_report_omits_accounts(&report))
+        tbk_text_fit(document, SCREEN_LINES);
+    tbk_short_names_release(&names);
 }
 
-void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,
-                     bool colour)
+void tbk_report_text(struct buffer *out, const struct profile *profile)
 {
+    const char *wanted = getenv("TIMEBOOK_REPORT");
     struct document document = {0};
-    tbk_report_build(&document, profile, view);
-    tbk_text_render(out, &document, colour);
+    tbk_report_build(&document, profile,
+                     &(struct view){.unfold = wanted && strcmp(wanted, "full") == 0});
+    tbk_text_render(out, &document, false);
     tbk_document_release(&document);
 }

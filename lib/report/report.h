@@ -10,8 +10,7 @@ void tbk_report_build(struct document *document, const struct profile *profile,
 /* Such as "heat, 4 ranks on 2 hosts, 12.40 s". */
 const char *tbk_report_title(struct document *document, const struct profile *profile);
 
-/* Builds and renders it. */
-void tbk_report_text(struct buffer *out, const struct profile *profile, const struct view *view,
-                     bool colour);
+/* The text that a run prints: brief, or as TIMEBOOK_REPORT says. */
+void tbk_report_text(struct buffer *out, const struct profile *profile);
 
 #endif

@@ -1,25 +1,24 @@
-/* The verdict: what costs most in a run, as far as its figures show. docs/work-and-waiting.md gives
- * the method. */
+/* The findings, in words. */
 #ifndef TBK_REPORT_VERDICT_H
 #define TBK_REPORT_VERDICT_H
 
-#include "document/document.h"
-#include "profile/profile.h"
+#include "analysis/findings.h"
+#include "document/sections.h"
 
-enum { MAX_FINDINGS = 3 };
-
-struct verdict {
-    size_t count; /* 0 for a healthy run */
-    struct finding {
-        double seconds; /* at stake, per rank */
-        const char *sentence;
-    } findings[MAX_FINDINGS]; /* largest first */
+/* The findings of one kind, as one paragraph: what, where, how much, and what to try. */
+struct cause {
+    const struct finding *largest;
+    double seconds;
+    const char *text;
 };
 
-/* The sentences live as long as the document. */
-struct verdict tbk_verdict(struct document *document, const struct profile *profile);
+struct verdict {
+    struct findings *findings;          /* NULL without memory */
+    size_t count;                       /* 0 for a healthy run */
+    struct cause causes[FINDING_KINDS]; /* largest first */
+};
 
-/* All of them as one text, or that nothing stands out. */
-const char *tbk_verdict_text(struct document *document, const struct verdict *verdict);
+/* The texts live as long as the document. The caller frees `findings`. */
+struct verdict tbk_verdict(const struct report *report);
 
 #endif

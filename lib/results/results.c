@@ -1,7 +1,9 @@
 #include "results/results.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
+#include "analysis/findings.h"
 #include "base/files.h"
 #include "os/environment.h"
 #include "profile/json.h"
@@ -24,7 +26,7 @@ int tbk_results_local_text(struct buffer *out, int rank, int size)
 {
     struct profile *profile = tbk_snapshot((struct place){rank, size, false});
     if (profile)
-        tbk_report_text(out, profile, &(struct view){0}, false);
+        tbk_report_text(out, profile);
     tbk_profile_destroy(profile);
     return profile && !out->failed ? 0 : TBK_ERR_MEMORY;
 }
@@ -33,7 +35,7 @@ int tbk_results_write(const struct profile *profile, FILE *stream, const char *p
 {
     struct buffer text = {0};
     if (stream)
-        tbk_report_text(&text, profile, &(struct view){0}, false);
+        tbk_report_text(&text, profile);
     else
         tbk_json_profile(&text, profile);
     int status = text.failed ? TBK_ERR_MEMORY : 0;
@@ -136,6 +138,35 @@ int tbk_collected(tbk_account account, tbk_figure figure, tbk_spread *out)
         tbk_results_query(profile, account, figure, &spread, &ranks);
         *out = tbk_results_spread(&spread, ranks);
     }
+    tbk_profile_release(profile);
+    tbk_environment_leave(&callers);
+    return status;
+}
+
+static void copy_finding(tbk_finding *out, const struct finding *finding)
+{
+    *out = (tbk_finding){.seconds = finding->seconds,
+                         .step = (int64_t)fmin(finding->step, 0x1p62),
+                         .rank = (int)finding->rank};
+    snprintf(out->kind, sizeof out->kind, "%s", tbk_kind_names[finding->kind]);
+    snprintf(out->account, sizeof out->account, "%s", finding->account ? finding->account : "");
+    snprintf(out->function, sizeof out->function, "%s", finding->function ? finding->function : "");
+}
+
+int tbk_list_findings(tbk_finding *out, int capacity, int *count)
+{
+    if (count)
+        *count = 0;
+    if (!count || capacity < 0 || (!out && capacity > 0))
+        return tbk_misuse(MISUSE_BAD_ARGUMENT, TBK_NONE);
+    struct callers_environment callers = tbk_environment_enter();
+    struct profile *profile;
+    int status = acquire(LATEST_COLLECT, &profile);
+    struct findings *findings = status == 0 ? tbk_findings_of(profile) : NULL;
+    for (; findings && *count < capacity && (size_t)*count < findings->count; ++*count)
+        copy_finding(&out[*count], &findings->all[*count]);
+    status = status == 0 && !findings ? TBK_ERR_MEMORY : status;
+    free(findings);
     tbk_profile_release(profile);
     tbk_environment_leave(&callers);
     return status;

@@ -5,6 +5,7 @@
  * handler, and so inside a wrapped call. With "real", ranks sleep and MPI takes its own time. */
 #include <string.h>
 #include <time.h>
+#include <timebook/findings.h>
 
 #include "tap_mpi.h"
 
@@ -85,8 +86,6 @@ static void do_work(const char *fault, int step)
 {
     for (char name[] = "a"; strstr(fault, "everywhere") && name[0] < 'k'; name[0]++)
         work(name, (rank == 1 ? 2 : 1) * (uint64_t)MILLISECOND);
-    if (strstr(fault, "third"))
-        work("chemistry", (rank == 1 ? 11 : 4) * (uint64_t)MILLISECOND);
     bool is_slow = (strstr(fault, "slow") && rank == ranks - 2) ||
                    (strstr(fault, "rotating") && rank == step % ranks) ||
                    (strstr(fault, "polling") && rank == step % ranks);
@@ -132,14 +131,23 @@ int main(int argc, char **argv)
         return 1;
     tbk_start_timing();
     for (int step = 0; step < STEPS; step++) {
-        if (strstr(argv[1], "apart"))
+        if (strstr(argv[1], "apart")) {
             take_step_apart(argv[1]);
-        else
+        } else if (strstr(argv[1], "misuse")) {
+            pass(MILLISECOND);
+            tbk_stop(TBK_OUTPUT);
+        } else {
             take_step(argv[1], step);
+        }
         if (step == STEPS / 2 - 1)
             tbk_collect(MPI_COMM_WORLD);
     }
     tbk_stop_timing();
     tap_mpi_end();
+    static tbk_finding largest;
+    int count;
+    if (tbk_list_findings(&largest, 1, &count) == 0 && count == 1)
+        printf("finding: %s in %s, rank %d, step %d, %.3f s\n", largest.kind, largest.account,
+               largest.rank, (int)largest.step, largest.seconds);
     return tbk_print(stdout) != 0; /* of the first half */
 }

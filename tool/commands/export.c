@@ -44,8 +44,13 @@ static int run(void)
     if (format != CSV && !sheet_name && profile_sheet_of(profile, &tbk_paths_schema)->count == 0 &&
         profile_sheet_of(profile, &tbk_accounts_schema)->count > 2)
         fail("%s: the file has accounts, but no call tree", input->name);
-    add_derived_sheets(input->profile);
     struct buffer out = {0};
+    if (format == CSV && sheet_name && strcmp(sheet_name, "findings") == 0) {
+        write_findings_csv(&out, profile);
+        deliver(&out);
+        return 0;
+    }
+    add_derived_sheets(input->profile);
     (format == CSV      ? write_csv
      : format == FOLDED ? write_folded
                         : write_speedscope)(&out, input->profile, chosen_sheet(input->profile));
@@ -68,12 +73,10 @@ const struct command export_command = {
     "  --format folded       stacks with their self time in microseconds, averaged over all ranks\n"
     "  --format speedscope   the same in seconds, for speedscope\n"
     "  --sheet NAME          which sheet; by default accounts for CSV, and paths for stacks.\n"
-    "                        Others: threads, misuse, labels, verdict, and if they were recorded "
-    "mpi,\n"
-    "                        work, efficiency, phases, meters, series, bins, course, values,\n"
-    "                        leaves, functions, probes, open_frames, sites, traffic, "
-    "message_sizes,\n"
-    "                        steps, step_work and longest_steps\n"
+    "                        Others: findings, verdict, threads, misuse, labels; and if they were\n"
+    "                        recorded, mpi, work, efficiency, sites, traffic, message_sizes,\n"
+    "                        steps, step_work, longest_steps, resources, openmp, phases, meters,\n"
+    "                        series, bins, course, values, leaves, functions, probes, open_frames\n"
     "  -o FILE               write to FILE\n"
     "\n"
     "Examples:\n"

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "commands/command.h"
 #include "write/narrow.h"
+#include "write/narrow_probes.h"
 
 static struct inputs inputs;
 static struct view view;
@@ -48,8 +49,10 @@ static int run(void)
     struct input *input = inputs_read_one(&inputs);
     if (view.root) {
         struct profile *narrowed = narrow_profile(input->profile, view.root);
+        narrowed = narrowed ? narrowed : narrow_to_function(input->profile, view.root);
         if (!narrowed)
-            fail("%s: the call tree has no account '%s'", input->name, view.root);
+            fail("%s: the call tree has no account '%s', and no probe found such a function",
+                 input->name, view.root);
         tbk_profile_destroy(input->profile);
         input->profile = narrowed;
     }
@@ -64,13 +67,14 @@ const struct command report_command = {
     "the text that the run printed, or another view of it",
     "usage: timebook report [OPTION]... FILE\n"
     "\n"
+    "  --full           everything: all tables and rows, whole stacks and whole C++ names.\n"
+    "                   --unfold is the same\n"
     "  --sort KEY       order the accounts by self (the default), inclusive, max, imbalance,\n"
     "                   calls or name\n"
     "  --filter TEXT    only accounts whose names hold TEXT, and the paths to them; A to Z match\n"
     "                   in either case\n"
     "  --depth N        only the top N levels of the call tree\n"
-    "  --unfold         list the small rows that are otherwise folded into one\n"
-    "  --root ACCOUNT   only what happened inside ACCOUNT, with shares of its time\n"
+    "  --root NAME      only what happened inside this account or sampled function\n"
     "  --all-columns    add stddev, the fastest rank, the slowest rank's host, and more\n"
     "  -o FILE          write to FILE\n"
     "\n"
@@ -81,6 +85,7 @@ const struct command report_command = {
                             {"filter", required_argument, NULL, 'f'},
                             {"depth", required_argument, NULL, 'd'},
                             {"root", required_argument, NULL, 'r'},
+                            {"full", no_argument, NULL, 'u'},
                             {"unfold", no_argument, NULL, 'u'},
                             {"all-columns", no_argument, NULL, 'a'},
                             {0}},

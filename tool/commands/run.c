@@ -25,8 +25,8 @@
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
 static struct buffer words;
-static double sample_seconds;
-static bool leaves_only;
+static double sample_seconds; /* 0 for the default */
+static bool samples = true, leaves_only;
 
 static double interval_of(const char *text)
 {
@@ -38,7 +38,8 @@ static double interval_of(const char *text)
                                                : 0;
     seconds = strcmp(text, "detailed") == 0 ? TBK_PROBE_DETAILED : seconds;
     if (!(seconds >= 1e-4 && seconds <= 1e6))
-        fail("--sample takes an interval from 100us, such as 10ms or 0.5s, or 'detailed', not '%s'",
+        fail("--sample takes an interval from 100us, such as 10ms or 0.5s, 'detailed' or 'off', "
+             "not '%s'",
              text);
     return seconds;
 }
@@ -53,14 +54,16 @@ static void set_step(const char *account)
 
 static void take(int option, const char *argument)
 {
-    if (option == 's')
-        sample_seconds = interval_of(argument);
-    else if (option == 't')
+    if (option == 's') {
+        samples = strcmp(argument, "off") != 0;
+        sample_seconds = samples ? interval_of(argument) : 0;
+    } else if (option == 't') {
         set_step(argument);
-    else if (option == 'l')
+    } else if (option == 'l') {
         leaves_only = true;
-    else
+    } else {
         buffer_add(&words, (const void *)&argument, sizeof argument);
+    }
 }
 
 /* The way from the configured folder of programs to that of libraries, which a move preserves. */
@@ -126,16 +129,16 @@ static void preload(void)
     bool has_space = strchr(folder, ' '); /* LD_PRELOAD is split at spaces too */
     if (has_space)
         set_first("LD_LIBRARY_PATH", folder);
-    static const char *const libraries[] = {CORE_LIBRARY, RUN_PMPI_LIBRARY, PROBE_LIBRARY};
-    for (int i = 0; i < (sample_seconds > 0 ? 3 : 2); i++) {
+    static const char *const libraries[] = {CORE_LIBRARY, RUN_PMPI_LIBRARY, PROBE_LIBRARY,
+                                            OPENMP_LIBRARY};
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
         snprintf(path, sizeof path, "%s/%s", folder, libraries[i]);
-        if (access(path, R_OK) != 0)
+        bool is_probe = strcmp(libraries[i], PROBE_LIBRARY) == 0, exists = access(path, R_OK) == 0;
+        if (is_probe && !exists && sample_seconds > 0)
             fail("%s: %s; --sample needs timebook to be built with libdw", path, strerror(errno));
-        set_first("LD_PRELOAD", has_space ? libraries[i] : path);
+        if (exists && (samples || !is_probe))
+            set_first("LD_PRELOAD", has_space ? libraries[i] : path);
     }
-    snprintf(path, sizeof path, "%s/" OPENMP_LIBRARY, folder);
-    if (access(path, R_OK) == 0)
-        set_first("LD_PRELOAD", has_space ? OPENMP_LIBRARY : path);
     set_first("ASAN_OPTIONS", "verify_asan_link_order=0"); /* it would refuse any preload */
 }
 
@@ -169,9 +172,8 @@ static void give_orders(void)
         fail("out of memory");
     orders.size = 0;
     tbk_buffer_printf(&orders, "%.0f %d", round(1e9 * sample_seconds), leaves_only);
-    if (sample_seconds > 0
-            ? orders.failed || setenv(SAMPLE_VARIABLE, buffer_string(&orders), true) != 0
-            : unsetenv(SAMPLE_VARIABLE) != 0)
+    if (samples ? orders.failed || setenv(SAMPLE_VARIABLE, buffer_string(&orders), true) != 0
+                : unsetenv(SAMPLE_VARIABLE) != 0)
         fail("out of memory");
     tbk_buffer_release(&orders);
 }
@@ -199,8 +201,8 @@ static int run(void)
 {
     if (words.size == 0)
         fail("run needs a program; see 'timebook run --help'");
-    if (leaves_only && sample_seconds == 0)
-        fail("--leaves needs --sample");
+    if (leaves_only && !samples)
+        fail("--leaves cannot go with --sample off");
     take(OPERAND, NULL);
     char *const *program = must(words.failed ? NULL : words.data);
     if (output_path)
@@ -220,12 +222,13 @@ const struct command run_command = {
     "runs an unmodified program, and reports its work and MPI time",
     "usage: mpirun -n N timebook run [OPTION]... -- PROGRAM [ARGUMENT]...\n"
     "\n"
-    "Runs the program with libtimebook-pmpi preloaded. At MPI_Finalize, or at exit without MPI, "
-    "the\n"
-    "report goes to standard error and the profile to PROFILE. Every rank must run under it.\n"
+    "Runs the program with timebook's libraries preloaded. At MPI_Finalize, or at exit without\n"
+    "MPI, the report goes to standard error and the profile to PROFILE. Every rank must run under\n"
+    "it. TIMEBOOK_REPORT=full gives all tables.\n"
     "\n"
-    "  --sample INTERVAL   also find the functions, by a probe every INTERVAL: 10ms, 1ms, 500us\n"
-    "  --leaves            with --sample: note no callers, which costs less\n"
+    "  --sample INTERVAL   find the functions by a probe every INTERVAL, such as 1ms or 500us.\n"
+    "                      The default is 10ms; 'off' takes no probes\n"
+    "  --leaves            note no callers in a probe, which costs less\n"
     "  --step ACCOUNT      end a step whenever that account ends; with 'off', look for no loop\n"
     "  -o PROFILE          save the profile\n"
     "\n"

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compare/findings.h"
 #include "compare/matrix.h"
 #include "compare/significance.h"
 #include "profile/viewer.h"
 #include "report/report.h"
-#include "report/verdict.h"
 #include "support/failure.h"
 #include "write/derived.h"
 
@@ -239,6 +239,7 @@ static bool add_accounts(const struct diff *diff)
                                         figure == DIFF_MAX ? SLOWEST_RANK : MEAN_OF_ALL_RANKS);
     size_t regressions = mark_regressions(diff, changes);
     add_verdict(diff, changes, regressions);
+    add_finding_changes(diff->document, diff->inputs, diff->options->runs_before);
     add_table(
         diff,
         (struct block){.title = "Accounts", .text = captions[figure], .label_heading = "account"},
@@ -334,14 +335,6 @@ static void add_method(const struct diff *diff)
     tbk_document_paragraph(document, TONE_QUIET, method);
 }
 
-static void note_verdict(struct document *document, const char *side, const struct profile *profile)
-{
-    struct verdict verdict = tbk_verdict(document, profile);
-    tbk_document_paragraph(
-        document, TONE_PLAIN,
-        tbk_document_text(document, "Verdict %s: %s", side, tbk_verdict_text(document, &verdict)));
-}
-
 static const char *side_named(struct document *document, const struct input *first, size_t count)
 {
     return count == 1 ? first->name
@@ -363,8 +356,6 @@ bool build_diff(struct document *document, const struct inputs *inputs,
     warn_of_incomplete_runs(document, inputs);
     bool regression = add_accounts(&diff);
     add_other_sheets(&diff);
-    note_verdict(document, diff.tested ? "on the first run before" : "before", before->profile);
-    note_verdict(document, diff.tested ? "on the first run after" : "after", after->profile);
     note_differences(document, inputs, true);
     add_method(&diff);
     return regression;

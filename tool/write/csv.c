@@ -1,10 +1,13 @@
 #include "write/csv.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <time.h>
 
+#include "analysis/findings.h"
 #include "profile/json.h"
+#include "support/failure.h"
 #include "write/stacks.h"
 
 static bool is_numeric(const char *text)
@@ -172,4 +175,20 @@ void write_csv(struct buffer *out, const struct profile *profile, const struct s
             write_cell(out, sheet, row, column);
         end_line(out);
     }
+}
+
+void write_findings_csv(struct buffer *out, const struct profile *profile)
+{
+    struct findings *findings = must(tbk_findings_of(profile));
+    buffer_text(out, "kind,account,function,rank,step,seconds\n");
+    for (const struct finding *row = findings->all; row < findings->all + findings->count; row++) {
+        const char *const texts[] = {tbk_kind_names[row->kind], row->account, row->function};
+        const double numbers[] = {row->rank, row->step, row->seconds};
+        for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+            texts[i] ? write_text(out, texts[i]) : buffer_text(out, ",");
+        for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+            numbers[i] != NOT_ONE ? write_number(out, numbers[i]) : buffer_text(out, ",");
+        end_line(out);
+    }
+    free(findings);
 }

@@ -7,4 +7,7 @@
 /* Any sheet, with a column for each of its numbers. */
 void write_csv(struct buffer *out, const struct profile *profile, const struct sheet *sheet);
 
+/* The findings are no sheet, since their fields may be empty. */
+void write_findings_csv(struct buffer *out, const struct profile *profile);
+
 #endif

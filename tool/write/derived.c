@@ -1,12 +1,12 @@
 #include "write/derived.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "analysis/efficiency.h"
 #include "analysis/serialisation.h"
 #include "profile/plain_sheet.h"
 #include "profile/viewer.h"
-#include "report/verdict.h"
 #include "support/failure.h"
 
 static const struct schema verdict_schema = {
@@ -55,14 +55,25 @@ static void add_efficiency(struct profile *profile)
     tbk_plain_row(profile, tbk_plain_sheet(profile, &known.schema), NULL, known.values);
 }
 
+struct verdict verdict_on(struct document *document, const struct profile *profile)
+{
+    struct short_names names = {0};
+    struct verdict verdict = tbk_verdict(
+        &(struct report){document, profile, &(struct view){0}, tbk_profile_whole(profile), &names});
+    tbk_short_names_release(&names);
+    must(verdict.findings);
+    return verdict;
+}
+
 void add_derived_sheets(struct profile *profile)
 {
     add_efficiency(profile);
     struct document texts = {0};
-    struct verdict verdict = tbk_verdict(&texts, profile);
+    struct verdict verdict = verdict_on(&texts, profile);
     struct sheet *sheet = tbk_plain_sheet(profile, &verdict_schema);
     for (size_t i = 0; i < verdict.count; i++)
-        tbk_plain_row(profile, sheet, &verdict.findings[i].sentence, &verdict.findings[i].seconds);
+        tbk_plain_row(profile, sheet, &verdict.causes[i].text, &verdict.causes[i].seconds);
+    free(verdict.findings);
     tbk_document_release(&texts);
     if (profile->failed)
         fail("out of memory");

@@ -1,7 +1,7 @@
 #ifndef TOOL_WRITE_DERIVED_H
 #define TOOL_WRITE_DERIVED_H
 
-#include "profile/profile.h"
+#include "report/verdict.h"
 
 #define VERDICT_SHEET "verdict"
 
@@ -11,5 +11,8 @@ void add_comparable_sheets(struct profile *profile);
 /* Adds what a report works out, as the sheets "efficiency" and "verdict", for export and diff. They
  * do not merge, so such a profile must not be saved. */
 void add_derived_sheets(struct profile *profile);
+
+/* The caller frees its findings. */
+struct verdict verdict_on(struct document *document, const struct profile *profile);
 
 #endif

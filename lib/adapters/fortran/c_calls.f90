@@ -62,6 +62,13 @@
       real(c_double), value, intent(in) :: ticks_per_second
     end function
 
+    integer(c_int) function c_list_findings(out, capacity, count) bind(C, name='tbk_list_findings')
+      import
+      type(c_finding), intent(out) :: out(*)
+      integer(c_int), value, intent(in) :: capacity
+      integer(c_int), intent(out) :: count
+    end function
+
     integer(c_int) function c_start() bind(C, name='tbk_start')
       import
     end function

@@ -13,7 +13,7 @@
 
   integer, parameter, public :: TBK_VERSION = 100
   integer, parameter, public :: TBK_MAX_NAME = 1024, TBK_MAX_DEPTH = 300, TBK_MAX_METERS = 32, &
-    TBK_MAX_VALUES = 32, TBK_BINS = 64, TBK_ALL_BINS = -1
+    TBK_MAX_VALUES = 32, TBK_BINS = 64, TBK_ALL_BINS = -1, TBK_MAX_FINDINGS = 64
 
   integer, parameter, public :: TBK_SELF = 0, TBK_INCLUSIVE = 1, TBK_CALLS = 2
 

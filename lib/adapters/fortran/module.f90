@@ -9,7 +9,7 @@ module timebook
   public :: tbk_strerror, tbk_declare, tbk_account_named, tbk_account_name, tbk_account_after
   public :: tbk_start_timing, tbk_stop_timing, tbk_reset, tbk_set_label, tbk_set_clock
   public :: tbk_start, tbk_start_as, tbk_stop, tbk_lap, tbk_start_named, tbk_stop_named
-  public :: tbk_now, tbk_read, tbk_read_sum, tbk_collected
+  public :: tbk_now, tbk_read, tbk_read_sum, tbk_collected, tbk_list_findings
   public :: tbk_print, tbk_print_local, tbk_save, tbk_save_local
   public :: tbk_collect, tbk_collect_account, tbk_print_ranks
   public :: tbk_step, tbk_read_step
@@ -23,6 +23,22 @@ module timebook
   type, bind(C), public :: tbk_spread
     real(c_double) :: min, avg, max, stddev, sum
     integer(c_int) :: min_rank, max_rank, ranks
+  end type
+
+  ! The texts are padded with blanks.
+  type, public :: tbk_finding
+    real(c_double) :: seconds = 0
+    integer(int64) :: step = -1
+    integer :: rank = -1
+    character(32) :: kind = ''
+    character(TBK_MAX_NAME) :: account = '', function = ''
+  end type
+
+  type, bind(C) :: c_finding
+    real(c_double) :: seconds
+    integer(c_int64_t) :: step
+    integer(c_int) :: rank
+    character(kind=c_char) :: kind(32), account(TBK_MAX_NAME + 1), function(TBK_MAX_NAME + 1)
   end type
 
   ! Two bind(C) types of one name and layout are the same type. So this is mpi_f08's, and the

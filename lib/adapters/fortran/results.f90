@@ -21,6 +21,25 @@
     call give(c_collected(int(account, c_int), int(figure, c_int), c_loc(out)), ierr)
   end subroutine
 
+  subroutine tbk_list_findings(findings, ierr)
+    type(tbk_finding), allocatable, intent(out) :: findings(:)
+    integer, intent(out), optional :: ierr
+    type(c_finding), allocatable, target :: all(:)
+    integer(c_int) :: count
+    integer :: i
+    allocate (all(TBK_MAX_FINDINGS))
+    call give(c_list_findings(all, int(TBK_MAX_FINDINGS, c_int), count), ierr)
+    allocate (findings(count))
+    do i = 1, count
+      findings(i)%seconds = all(i)%seconds
+      findings(i)%step = all(i)%step
+      findings(i)%rank = all(i)%rank
+      call copy_text(c_loc(all(i)%kind), findings(i)%kind)
+      call copy_text(c_loc(all(i)%account), findings(i)%account)
+      call copy_text(c_loc(all(i)%function), findings(i)%function)
+    end do
+  end subroutine
+
   subroutine tbk_print(unit, ierr)
     integer, intent(in), optional :: unit
     integer, intent(out), optional :: ierr

@@ -25,9 +25,9 @@ endif
 
 $(libtimebook_pmpi_la_OBJECTS): lib/adapters/pmpi/functions.inc
 
-EXTRA_DIST += lib/adapters/pmpi/functions.table lib/adapters/pmpi/wrappers.awk
+EXTRA_DIST += lib/adapters/pmpi/wrappers.awk
 CLEANFILES += lib/adapters/pmpi/functions.inc
-lib/adapters/pmpi/functions.inc: lib/adapters/pmpi/wrappers.awk lib/adapters/pmpi/functions.table
+lib/adapters/pmpi/functions.inc: lib/adapters/pmpi/wrappers.awk lib/features/mpi_time/functions.table
 	$(AM_V_GEN)$(MKDIR_P) lib/adapters/pmpi && \
-	  $(AWK) -f $(srcdir)/lib/adapters/pmpi/wrappers.awk $(srcdir)/lib/adapters/pmpi/functions.table >$@.tmp && \
+	  $(AWK) -f $(srcdir)/lib/adapters/pmpi/wrappers.awk $(srcdir)/lib/features/mpi_time/functions.table >$@.tmp && \
 	  mv $@.tmp $@

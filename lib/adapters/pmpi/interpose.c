@@ -7,7 +7,6 @@
 const char *const tbk_function_names[2 * FUNCTIONS] = {
 #define FUNCTION(name) \
     [FUNCTION_##name] = "MPI_" #name, [FUNCTIONS + FUNCTION_##name] = "PMPI_" #name,
-    FUNCTIONS_BY_HAND
 #include "lib/adapters/pmpi/functions.inc"
 };
 

@@ -12,21 +12,11 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* Those that are not in functions.table. */
-#define FUNCTIONS_BY_HAND      \
-    FUNCTION(Init)             \
-    FUNCTION(Init_thread)      \
-    FUNCTION(Finalize)         \
-    FUNCTION(Session_init)     \
-    FUNCTION(Session_finalize) \
-    FUNCTION(Comm_create_from_group)
-
 #define WRAPPER(...)
 #define FUNCTION(name) FUNCTION_##name,
 enum function {
-    FUNCTIONS_BY_HAND
 #include "lib/adapters/pmpi/functions.inc"
-        FUNCTIONS
+    FUNCTIONS
 };
 #undef FUNCTION
 #undef WRAPPER

@@ -59,6 +59,8 @@ function emit(name, role, parameters, bytes) {
 sub(/\\$/, "") { held = held $0; next }
 { $0 = held $0; held = "" }
 $1 == "if" || $1 == "endif" { print "#" $0; next }
+$1 == "class" { next }
+$1 == "by_hand" { for (n = 2; n <= NF; n++) print "FUNCTION(" $n ")"; next }
 $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next }
 {
     split($0, fields, "|")

@@ -164,3 +164,17 @@ const char *tbk_naming_source(struct code code)
         entry->source = look_up_source(code);
     return entry ? entry->source : NULL;
 }
+
+bool tbk_is_of_system(struct code code)
+{
+    static const char *const starts[] = {
+        "libc.",  "libm.",     "libmvec.",    "ld-linux",   "linux-vdso", "libstdc++",
+        "libc++", "libgcc_s.", "libgomp.",    "libomp.",    "libiomp",    "libgfortran",
+        "libmpi", "libopen-",  "libtimebook", "libpthread", "libpython"};
+    const char *module =
+        code.module < FIRST_MODULE ? "" : basename(tbk_probe_module_path(code.module));
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(module, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}

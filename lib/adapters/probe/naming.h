@@ -12,6 +12,9 @@ void tbk_naming_end(void);
 const char *tbk_naming_function(struct code code);
 const char *tbk_naming_source(struct code code);
 
+/* Whether it lies in the runtime of a language, of MPI or of timebook, which a user cannot mend. */
+bool tbk_is_of_system(struct code code);
+
 /* Files are opened, and checked against the code that ran, at their next use. */
 void tbk_naming_close_files(void);
 

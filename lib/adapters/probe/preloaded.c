@@ -1,7 +1,8 @@
-/* Sampling for `timebook run --sample`. */
+/* Sampling for `timebook run`. */
 #include <stdlib.h>
 #include <timebook/probe.h>
 
+#include "adapters/probe/sampling.h"
 #include "mpi/run_protocol.h"
 #include "record/timing.h"
 
@@ -15,4 +16,5 @@ __attribute__((constructor)) static void sample_if_asked(void)
     double interval = (double)strtoull(order, &rest, 10) / 1e9;
     tbk_probe_start(
         &(tbk_probe_options){sizeof(tbk_probe_options), interval, strtol(rest, NULL, 10) != 0});
+    tbk_sampling_is_by_run(interval == 0);
 }

@@ -27,7 +27,7 @@
 static struct probe_lock switch_lock = {.mutex = PTHREAD_MUTEX_INITIALIZER},
                          state_lock = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 static struct {
-    bool is_on;
+    bool is_on, gives_way;
     clockid_t starters_clock;
     struct spending at_start; /* the readings when this stretch began, or was last booked */
     struct sampling of[2];    /* by coverage */
@@ -186,12 +186,29 @@ int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh,
     return status;
 }
 
+void tbk_sampling_is_by_run(bool gives_way)
+{
+    tbk_probe_lock(&state_lock);
+    state.of[ALL_PROBES].is_by_run = state.is_on;
+    __atomic_store_n(&state.gives_way, gives_way && state.is_on, __ATOMIC_RELEASE);
+    tbk_probe_unlock(&state_lock);
+}
+
+void tbk_sampling_make_way(void)
+{
+    if (!__atomic_exchange_n(&state.gives_way, false, __ATOMIC_ACQ_REL))
+        return;
+    tbk_probe_stop();
+    tbk_sampling_clear();
+    tbk_sampling_is_by_run(false);
+}
+
 int tbk_probe_stop(void)
 {
     struct callers_environment callers = tbk_environment_enter();
     double now = tbk_now();
     tbk_probe_lock(&switch_lock);
-    bool was_on = state.is_on;
+    bool was_on = state.is_on && !__atomic_load_n(&state.gives_way, __ATOMIC_ACQUIRE);
     if (was_on)
         stop(now);
     tbk_probe_unlock(&switch_lock);

@@ -14,6 +14,7 @@ struct spending {
 
 struct sampling {
     bool has_begun, is_on, fell_back;
+    bool is_by_run; /* timebook run started it */
     uint64_t resets;
     double start_time, end_time, interval;
     const char *stacks;
@@ -23,6 +24,13 @@ struct sampling {
 /* With `is_fresh`, the probes so far are no longer recent. */
 int tbk_sampling_start(const tbk_probe_options *given, bool is_fresh,
                        const struct probe_hooks *hooks);
+
+/* Marks the sampling that has just begun as that of timebook run. If its user has not asked for it
+ * either, it gives way to the program's own. */
+void tbk_sampling_is_by_run(bool gives_way);
+
+/* Ends and forgets the sampling that gives way, if that is on. */
+void tbk_sampling_make_way(void);
 
 /* Forgets all probes. */
 void tbk_sampling_clear(void);

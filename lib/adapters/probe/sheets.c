@@ -129,7 +129,10 @@ static void add_stack_node(const struct building *building, uint32_t index)
              strcmp(name, profile_key(building->sums, sheet, parent, 0)) == 0)
         parent = sheet->keys[parent].parent;
     struct weighed own = stretched(building, seen->own);
-    seen->row = add_to(building, &tbk_probes_schema, parent, &name, own).index;
+    struct row row = add_to(building, &tbk_probes_schema, parent, &name, own);
+    seen->row = row.index;
+    if (row.values)
+        *(double *)sheet_cell(row.sheet, row.index, PROBE_OF_SYSTEM) = tbk_is_of_system(seen->code);
     if (own.count > 0)
         add_to(building, &tbk_functions_schema, NO_ROW,
                (const char *[]){name, tbk_naming_source(seen->code)}, own);
@@ -141,7 +144,7 @@ static void add_sleep(const struct building *building, const char *account, uint
 {
     const char *function = tbk_naming_function(building->nodes[node].code);
     struct buffer text = {0};
-    tbk_buffer_printf(&text, "(blocked in %s)", function ? function : "");
+    tbk_buffer_printf(&text, BLOCKED_IN "%s)", function ? function : "");
     const char *name = function && !text.failed ? buffer_string(&text) : NULL;
     struct weighed amount = {0, seconds * building->sleep_stretch};
     uint32_t parent = add_to(building, &tbk_probes_schema, NO_ROW,
@@ -301,6 +304,7 @@ static void add_sampling(struct profile *profile, const struct building *buildin
     tbk_row_set(row, SAMPLING_LOST, sampling->spent.lost_probes);
     tbk_row_set(row, SAMPLING_INTERVAL, sampling->interval);
     tbk_row_set(row, SAMPLING_USER, sampling->spent.user);
+    tbk_row_set(row, SAMPLING_UNASKED, sampling->is_by_run);
 }
 
 static void add_sheets(struct profile *profile, const struct profile *totals,

@@ -56,11 +56,13 @@ static const struct probe_hooks hooks = {tbk_probe_add_all, tbk_sampling_clear};
 
 int tbk_probe_start(const tbk_probe_options *options)
 {
+    tbk_sampling_make_way();
     return tbk_sampling_start(options, false, &hooks);
 }
 
 static int start_afresh(const tbk_probe_options *options)
 {
+    tbk_sampling_make_way();
     struct callers_environment callers = tbk_environment_enter();
     struct sampling so_far = tbk_sampling_so_far(ALL_PROBES);
     if (so_far.has_begun && !so_far.is_on)

@@ -10,7 +10,7 @@ static double calls_in(const struct profile *profile, const struct schema *schem
     const struct sheet *sheet = profile_sheet_of(profile, schema);
     double calls = 0;
     for (uint32_t row = 0; sheet && row < sheet->count; row++)
-        if (schema != &tbk_mpi_schema || !tbk_mpi_is_poll(profile_key(profile, sheet, row, 1)))
+        if (schema != &tbk_mpi_schema || !mpi_is_poll(profile_key(profile, sheet, row, 1)))
             calls += sheet_spread(sheet, row, FIGURE_CALLS)->sum;
     return calls;
 }

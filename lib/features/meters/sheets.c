@@ -30,3 +30,6 @@ const struct schema tbk_uncounted_events_schema = {
     .keys = {"event", "cause"},
     .key_count = 2,
 };
+
+const struct instruction_meter tbk_instruction_meters[INSTRUCTION_METERS] = {
+    {"PAPI_TOT_INS", "PAPI_TOT_CYC"}, {"perf::INSTRUCTIONS", "perf::CYCLES"}};

@@ -31,12 +31,11 @@ static bool has_moved(const struct sheet *sheet, uint32_t row)
 /* For a meter of instructions, the meter of cycles that goes with it; or NULL. */
 static const char *cycles_for(const struct profile *profile, const char *meter)
 {
-    static const char *const pairs[][2] = {{"PAPI_TOT_INS", "PAPI_TOT_CYC"},
-                                           {"perf::INSTRUCTIONS", "perf::CYCLES"}};
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-        if (strcmp(meter, pairs[i][0]) == 0 &&
-            tbk_names_find(&profile->names, pairs[i][1]) != NO_NAME)
-            return pairs[i][1];
+    for (const struct instruction_meter *each = tbk_instruction_meters;
+         each < tbk_instruction_meters + INSTRUCTION_METERS; each++)
+        if (strcmp(meter, each->instructions) == 0 &&
+            tbk_names_find(&profile->names, each->cycles) != NO_NAME)
+            return each->cycles;
     return NULL;
 }
 

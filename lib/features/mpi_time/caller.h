@@ -48,6 +48,7 @@ struct caller {
     uint64_t in_vain_until;  /* the end of the last timed poll, if it found nothing; else 0 */
     uint64_t ticks_in_calls; /* since the last reset */
     uint64_t unexplained;    /* ticks that may have lain in untimed polls, or between them */
+    uint64_t between_polls;  /* ticks between close polls that found nothing */
     /* Another feature's, or NULL. It is called after each timed call, with no lock held. */
     void (*observer)(struct stack *stack, call_id id);
     struct polling pollings[POLLING_SITES]; /* by site, so that a loop may poll in several places */

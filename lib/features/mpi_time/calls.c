@@ -31,6 +31,7 @@ static void refresh(struct attachment *own_copy, const struct attachment *own)
     copy->call_began = SHARED_GET(caller->call_began);
     copy->short_call = caller->short_call;
     copy->unexplained = SHARED_GET(caller->unexplained);
+    copy->between_polls = SHARED_GET(caller->between_polls);
     copy->ticks_in_calls = SHARED_GET(caller->ticks_in_calls);
     copy->untimed = SHARED_GET(caller->untimed);
     shared_copy(copy->ticks_at, caller->ticks_at, sizeof copy->ticks_at);
@@ -40,7 +41,7 @@ static void clear(struct attachment *own, bool keeps_carried)
 {
     (void)keeps_carried;
     struct caller *caller = (void *)own;
-    caller->untimed = caller->unexplained = caller->ticks_in_calls = 0;
+    caller->untimed = caller->unexplained = caller->between_polls = caller->ticks_in_calls = 0;
     memset(caller->ticks_at, 0, sizeof caller->ticks_at);
 }
 
@@ -303,5 +304,5 @@ struct open_call tbk_calls_open(const struct ledger *copy)
         caller->call == IN_OWN_CALL
             ? OWN_COLLECTIVE
             : tbk_mpi_process.functions[call_function(caller->call - IN_FIRST_FUNCTION)];
-    return (struct open_call){tbk_mpi_is_poll(function) ? NULL : function, caller->call_began};
+    return (struct open_call){mpi_is_poll(function) ? NULL : function, caller->call_began};
 }

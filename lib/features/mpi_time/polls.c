@@ -82,6 +82,14 @@ static void take_back_charge(struct ledger *ledger, struct polling *polling)
     polling->to_skip++;
 }
 
+/* The loop around the polls. It counts as work, but the verdict may find that it was waiting. */
+static void note_gaps(struct caller *caller, const struct polling *polling)
+{
+    if (polling->period < CLOSE_READS * caller->read_cost && polling->period > polling->ticks_each)
+        SHARED_ADD(caller->between_polls,
+                   skipped(polling) * (polling->period - polling->ticks_each));
+}
+
 void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t size)
 {
     struct stack *stack = tbk_thread_stack;
@@ -106,6 +114,7 @@ void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t s
     if (polling->to_skip > 0 && polling->id != id)
         return;
     polling->id = id;
+    note_gaps(caller, polling);
     polling->period = (stack->ledger.journal.now - polling->timed_at) / (skipped(polling) + 1);
     SHARED_ADD(caller->untimed, skipped(polling));
     polling->planned = polling->to_skip = 0;

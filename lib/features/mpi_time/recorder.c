@@ -74,7 +74,7 @@ static struct mpi_ticks ticks_of_thread(const struct ledger_sum *sum)
     struct mpi_ticks ticks = {0};
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_next(&sum->ledger->charges, &at, FEATURE_mpi_time));)
-        *(tbk_mpi_is_start_up(function_of(charge)) ? &ticks.start_up : &ticks.rest) +=
+        *(mpi_is_start_up(function_of(charge)) ? &ticks.start_up : &ticks.rest) +=
             (double)charge->sums[CHARGED_TICKS];
     return ticks;
 }
@@ -177,13 +177,15 @@ static double of_others(const struct profile *totals, int column)
     return sheet && sheet->count > 0 ? sheet_number(sheet, 0, column) : 0;
 }
 
-static void add_span(struct profile *profile, double start_up_seconds, double among_polls,
-                     enum driver driver)
+static void add_span(struct profile *profile, double start_up_seconds, const struct caller *caller,
+                     double ticks_per_second, enum driver driver)
 {
     struct row row = tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_mpi_span_schema),
                                          NO_ROW, NULL);
     tbk_row_set(row, SPAN_SECONDS, fmax(0, tbk_profile_whole(profile).max - start_up_seconds));
-    tbk_row_set(row, SPAN_AMONG_POLLS, among_polls);
+    tbk_row_set(row, SPAN_AMONG_POLLS, caller ? (double)caller->unexplained / ticks_per_second : 0);
+    tbk_row_set(row, SPAN_BETWEEN_POLLS,
+                caller ? (double)caller->between_polls / ticks_per_second : 0);
     tbk_row_set(row, SPAN_BYPASSED, tbk_mpi_process.watch == MPI_BYPASSED);
     tbk_row_set(row, SPAN_ON_THREADS, driver == DRIVER_NOT_KNOWN);
 }
@@ -218,9 +220,8 @@ static void add_sheets(struct snapshot *snapshot)
     if (driver == DRIVER_OTHER_THREAD)
         borrowed =
             (struct mpi_ticks){of_others(totals, OTHERS_START_UP), of_others(totals, OTHERS_TICKS)};
-    const struct caller *caller = caller_of(timing->ledger);
     add_span(profile, (own.start_up + borrowed.start_up) / ticks_per_second,
-             caller ? (double)caller->unexplained / ticks_per_second : 0, driver);
+             caller_of(timing->ledger), ticks_per_second, driver);
     if (tbk_mpi_process.watch == MPI_BYPASSED)
         return;
     add_calls(profile, totals, ticks_per_second);

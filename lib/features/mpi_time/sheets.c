@@ -46,55 +46,10 @@ const struct schema tbk_mpi_span_schema = {
                 [SPAN_BYPASSED] = {"bypassed", "", COLUMN_SUM, .sparse = true},
                 [SPAN_NO_CORE] = {"no_core", "s", COLUMN_SUM, .sparse = true},
                 [SPAN_ON_THREADS] = {"on_threads", "", COLUMN_SUM, .sparse = true},
-                [SPAN_AMONG_POLLS] = {"among_polls", "s", COLUMN_MAX, .sparse = true}},
+                [SPAN_AMONG_POLLS] = {"among_polls", "s", COLUMN_MAX, .sparse = true},
+                [SPAN_BETWEEN_POLLS] = {"between_polls", "s", COLUMN_SUM, .sparse = true}},
     .column_count = SPAN_COLUMNS,
 };
-
-bool tbk_mpi_is_start_up(const char *function)
-{
-    return strncmp(function, "MPI_Init", strlen("MPI_Init")) == 0 ||
-           strcmp(function, "MPI_Finalize") == 0 || strcmp(function, "MPI_Session_init") == 0 ||
-           strcmp(function, "MPI_Session_finalize") == 0;
-}
-
-bool tbk_mpi_is_file(const char *function)
-{
-    return strncmp(function, "MPI_File_", strlen("MPI_File_")) == 0;
-}
-
-static const char *const polls[] = {"MPI_Test",
-                                    "MPI_Testall",
-                                    "MPI_Testany",
-                                    "MPI_Testsome",
-                                    "MPI_Iprobe",
-                                    "MPI_Improbe",
-                                    "MPI_Win_test",
-                                    "MPI_Request_get_status",
-                                    "MPI_Request_get_status_all",
-                                    "MPI_Request_get_status_any",
-                                    "MPI_Request_get_status_some",
-                                    "MPI_Parrived",
-                                    NULL};
-
-bool tbk_mpi_is_poll(const char *function)
-{
-    const char *const *poll = polls;
-    while (*poll && strcmp(*poll, function) != 0)
-        poll++;
-    return *poll != NULL;
-}
-
-double tbk_mpi_seconds_polling(const struct profile *profile, const char *account)
-{
-    const struct sheet *calls = profile_sheet_of(profile, &tbk_mpi_schema);
-    double seconds = 0;
-    for (const char *const *poll = polls; *poll; poll++) {
-        uint32_t row =
-            tbk_profile_find_row(profile, calls, NO_ROW, (const char *[]){account, *poll});
-        seconds += row == NO_ROW ? 0 : sheet_spread(calls, row, CALL_SECONDS)->sum;
-    }
-    return seconds;
-}
 
 struct unknown_ranks tbk_profile_unknown_ranks(const struct profile *profile)
 {

@@ -2,6 +2,7 @@
 #ifndef TBK_MPI_TIME_SHEETS_H
 #define TBK_MPI_TIME_SHEETS_H
 
+#include "features/mpi_time/classes.h"
 #include "profile/profile.h"
 
 enum { CALL_COUNT, CALL_SECONDS, CALL_BYTES, CALL_COLUMNS };             /* "mpi" */
@@ -13,6 +14,7 @@ enum {
     SPAN_NO_CORE,
     SPAN_ON_THREADS,
     SPAN_AMONG_POLLS,
+    SPAN_BETWEEN_POLLS,
     SPAN_COLUMNS
 }; /* "mpi_span" */
 
@@ -26,14 +28,6 @@ static inline double transfer_seconds(double bytes)
 {
     return TRANSFER_SECONDS + bytes / 1e9;
 }
-
-/* By function. The second is MPI-IO, and the third is those that only look and never wait. */
-bool tbk_mpi_is_start_up(const char *function);
-bool tbk_mpi_is_file(const char *function);
-bool tbk_mpi_is_poll(const char *function);
-
-/* Summed over ranks. */
-double tbk_mpi_seconds_polling(const struct profile *profile, const char *account);
 
 /* Stands for a function in "mpi_sizes". It has no row in "mpi", which has the program's calls. */
 #define OWN_COLLECTIVE "(a collective of timebook)"

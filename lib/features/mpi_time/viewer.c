@@ -63,8 +63,14 @@ static void add_work(const struct report *report, const struct sheet *sheet)
     struct block *table = tbk_document_table(report->document, &head, columns);
     uint32_t count;
     struct ranked *rows = tbk_report_rank_by(report, sheet, WORK_WORK, &count);
+    enum { ROWS_IN_BRIEF = 6 };
+    for (uint32_t i = 0; i < count; i++)
+        rows[i].weight += sheet_spread(sheet, rows[i].row, WORK_MPI)->sum;
+    if (count > 0)
+        tbk_ranked_sort(rows, count);
     for (int last = 0; last < 2; last++)
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count && (last || i <= report_top_rows(report, ROWS_IN_BRIEF));
+             i++)
             if ((strcmp(rows[i].name, WHOLE_NAME) == 0) == last)
                 add_work_row(report, table, sheet, &rows[i]);
     free(rows);
@@ -99,7 +105,7 @@ static void add_call_row(const struct report *report, struct block *table,
 
 static void add_calls(const struct report *report, const struct sheet *sheet)
 {
-    enum { ALWAYS_SHOWN = 10 };
+    enum { ALWAYS_SHOWN = 10, ROWS_IN_BRIEF = 5 };
     unsigned several = over_ranks(report);
     const struct table_column columns[CALL_TABLE_COLUMNS] = {
         [FUNCTION] = {"function", NULL, FORMAT_TEXT, 0},
@@ -115,6 +121,7 @@ static void add_calls(const struct report *report, const struct sheet *sheet)
                          .title = "MPI calls",
                          .text = "MPI calls, per rank:",
                          .label_heading = "account",
+                         .may_shrink = report_is_brief(report),
                          .total = report->profile->ranks,
                          .column_count = CALL_TABLE_COLUMNS};
     struct block *table = tbk_document_table(report->document, &head, columns);
@@ -122,8 +129,9 @@ static void add_calls(const struct report *report, const struct sheet *sheet)
     double small_seconds = 0;
     struct ranked *rows = tbk_report_rank_by(report, sheet, CALL_SECONDS, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (i < ALWAYS_SHOWN ||
-            !report_folds(report, sheet_spread(sheet, rows[i].row, CALL_SECONDS))) {
+        if (i < report_top_rows(report, ROWS_IN_BRIEF) &&
+            (i < ALWAYS_SHOWN ||
+             !report_folds(report, sheet_spread(sheet, rows[i].row, CALL_SECONDS)))) {
             add_call_row(report, table, sheet, &rows[i]);
         } else {
             small++;
@@ -137,9 +145,12 @@ static void add_calls(const struct report *report, const struct sheet *sheet)
 
 static void add_sections(const struct report *report)
 {
-    if (profile_sheet_of(report->profile, &tbk_work_schema))
+    bool omits = tbk_report_omits_accounts(report);
+    if (profile_sheet_of(report->profile, &tbk_work_schema) && !omits)
         add_work(report, profile_sheet_of(report->profile, &tbk_work_schema));
-    if (profile_sheet_of(report->profile, &tbk_mpi_schema))
+    /* In brief, the call sites say the same and more. */
+    if (profile_sheet_of(report->profile, &tbk_mpi_schema) &&
+        !(report_is_brief(report) && tbk_profile_find_sheet(report->profile, "sites")))
         add_calls(report, profile_sheet_of(report->profile, &tbk_mpi_schema));
 }
 

@@ -1,7 +1,5 @@
 #include "features/openmp/sheets.h"
 
-#include <string.h>
-
 #include "features/mpi_time/sheets.h"
 #include "profile/core_sheets.h"
 
@@ -98,31 +96,4 @@ bool tbk_profile_openmp_efficiency(const struct profile *profile,
         share_left(available - serial, sheet_spread(sheet, whole, OPENMP_UNEVEN)->sum);
     efficiency->parallel = efficiency->serial * efficiency->balance;
     return available > 0;
-}
-
-static const char *with_most(const struct profile *profile, const struct sheet *sheet, int column)
-{
-    const char *name = NULL;
-    double most = 0;
-    for (uint32_t row = 0; sheet && row < sheet->count; row++) {
-        double seconds = sheet_spread(sheet, row, column)->sum;
-        if (seconds > most && strcmp(profile_key(profile, sheet, row, 0), WHOLE_NAME) != 0) {
-            most = seconds;
-            name = profile_key(profile, sheet, row, 0);
-        }
-    }
-    return name;
-}
-
-struct thread_loss tbk_profile_thread_loss(const struct profile *profile, int column)
-{
-    const struct sheet *sheet = profile_sheet_of(profile, &tbk_openmp_schema);
-    uint32_t whole = whole_row(profile, sheet);
-    const char *account = with_most(profile, sheet, column);
-    if (whole == NO_ROW || !account ||
-        (column == OPENMP_SERIAL && !tbk_profile_knows_serial(profile)))
-        return (struct thread_loss){0, MISC_NAME, NULL};
-    return (struct thread_loss){
-        quotient_of(sheet_spread(sheet, whole, column)->sum, tbk_profile_threads(profile).sum),
-        account, with_most(profile, profile_sheet_of(profile, &tbk_openmp_regions_schema), column)};
 }

@@ -42,13 +42,4 @@ struct openmp_efficiency {
 bool tbk_profile_openmp_efficiency(const struct profile *profile,
                                    struct openmp_efficiency *efficiency);
 
-/* What spreading the work evenly would save the average rank, for OPENMP_SERIAL or OPENMP_UNEVEN.
- */
-struct thread_loss {
-    double seconds;
-    const char *account, *region; /* with the most of it; the second may be NULL */
-};
-
-struct thread_loss tbk_profile_thread_loss(const struct profile *profile, int column);
-
 #endif

@@ -6,7 +6,7 @@
 #include "profile/viewer.h"
 
 enum { RANKS, REGIONS, THREADS, SECONDS, SERIAL, UNEVEN, UNEVEN_MAX, SHARE, SOURCE, COLUMNS };
-enum { ALWAYS_SHOWN = 5 };
+enum { ALWAYS_SHOWN = 5, ROWS_IN_BRIEF = 4 };
 
 static double idle_of(const struct sheet *sheet, uint32_t row)
 {
@@ -46,6 +46,7 @@ static struct block *add_table(const struct report *report, const struct sheet *
                          .text =
                              by_region ? "OpenMP regions, per rank:" : "OpenMP threads, per rank:",
                          .label_heading = by_region ? "function" : "account",
+                         .may_shrink = true,
                          .total = report->profile->ranks,
                          .column_count = by_region ? COLUMNS : SOURCE};
     return tbk_document_table(report->document, &head, columns);
@@ -54,7 +55,9 @@ static struct block *add_table(const struct report *report, const struct sheet *
 static void add_row(const struct report *report, struct block *table, const struct sheet *sheet,
                     const struct ranked *ranked)
 {
-    struct table_row *row = tbk_table_add_row(report->document, table, ranked->name);
+    struct table_row *row = tbk_table_add_row(
+        report->document, table,
+        is_by_region(sheet) ? report_function(report, ranked->name) : ranked->name);
     if (!row)
         return;
     uint32_t at = ranked->row;
@@ -87,14 +90,15 @@ static void add_rows(const struct report *report, const struct sheet *sheet)
     struct block *table = count > 0 ? add_table(report, sheet) : NULL;
     bool folds = !report->view->unfold && !report->view->filter;
     for (uint32_t i = 0; i < count; i++) {
-        if (folds && i >= ALWAYS_SHOWN && rows[i].weight >= 0 &&
-            share_of(report, rows[i].weight) < SMALL_SHARE)
+        if (rows[i].weight >= 0 &&
+            (i >= report_top_rows(report, ROWS_IN_BRIEF) ||
+             (folds && i >= ALWAYS_SHOWN && share_of(report, rows[i].weight) < SMALL_SHARE)))
             small++;
         else
             add_row(report, table, sheet, &rows[i]);
     }
     free(rows);
-    if (small > 0)
+    if (small > 0 && !report_is_brief(report))
         tbk_document_paragraph(report->document, TONE_QUIET,
                                tbk_document_text(report->document,
                                                  "Left out: %s with little idle time.",
@@ -107,7 +111,8 @@ static void add_sections(const struct report *report)
     if (tbk_profile_threads(profile).most < 2)
         return;
     const struct sheet *regions = profile_sheet_of(profile, &tbk_openmp_regions_schema);
-    add_rows(report, profile_sheet_of(profile, &tbk_openmp_schema));
+    if (!tbk_report_omits_accounts(report))
+        add_rows(report, profile_sheet_of(profile, &tbk_openmp_schema));
     if (regions)
         add_rows(report, regions);
     if (!tbk_profile_knows_serial(profile))
@@ -118,7 +123,8 @@ static void add_sections(const struct report *report)
 static const struct known_sheet sheets[] = {
     {&tbk_openmp_schema, .diff_titles = {[OPENMP_SERIAL] = "Threads idle in serial code",
                                          [OPENMP_UNEVEN] = "Threads idle in uneven regions"}},
-    {&tbk_openmp_regions_schema, .diff_titles = {[OPENMP_SECONDS] = "OpenMP regions"}},
+    {&tbk_openmp_regions_schema, .function_key = 1,
+     .diff_titles = {[OPENMP_SECONDS] = "OpenMP regions"}},
     {.schema = &tbk_unseen_threads_schema},
     {0}};
 

@@ -12,6 +12,10 @@
  * not used are saved up, so that a short frame between long ones has readings of its own. */
 enum { WAIT_PER_COST = 250, LEAST_WAIT_PER_COST = 8, MOST_WAITS_SAVED = 16 };
 
+/* Time that was lost buys this many times as much waiting, since it is worth knowing its account.
+ */
+enum { WAIT_PER_LOST = 16 };
+
 #define NO_ONE_FRAME UINT32_MAX
 
 /* ---- The attachment ---- */
@@ -153,17 +157,39 @@ static struct amounts amounts_of(struct reading change, bool counts_only_disk)
          [MEMORY] = change.resident}};
 }
 
+/* The ticks in some nanoseconds of a reading. */
+static uint64_t ticks_for(int64_t nanoseconds, uint64_t ticks, int64_t wall)
+{
+    return nanoseconds > 0 ? (uint64_t)(__extension__(unsigned __int128) ticks *
+                                        (uint64_t)nanoseconds / (uint64_t)wall)
+                           : 0;
+}
+
 static void note_sleep(struct usage *usage, const struct ledger *ledger, struct reading change,
                        int64_t blocked)
 {
+    enum { FALLING_ASLEEP = 25000 }; /* and waking, in nanoseconds at most */
     const struct caller *caller = caller_of(ledger);
     if (!caller || caller->in_vain_until == 0 || caller->in_vain_until < usage->last_close ||
         change.read + change.written > 0 || blocked == 0)
         return;
     usage->sleep = blocked;
-    usage->sleep_ticks =
-        (uint64_t)(__extension__(unsigned __int128)(ledger->journal.now - usage->read_at) *
-                   (uint64_t)blocked / (uint64_t)change.wall);
+    uint64_t ticks = ledger->journal.now - usage->read_at,
+             in_mpi = ticks_in_mpi(ledger) - usage->calls_before,
+             asleep = ticks_for(between(blocked + FALLING_ASLEEP * change.sleeps, change.wall),
+                                ticks, change.wall);
+    usage->sleep_ticks = in_mpi >= ticks ? 0 : asleep < ticks - in_mpi ? asleep : ticks - in_mpi;
+}
+
+/* A fault takes about a microsecond, and a byte half a nanosecond. */
+static void pay_for_readings(struct usage *usage, const struct amounts *amounts, uint64_t ticks,
+                             int64_t wall)
+{
+    const int64_t *of = amounts->of;
+    int64_t lost =
+        between(of[BLOCKED] + 1000 * of[FAULTS] + (of[READ_BYTES] + of[WRITTEN_BYTES]) / 2, wall);
+    uint64_t credit = WAIT_PER_LOST * ticks_for(lost, ticks, wall);
+    usage->paid_until -= credit < usage->paid_until ? credit : usage->paid_until;
 }
 
 /* What happened mostly within MPI is MPI's, except for the growth of memory. */
@@ -175,9 +201,10 @@ static void book(struct usage *usage, struct ledger *ledger, struct reading chan
     if ((int64_t)in_mpi > 0 && 2 * in_mpi > ledger->journal.now - usage->read_at) {
         const char *function = open_call(ledger);
         usage->mpi_uses_sockets |= change.read > 0 && change.written > 0 && function[0] != '\0' &&
-                                   !tbk_mpi_is_start_up(function) && !tbk_mpi_is_file(function);
+                                   !mpi_is_start_up(function) && !mpi_is_file(function);
         amounts = (struct amounts){{[MEMORY] = change.resident}};
     }
+    pay_for_readings(usage, &amounts, ledger->journal.now - usage->read_at, change.wall);
     if (depth == NO_ONE_FRAME) {
         add_up(&usage->in_short_frames, &amounts);
         return;
@@ -193,7 +220,7 @@ void tbk_usage_settle_sleep(struct usage *usage, struct ledger *ledger)
 {
     struct caller *caller = caller_of(ledger);
     struct charge *charge =
-        usage->sleep > 0 && tbk_mpi_is_poll(open_call(ledger))
+        usage->sleep > 0 && mpi_is_poll(open_call(ledger))
             ? tbk_ledger_charge(ledger, call_key(caller->call - IN_FIRST_FUNCTION, 0))
             : NULL;
     if (charge) {
@@ -229,7 +256,8 @@ void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
     struct reading change = tbk_counters_read(&usage->counters);
     if (usage->is_running && offset == usage->offset)
         book(usage, ledger, change);
-    if (tbk_mpi_is_poll(open_call(ledger)))
+    bool has_napped = usage->sleep > 0;
+    if (mpi_is_poll(open_call(ledger)))
         tbk_usage_settle_sleep(usage, ledger);
     uint64_t cost = tbk_clock_ticks() - began;
     /* A reading that was interrupted must not put the next one far off, so the estimate starts
@@ -239,5 +267,7 @@ void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
     usage->offset = offset;
     usage->read_at = ledger->journal.now;
     usage->calls_before = ticks_in_mpi(ledger);
-    stack->due = next_reading(usage, ledger->journal.now);
+    /* A rank that sleeps between polls has time to spare, and each sleep needs its reading. */
+    stack->due = has_napped ? ledger->journal.now + 2 * usage->cost
+                            : next_reading(usage, ledger->journal.now);
 }

@@ -70,7 +70,9 @@ static double weight_of(const struct sheet *sheet, uint32_t row)
 
 static void add_resources(const struct report *report, const struct sheet *sheet)
 {
-    enum { ACCOUNTS_SHOWN = 8 };
+    enum { ACCOUNTS_SHOWN = 8, ACCOUNTS_IN_BRIEF = 3 };
+    bool is_brief = report_is_brief(report);
+    double least = (is_brief ? 4 : 1) * SMALL_SHARE * report->whole.max;
     uint32_t count, shown = 0;
     struct ranked *rows = tbk_report_rank_by(report, sheet, BLOCKED, &count);
     if (!rows)
@@ -82,11 +84,11 @@ static void add_resources(const struct report *report, const struct sheet *sheet
     bool shows_all = report->view->unfold || report->view->filter;
     for (uint32_t i = 0; i < count; i++)
         if (strcmp(rows[i].name, WHOLE_NAME) != 0 &&
-            (shows_all ||
-             (rows[i].weight >= SMALL_SHARE * report->whole.max && shown++ < ACCOUNTS_SHOWN)))
+            (shows_all || (rows[i].weight >= least &&
+                           shown++ < (is_brief ? ACCOUNTS_IN_BRIEF : ACCOUNTS_SHOWN))))
             add_row(report, table, sheet, &rows[i]);
     for (uint32_t i = 0; i < count; i++)
-        if (strcmp(rows[i].name, WHOLE_NAME) == 0)
+        if (strcmp(rows[i].name, WHOLE_NAME) == 0 && (shown > 0 || !is_brief))
             add_row(report, table, sheet, &rows[i]);
     free(rows);
 }
@@ -110,7 +112,7 @@ static void add_sections(const struct report *report)
 {
     const struct sheet *resources = profile_sheet_of(report->profile, &tbk_resources_schema),
                        *unknown = profile_sheet_of(report->profile, &tbk_unknown_resources_schema);
-    if (resources)
+    if (resources && !tbk_report_omits_accounts(report))
         add_resources(report, resources);
     if (unknown && unknown->count > 0)
         add_unknown(report, unknown);

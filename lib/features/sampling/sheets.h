@@ -2,17 +2,18 @@
 #ifndef TBK_SAMPLING_SHEETS_H
 #define TBK_SAMPLING_SHEETS_H
 
-#include "profile/schema.h"
+#include "profile/profile.h"
 
 /* The columns of "leaves" and "functions"; the tree "probes" has the totals too. */
 enum { PROBE_COUNT, PROBE_SECONDS, LEAF_COLUMNS };
-enum { PROBE_TOTAL_COUNT = LEAF_COLUMNS, PROBE_TOTAL_SECONDS, PROBE_COLUMNS };
+enum { PROBE_TOTAL_COUNT = LEAF_COLUMNS, PROBE_TOTAL_SECONDS, PROBE_OF_SYSTEM, PROBE_COLUMNS };
 enum {
     SAMPLING_ELAPSED,
     SAMPLING_PROBES,
     SAMPLING_LOST,
     SAMPLING_INTERVAL,
     SAMPLING_USER,
+    SAMPLING_UNASKED, /* timebook run started it, and not the program */
     SAMPLING_COLUMNS
 };
 
@@ -22,6 +23,15 @@ extern const struct schema tbk_sampling_schema, tbk_probes_schema, tbk_leaves_sc
 /* What the core hands to libtimebook-probe: sums by account and by the number of a leaf, with
  * nanoseconds for seconds. It is no part of any report. */
 extern const struct schema tbk_charged_leaves_schema;
+
+/* The outermost MPI function on the path to a row of "probes", that row included; or NO_ROW. */
+uint32_t tbk_mpi_call_above(const struct profile *profile, const struct sheet *tree, uint32_t row);
+
+/* How the name of a place where a thread slept begins. The function and a bracket follow. */
+#define BLOCKED_IN "(blocked in "
+
+/* Whether it is such a name, and the function waits for a time, a lock or an event: not a file. */
+bool tbk_is_sleep_by_choice(const char *leaf);
 
 /* The values of the keys "timer" and "stacks". */
 #define TIMER_PERF "perf_event"

@@ -7,6 +7,7 @@
 #include "document/sections.h"
 #include "document/text.h"
 #include "features/sampling/sheets.h"
+#include "features/sampling/view_brief.h"
 #include "profile/plain_sheet.h"
 #include "profile/tree_links.h"
 #include "profile/viewer.h"
@@ -156,7 +157,8 @@ static struct table_row *add_row(const struct probing *probing, struct block *ta
                                  const char *label, const struct sheet *sheet, uint32_t index,
                                  int first)
 {
-    struct table_row *row = tbk_table_add_row(probing->report->document, table, label);
+    struct table_row *row = tbk_table_add_row(probing->report->document, table,
+                                              report_function(probing->report, label));
     if (!row)
         return NULL;
     const struct spread *seconds = sheet_spread(sheet, index, first + 1);
@@ -228,10 +230,15 @@ static void add_callees(const struct walk *walk, uint32_t parent, uint32_t depth
         if (!row)
             return;
         row->depth = depth;
-        row_put(row, LEAF_SHARE,
-                quotient_of(sheet_spread(walk->sheet, index, PROBE_SECONDS)->sum,
-                            walk->probing->seconds));
-        add_callees(walk, index, depth + 1);
+        bool ends = !report->view->unfold && !report->view->filter &&
+                    tbk_mpi_call_above(report->profile, walk->sheet, index) == index;
+        row_put(
+            row, LEAF_SHARE,
+            quotient_of(
+                sheet_spread(walk->sheet, index, ends ? PROBE_TOTAL_SECONDS : PROBE_SECONDS)->sum,
+                walk->probing->seconds));
+        if (!ends)
+            add_callees(walk, index, depth + 1);
     }
     add_fold(walk->probing, walk->table, fold, depth);
 }
@@ -362,6 +369,11 @@ static void add_sections(const struct report *report)
     const struct sheet *whole = functions ? functions : leaves ? leaves : tree;
     for (uint32_t row = 0; whole && row < whole->count; row++)
         probing.seconds += sheet_spread(whole, row, PROBE_SECONDS)->sum;
+    if (tbk_sampling_is_brief(report)) {
+        explain_offsets(report, tree);
+        tbk_report_largest_functions(report);
+        return;
+    }
     bool has_probes = !sampling || add_summary(&probing, sampling) > 0;
     explain_offsets(report, tree);
     if (tree && has_probes && tbk_sheet_nests(tree))
@@ -382,8 +394,10 @@ void tbk_report_probes_text(struct buffer *out, const struct profile *profile)
         tbk_document_paragraph(
             &document, TONE_PLAIN,
             "No probes: call tbk_spy or tbk_probe_start first, without TIMEBOOK_OFF.");
-    add_sections(
-        &(struct report){&document, profile, &(struct view){0}, tbk_profile_whole(profile)});
+    struct short_names names = {0};
+    add_sections(&(struct report){&document, profile, &(struct view){.depth = UINT32_MAX},
+                                  tbk_profile_whole(profile), &names});
+    tbk_short_names_release(&names);
     tbk_text_render(out, &document, false);
     tbk_document_release(&document);
 }
@@ -403,9 +417,9 @@ static void add_comparable(struct profile *profile)
 }
 
 static const struct known_sheet sheets[] = {{&tbk_sampling_schema, .needs_no_timing = true},
-                                            {.schema = &tbk_probes_schema},
+                                            {&tbk_probes_schema, .function_key = 1},
                                             {.schema = &tbk_leaves_schema},
-                                            {.schema = &tbk_functions_schema},
+                                            {&tbk_functions_schema, .function_key = 1},
                                             {0}};
 
 const struct viewer tbk_sampling_viewer = {sheets, .adds_sections = add_sections,

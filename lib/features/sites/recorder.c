@@ -29,7 +29,7 @@ static void add_thread(struct profile *totals, const struct ledger_sum *sum, boo
     const struct charge *charge;
     for (uint64_t at = 0; (charge = charges_next(&sum->ledger->charges, &at, FEATURE_mpi_time));) {
         if (!is_listed(charge) ||
-            tbk_mpi_is_start_up(tbk_mpi_process.functions[charged_function(charge)]))
+            mpi_is_start_up(tbk_mpi_process.functions[charged_function(charge)]))
             continue;
         struct number_key site = number_key(charge->site);
         const char *keys[] = {account_of(sum, charge, is_timing),

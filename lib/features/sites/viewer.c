@@ -6,7 +6,7 @@
 #include "profile/plain_sheet.h"
 #include "profile/viewer.h"
 
-enum { SITES_SHOWN = 8 };
+enum { SITES_SHOWN = 8, SITES_IN_BRIEF = 5 };
 enum {
     FUNCTION,
     ACCOUNT,
@@ -26,7 +26,8 @@ static struct block *add_table(const struct report *report)
     unsigned several = over_ranks(report), extra = as_extra(report);
     const struct table_column columns[COLUMNS] = {
         [FUNCTION] = {"function", NULL, FORMAT_TEXT, 0},
-        [ACCOUNT] = {"account", NULL, FORMAT_TEXT, extra},
+        [ACCOUNT] = {"account", NULL, FORMAT_TEXT,
+                     tbk_profile_has_accounts(report->profile) ? 0 : extra},
         [RANKS] = {"ranks", NULL, FORMAT_COUNT, several | extra | TRAIT_OF_TOTAL},
         [CALLS] = {"calls", NULL, FORMAT_COUNT, 0},
         [SECONDS_MIN] = {"min", NULL, FORMAT_SECONDS, several | TRAIT_RANGE},
@@ -42,19 +43,21 @@ static struct block *add_table(const struct report *report)
                                          : "Call sites of MPI, per rank. The rank that waited "
                                            "least is usually the late one:",
                          .label_heading = "called from",
+                         .may_shrink = true,
                          .total = report->profile->ranks,
                          .column_count = COLUMNS};
     return tbk_document_table(report->document, &head, columns);
 }
 
-/* A table has no room for the parameters of a C++ function. */
-static const char *place_of(struct document *document, const char *const *keys)
+/* In brief, a module and an offset are left out where the caller has a name. */
+static const char *place_of(const struct report *report, const char *const *keys)
 {
-    const char *caller = keys[SITE_CALLER], *parameters = strchr(caller + (caller[0] == '('), '(');
-    int length = (int)(parameters ? (size_t)(parameters - caller) : strlen(caller));
-    return length == 0
-               ? keys[SITE_SOURCE]
-               : tbk_document_text(document, "%.*s (%s)", length, caller, keys[SITE_SOURCE]);
+    const char *caller = report_function(report, keys[SITE_CALLER]), *source = keys[SITE_SOURCE];
+    if (caller[0] == '\0')
+        return source;
+    return report_is_brief(report) && strstr(source, "+0x")
+               ? caller
+               : tbk_document_text(report->document, "%s (%s)", caller, source);
 }
 
 static void add_row(const struct report *report, struct block *table, const struct sheet *sheet,
@@ -62,8 +65,7 @@ static void add_row(const struct report *report, struct block *table, const stru
 {
     const char *keys[MAX_KEYS];
     profile_keys(report->profile, sheet, index, keys);
-    struct table_row *row =
-        tbk_table_add_row(report->document, table, place_of(report->document, keys));
+    struct table_row *row = tbk_table_add_row(report->document, table, place_of(report, keys));
     if (!row)
         return;
     const struct spread *seconds = sheet_spread(sheet, index, SITE_SECONDS);
@@ -86,8 +88,10 @@ static void add_sections(const struct report *report)
     if (!rows)
         return;
     struct block *table = add_table(report);
-    uint32_t shown =
-        count < SITES_SHOWN || report->view->unfold || report->view->filter ? count : SITES_SHOWN;
+    uint32_t shown = report->view->unfold || report->view->filter ? count
+                     : report_is_brief(report)                    ? SITES_IN_BRIEF
+                                                                  : SITES_SHOWN;
+    shown = shown < count ? shown : count;
     for (uint32_t i = 0; i < shown; i++)
         add_row(report, table, sheet, rows[i].row);
     double rest = 0;
@@ -116,7 +120,8 @@ static void add_comparable(struct profile *profile)
     }
 }
 
-static const struct known_sheet sheets[] = {{.schema = &tbk_sites_schema}, {0}};
+static const struct known_sheet sheets[] = {{&tbk_sites_schema, .function_key = 1 + SITE_CALLER},
+                                            {0}};
 
 const struct viewer tbk_sites_viewer = {sheets, .adds_sections = add_sections,
                                         .adds_comparable = add_comparable};

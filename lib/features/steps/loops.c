@@ -152,7 +152,7 @@ static uint32_t leader_of(const struct loops *loops, uint32_t site)
 static struct step_site first_sight_of(const struct loops *loops, call_id id)
 {
     const char *function = tbk_mpi_process.functions[call_function(id)];
-    if (call_site(id) == 0 || tbk_mpi_is_poll(function) || strcmp(function, "MPI_Waitsome") == 0)
+    if (call_site(id) == 0 || mpi_is_poll(function) || strcmp(function, "MPI_Waitsome") == 0)
         return (struct step_site){.is_seen = true};
     uint32_t leader = leader_of(loops, call_site(id));
     return (struct step_site){0, 0, leader, true, true, true, true, leader == call_site(id)};

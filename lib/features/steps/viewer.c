@@ -55,8 +55,10 @@ static void add_source(const struct report *report, const struct sheet *sheet)
         say(report, tbk_document_text(document, "Steps are not known: only %s recorded them.",
                                       tbk_counted(document, sheet_count(sheet, 0), "rank")));
     else if (source < STEPS_OF_TIME)
-        say(report, tbk_document_text(document, "Steps: %s, %s%s%s.", counts_of(document, steps),
-                                      ends[source][0], name, ends[source][1]));
+        say(report,
+            tbk_document_text(
+                document, "Steps: %s, %s%s%s.", counts_of(document, steps), ends[source][0],
+                source == STEPS_OF_VISIT ? report_function(report, name) : name, ends[source][1]));
     else if (source == STEPS_OF_TIME)
         say(report,
             tbk_document_text(document, "Steps are not known: %s. Slices of %s take their place.",
@@ -285,6 +287,10 @@ static void add_sections(const struct report *report)
 {
     const struct sheet *work = profile_sheet_of(report->profile, &tbk_step_work_schema);
     bool is_real = tbk_real_steps(report->profile);
+    /* A program that marks its steps has asked for them. */
+    if (report_is_brief(report) &&
+        (tbk_step_source(report->profile) > STEPS_OF_TBK_STEP || tbk_report_omits_accounts(report)))
+        return;
     if (work && tbk_step_windows(report->profile) && (is_real || report->view->unfold))
         add_accounts(report, work);
     if (is_real && !report->view->filter)

@@ -75,7 +75,7 @@ static void add_sections(const struct report *report)
 {
     const struct sheet *traffic = profile_sheet_of(report->profile, &tbk_traffic_schema),
                        *sizes = profile_sheet_of(report->profile, &tbk_message_sizes_schema);
-    if (traffic && traffic->count > 0)
+    if (traffic && traffic->count > 0 && !report_is_brief(report))
         add_traffic(report, traffic);
     if (!sizes || !report->view->unfold)
         return;

@@ -6,6 +6,7 @@ program collect
   implicit none
   type(MPI_Comm) :: half
   type(tbk_spread) :: spread
+  type(tbk_finding), allocatable :: findings(:)
   integer :: ierr, rank, unit
 
   call tbk_collect(MPI_COMM_WORLD, ierr)
@@ -40,6 +41,11 @@ program collect
   call tbk_print_ranks(MPI_COMM_WORLD%MPI_VAL, unit, ierr)
   call require(ierr == 0, 'only rank 0 needs the unit')
   call tbk_collect(MPI_COMM_WORLD)
+  call tbk_list_findings(findings, ierr)
+  call require(ierr == merge(0, TBK_ERR_NOT_ROOT, rank == 0) .and. &
+    size(findings) == merge(1, 0, rank == 0), 'rank 0 has the findings')
+  if (rank == 0) call require(findings(1)%kind == 'not known' .and. findings(1)%account == '' .and. &
+    findings(1)%rank == -1 .and. nint(findings(1)%seconds) == 1, 'with their fields')
   call tbk_print(unit, ierr)
   call require(ierr == 0, 'also for the collected report')
   if (rank == 0) call require(lines_with('timebook: ', unit) == 4, 'it has all four reports')

@@ -5,7 +5,7 @@
 
 include=$source_dir/include
 headers="$include/timebook.h $include/timebook/meters.h $include/timebook/phases.h $include/timebook/series.h
-    $include/timebook/steps.h"
+    $include/timebook/steps.h $include/timebook/findings.h"
 
 # program NAME [FLAG...]: builds the statements of standard input.
 program() {

@@ -10,10 +10,10 @@ sleeper=$build/tests/features/resources/sleeper
 verdict_has() {
     pattern=$1
     shift
-    ranks_run 2 env "$@" timebook run -o run.json -- "$sleeper" && tr -s '\n ' '  ' <err | grep -E "Verdict: $pattern"
+    ranks_run 2 env "$@" timebook run -o run.json -- "$sleeper" && tr -s '\n ' '  ' <err | grep -E " 1\. [^:]*: $pattern"
 }
 
-check 'a rank that sleeps is not told to balance its work' verdict_has 'Ranks wait for rank 1 on [^ ]+, which is blocked .* ms in OUTPUT\.'
+check 'a rank that sleeps is not told to balance its work' verdict_has 'blocked in OUTPUT\. Rank 1 '
 check 'the file has its blocked time' jq -e '.resources[] | select(.account == "OUTPUT") | .blocked.max > 0.7 and .blocked.min < 0.1' run.json
-check 'TIMEBOOK_RESOURCES=0 switches them off' verdict_has 'The work in OUTPUT is uneven' TIMEBOOK_RESOURCES=0
+check 'TIMEBOOK_RESOURCES=0 switches them off' verdict_has 'uneven work in OUTPUT' TIMEBOOK_RESOURCES=0
 done_testing

@@ -230,7 +230,7 @@ await checkPage("of 100,000 paths, 300 deep, only what shows is drawn", { profil
 
 const diff = { command: ["diff", "--html"], profiles: [solver(), solver(4, (rank) => 4 + rank)] };
 await checkPage("a diff shows the change, with its sign and a bar", diff, async (page) => {
-    const row = page.locator("tbody tr").first();
+    const row = page.locator("section", { hasText: "Self time" }).locator("tbody tr").first();
     assert.deepEqual(await row.locator(".name").allTextContents(), ["compute"]);
     assert.ok((await row.locator(".signed").allTextContents()).includes("+2.00 s"));
     await assertSpans(row.locator(".change .fill"), 0.5, 1);

@@ -1,0 +1,126 @@
+#include "compare/findings.h"
+
+#include <stdlib.h>
+
+#include "features/mpi_time/sheets.h"
+#include "features/openmp/sheets.h"
+#include "features/resources/sheets.h"
+#include "features/steps/view_figures.h"
+#include "support/failure.h"
+#include "write/derived.h"
+
+/* A saving is good to about this much, so a smaller change is none. */
+#define LEAST_CHANGE 0.2
+
+enum { BEFORE, AFTER, SIDES };
+
+struct change {
+    enum finding_kind kind;
+    const char *label;
+    double seconds[SIDES]; /* the mean over that side's runs */
+    size_t runs[SIDES];    /* that have it */
+};
+
+/* Whether the run recorded what this kind needs. If not, a finding may be unseen but not gone. */
+static bool can_show(const struct profile *profile, enum finding_kind kind)
+{
+    bool is_split = tbk_profile_is_split(profile), has_steps = tbk_real_steps(profile);
+    if (kind == KIND_MOVING_IMBALANCE || kind == KIND_TAKING_TURNS)
+        return is_split && has_steps;
+    if (kind <= KIND_BANDWIDTH)
+        return is_split;
+    if (kind <= KIND_NO_CORE)
+        return profile_sheet_of(profile, &tbk_resources_schema) &&
+               (is_split || profile->run.world_size <= 1);
+    if (kind <= KIND_SLOWDOWN)
+        return has_steps;
+    return kind > KIND_SERIAL_THREADS || tbk_profile_unseen(profile, UNSEEN_RAN) == 0;
+}
+
+static struct change *change_for(struct document *document, struct buffer *changes,
+                                 const struct finding *finding)
+{
+    const char *kind = tbk_kind_names[finding->kind];
+    const char *label =
+        finding->account ? tbk_document_text(document, "%s in %s", kind, finding->account) : kind;
+    struct change *all = (void *)changes->data;
+    for (size_t i = 0; i < changes->size / sizeof *all; i++)
+        if (strcmp(all[i].label, label) == 0)
+            return &all[i];
+    struct change *change = must(buffer_extend(changes, sizeof *change));
+    *change = (struct change){finding->kind, label, {0}, {0}};
+    return change;
+}
+
+static void add_run(struct document *document, struct buffer *changes,
+                    const struct profile *profile, int side, size_t runs)
+{
+    struct findings *findings = must(tbk_findings_of(profile));
+    for (const struct finding *row = findings->all; row < findings->all + findings->count; row++) {
+        struct change *change = change_for(document, changes, row);
+        change->seconds[side] += row->seconds / (double)runs;
+        change->runs[side]++;
+    }
+    free(findings);
+}
+
+/* A finding belongs to a side if half of its runs have it. */
+static void add_row(struct document *document, struct block *table, const struct change *change,
+                    const struct profile *const profiles[SIDES], const size_t runs[SIDES])
+{
+    bool has[SIDES] = {2 * change->runs[BEFORE] >= runs[BEFORE],
+                       2 * change->runs[AFTER] >= runs[AFTER]};
+    if (!has[BEFORE] && !has[AFTER])
+        return;
+    struct table_row *row = must(tbk_table_add_row(document, table, change->label));
+    for (uint32_t side = 0; side < SIDES; side++)
+        if (has[side])
+            row_put(row, side, change->seconds[side]);
+    double gain =
+        (has[BEFORE] ? change->seconds[BEFORE] : 0) - (has[AFTER] ? change->seconds[AFTER] : 0);
+    bool has_changed = fabs(gain) > LEAST_CHANGE * change->seconds[BEFORE];
+    const char *note = !has[AFTER]    ? "gone"
+                       : !has[BEFORE] ? "new"
+                       : !has_changed ? "the same"
+                       : gain > 0     ? "smaller"
+                                      : "larger";
+    row->tone = !has_changed ? TONE_PLAIN : gain > 0 ? TONE_GOOD : TONE_BAD;
+    if (has[BEFORE] != has[AFTER] &&
+        !can_show(profiles[has[BEFORE] ? AFTER : BEFORE], change->kind)) {
+        note = has[BEFORE] ? "not known after" : "not known before";
+        row->tone = TONE_QUIET;
+    }
+    row_put_text(row, SIDES, note);
+}
+
+void add_finding_changes(struct document *document, const struct inputs *inputs, size_t runs_before)
+{
+    const size_t runs[SIDES] = {runs_before, inputs->count - runs_before};
+    const struct profile *const profiles[SIDES] = {inputs->all[0].profile,
+                                                   inputs->all[runs_before].profile};
+    struct buffer changes = {0};
+    for (size_t run = 0; run < inputs->count; run++)
+        add_run(document, &changes, inputs->all[run].profile, run >= runs_before,
+                runs[run >= runs_before]);
+    const struct table_column columns[] = {{"before", NULL, FORMAT_SECONDS, 0},
+                                           {"after", NULL, FORMAT_SECONDS, 0},
+                                           {"note", NULL, FORMAT_TEXT, 0}};
+    struct block head = {.name = "findings",
+                         .title = "Findings",
+                         .label_heading = "finding",
+                         .column_count = SIDES + 1};
+    struct block *table = must(tbk_document_table(document, &head, columns));
+    const struct change *all = (void *)changes.data;
+    for (size_t i = 0; i < changes.size / sizeof *all; i++)
+        add_row(document, table, &all[i], profiles, runs);
+    tbk_buffer_release(&changes);
+
+    struct verdict verdict = verdict_on(document, profiles[AFTER]);
+    tbk_document_paragraph(
+        document, TONE_PLAIN,
+        tbk_document_text(document, "%s after%s: %s",
+                          verdict.count > 1 ? "Largest finding" : "Verdict",
+                          runs[AFTER] > 1 ? ", in the first run" : "",
+                          verdict.count > 0 ? verdict.causes[0].text : "Nothing stands out."));
+    free(verdict.findings);
+}

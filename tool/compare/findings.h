@@ -1,0 +1,11 @@
+/* What became of the findings, from one side of a diff to the other. */
+#ifndef TOOL_COMPARE_FINDINGS_H
+#define TOOL_COMPARE_FINDINGS_H
+
+#include "document/document.h"
+#include "read/inputs.h"
+
+void add_finding_changes(struct document *document, const struct inputs *inputs,
+                         size_t runs_before);
+
+#endif
