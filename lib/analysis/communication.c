@@ -83,8 +83,7 @@ static struct messages messages_at(const struct inquiry *inquiry, const struct s
     for (uint32_t other = 0; other < places->count; other++) {
         const uint32_t *names = places->keys[other].names, *own = places->keys[row].names;
         if (names[SITE_ACCOUNT] != own[SITE_ACCOUNT] ||
-            tbk_mpi_class(profile_key(inquiry->profile, places, other, SITE_FUNCTION)) !=
-                CLASS_MESSAGE)
+            !mpi_moves_messages(profile_key(inquiry->profile, places, other, SITE_FUNCTION)))
             continue;
         bool has_same_caller =
             places->schema.key_count > SITE_CALLER && names[SITE_CALLER] == own[SITE_CALLER];
@@ -174,7 +173,7 @@ static void find_transfer(struct inquiry *inquiry, bool of_files, double seconds
         struct mpi_place place = tbk_place_at(inquiry, places, row);
         enum mpi_class class = tbk_mpi_class(place.function);
         if (of_files ? !mpi_is_file(place.function)
-                     : class != CLASS_MESSAGE && class != CLASS_WAIT && class != CLASS_OTHER)
+                     : class == CLASS_START_UP || class >= CLASS_POLL)
             continue;
         struct messages messages = messages_at(inquiry, places, row);
         bool is_large = messages.bytes >= LARGE_MESSAGE_BYTES * messages.count;

@@ -6,7 +6,7 @@
 
 enum form { CLASS_AND_METHOD, WITH_NAMESPACES, WITH_PARAMETERS };
 
-enum { MOST_PARTS = 16 };
+enum { MOST_PARTS = 16, MOST_LENGTH = 48 };
 
 #define ANONYMOUS "(anonymous namespace)"
 
@@ -100,38 +100,41 @@ static const char *write_form(struct buffer *out, const char *text, enum form fo
     return buffer_string(out);
 }
 
-static void add_function(struct short_names *names, struct document *document, const char *name)
+/* Returns how many functions so far have its shortest form. */
+static uint8_t add_function(struct short_names *names, struct document *document, const char *name)
 {
     struct buffer text = {0};
+    uint8_t namesakes = 1;
     for (enum form form = 0; form < (int)SHORT_FORMS && !document->failed; form++) {
         uint32_t known = names->forms[form].count,
                  index = tbk_names_add(&names->forms[form], write_form(&text, name, form));
         if (index == known)
             buffer_add(&names->is_shared[form], "", 1);
         document->failed |= index == NO_NAME || text.failed || names->is_shared[form].failed;
-        if (index < known)
-            names->is_shared[form].data[index] = true;
+        if (index < known && names->is_shared[form].data[index] < INT8_MAX)
+            names->is_shared[form].data[index]++;
+        if (index < known && form == CLASS_AND_METHOD)
+            namesakes += (uint8_t)names->is_shared[form].data[index];
     }
     tbk_buffer_release(&text);
+    return namesakes;
 }
 
 static void fill(struct short_names *names, struct document *document,
                  const struct profile *profile)
 {
-    struct buffer is_added = {0};
-    buffer_repeat(&is_added, 0, profile->names.count);
-    document->failed |= is_added.failed;
+    buffer_repeat(&names->ordinals, 0, profile->names.count);
+    document->failed |= names->ordinals.failed;
     for (uint32_t index = 0; index < profile->sheet_count && !document->failed; index++) {
         const struct sheet *sheet = profile->sheets[index];
         const struct known_sheet *known = tbk_known_sheet(sheet->schema.name);
         for (uint32_t row = 0; known && known->function_key > 0 && row < sheet->count; row++) {
             uint32_t name = sheet->keys[row].names[known->function_key - 1];
-            if (!is_added.data[name] && is_cxx(profile->names.texts[name]))
-                add_function(names, document, profile->names.texts[name]);
-            is_added.data[name] = true;
+            if (!names->ordinals.data[name] && is_cxx(profile->names.texts[name]))
+                names->ordinals.data[name] =
+                    (char)add_function(names, document, profile->names.texts[name]);
         }
     }
-    tbk_buffer_release(&is_added);
     names->is_filled = true;
 }
 
@@ -149,12 +152,19 @@ const char *tbk_short_name(struct short_names *names, struct document *document,
         if (text.size > 0 && (index == NO_NAME || !names->is_shared[form].data[index]))
             chosen = tbk_document_text(document, "%s", buffer_string(&text));
     }
+    chosen = chosen ? chosen : name;
+    uint32_t known = tbk_names_find(&profile->names, name);
+    if (strlen(chosen) > MOST_LENGTH && strchr(chosen, '(') && known < names->ordinals.size &&
+        names->ordinals.data[known] > 0)
+        chosen = tbk_document_text(document, "%s #%d", write_form(&text, name, CLASS_AND_METHOD),
+                                   names->ordinals.data[known]);
     tbk_buffer_release(&text);
-    return chosen ? chosen : name;
+    return chosen;
 }
 
 void tbk_short_names_release(struct short_names *names)
 {
+    tbk_buffer_release(&names->ordinals);
     for (size_t form = 0; form < SHORT_FORMS; form++) {
         tbk_names_release(&names->forms[form]);
         tbk_buffer_release(&names->is_shared[form]);

@@ -27,6 +27,8 @@ static const char *const cases[][2] = {
     {"ns::Comm::forward(ns::Pair*)", "Comm::forward(ns::Pair*)"},
     {"void ns::scale<int>()", "void ns::scale<int>()"},
     {"void ns::scale<long>()", "void ns::scale<long>()"},
+    {"void send<int>(domain_decomposition const*, int*, int, int*, int)", "send #1"},
+    {"void send<float>(domain_decomposition const*, float*, int, float*, int)", "send #2"},
     {"a::b::<<<((", "b::"},
 };
 
