@@ -44,7 +44,13 @@ tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/findings.c \
   tool/write/csv.c tool/write/csv.h tool/write/deliver.c tool/write/deliver.h tool/write/derived.c \
   tool/write/derived.h tool/write/html.c tool/write/html.h tool/write/narrow.c tool/write/narrow.h \
   tool/write/narrow_probes.c tool/write/narrow_probes.h tool/write/stacks.c tool/write/stacks.h \
-  tool/write/whereabouts.c tool/write/whereabouts.h
+  tool/write/whereabouts.c tool/write/whereabouts.h \
+  tool/hang/cause.c tool/hang/cause.h tool/hang/discount.c tool/hang/discount.h \
+  tool/hang/graph.c tool/hang/graph.h tool/hang/json.c tool/hang/json.h tool/hang/mismatch.c \
+  tool/hang/mismatch.h tool/hang/ranks.c tool/hang/ranks.h tool/hang/words.c tool/hang/words.h \
+  tool/trace/blocks.c tool/trace/blocks.h tool/trace/perfetto.c tool/trace/perfetto.h \
+  tool/trace/reader.c tool/trace/reader.h tool/trace/steps.c tool/trace/steps.h \
+  tool/trace/timelines.c tool/trace/timelines.h
 tool_commands = tool/commands/command.c tool/commands/command.h tool/commands/diff.c \
   tool/commands/export.c tool/commands/html.c tool/commands/main.c tool/commands/merge.c \
   tool/commands/report.c tool/commands/run.c tool/commands/scaling.c tool/commands/status.c

@@ -1,5 +1,7 @@
 # The one list of features. Their sections of the report come in this order.
 include lib/features/checkpoints/Makefile.inc
+include lib/features/waits/Makefile.inc
+include lib/features/trace/Makefile.inc
 include lib/features/mpi_time/Makefile.inc
 include lib/features/openmp/Makefile.inc
 include lib/features/steps/Makefile.inc

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <timebook.h>
 
+#include "mpi/clocks.h"
 #include "profile/plan.h"
 #include "profile/wire.h"
 
@@ -20,8 +21,8 @@ static void merge_plans(void *from, void *into, int *count, MPI_Datatype *type)
         tbk_plan_merge(into, from);
 }
 
-/* Below all errors, so that it spreads like one and costs a run without plans nothing. */
-enum { NEEDS_PLAN = -1000 };
+/* Below all errors, so that they spread like one and cost a run without such needs nothing. */
+enum { NEEDS_PLAN = -1000, NEEDS_CLOCKS = -1001 };
 
 static int status_of(const struct profile *profile)
 {
@@ -58,12 +59,15 @@ static void return_workspace(struct workspace *workspace, int status)
 }
 
 /* Reduces in three collective calls if all ranks hold the same rows, and else finds out in one. */
-static int reduce_if_same(const struct channel *channel, struct profile *profile, bool *same)
+static int reduce_if_same(const struct channel *channel, struct profile *profile, bool needs_clocks,
+                          bool *same)
 {
     struct workspace *taken = take_workspace(), none = {.figures.failed = true},
                      *workspace = taken ? taken : &none;
     struct buffer outline = {0};
-    int status = profile && profile->unplanned ? NEEDS_PLAN : status_of(profile);
+    int status = needs_clocks                    ? NEEDS_CLOCKS
+                 : profile && profile->unplanned ? NEEDS_PLAN
+                                                 : status_of(profile);
     if (status == 0) {
         tbk_outline_write(&outline, profile);
         tbk_figures_write(&workspace->figures, profile);
@@ -75,7 +79,7 @@ static int reduce_if_same(const struct channel *channel, struct profile *profile
                                 &workspace->result, merge_figures);
     if (status == 0 && *same && channel->rank == 0)
         tbk_figures_read(profile, workspace->result.data);
-    return_workspace(taken, status == NEEDS_PLAN ? 0 : status);
+    return_workspace(taken, status <= NEEDS_PLAN ? 0 : status);
     return status;
 }
 
@@ -152,14 +156,18 @@ static int follow_common_plan(const struct channel *channel, struct profile *pro
 int tbk_reduce_profile(const struct channel *channel, struct profile **profile, bool *widened)
 {
     bool same;
-    int status = reduce_if_same(channel, *profile, &same);
+    int status = reduce_if_same(channel, *profile, tbk_clocks_want_comparing(channel), &same);
+    if (status == NEEDS_CLOCKS) {
+        tbk_clocks_compare(channel);
+        status = reduce_if_same(channel, *profile, false, &same);
+    }
     if (status == NEEDS_PLAN && (status = follow_common_plan(channel, *profile)) == 0)
-        status = reduce_if_same(channel, *profile, &same);
+        status = reduce_if_same(channel, *profile, false, &same);
     *widened = status == 0 && !same && *profile;
     if (*widened) {
         status = widen_to_union(channel, profile);
         if (status == 0)
-            status = reduce_if_same(channel, *profile, &same);
+            status = reduce_if_same(channel, *profile, false, &same);
         if (status == 0 && !same)
             status = TBK_ERR_MPI; /* only ranks of different releases get here */
     }

@@ -8,6 +8,10 @@
 /* "NANOSECONDS LEAVES_ONLY", unless sampling is off. The first is 0 without --sample. */
 #define SAMPLE_VARIABLE "TIMEBOOK_PRIVATE_SAMPLE"
 
+/* Set by --trace, which reaches every rank. TIMEBOOK_TRACE may not, and then a collective in
+ * MPI_Init would hang the job. */
+#define ALIGN_VARIABLE "TIMEBOOK_PRIVATE_ALIGN"
+
 /* The claim is a memfd. A descendant that starts MPI makes it longer, and so keeps the process that
  * was started, a wrapper script for instance, from reporting as a program without MPI. */
 #define RUN_CLAIM_NAME "timebook-run"

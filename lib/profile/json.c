@@ -319,6 +319,8 @@ static void write_checkpoint(struct buffer *out, const struct checkpoint *checkp
     flag_field(out, "halted", checkpoint->is_halted);
     flag_field(out, "by_mpi", checkpoint->is_by_mpi);
     flag_field(out, "ended", checkpoint->has_ended);
+    if (checkpoint->exit_status != 0)
+        number_field(out, "exit_status", checkpoint->exit_status);
     buffer_text(out, "}");
 }
 

@@ -37,6 +37,7 @@ struct checkpoint {
     int pid;
     bool is_by_mpi; /* its rank is, and not just by the launcher */
     bool is_halted, has_ended;
+    int exit_status;
 };
 
 /* As the lowest rank saw it. Texts are empty where unknown. */

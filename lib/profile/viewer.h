@@ -22,6 +22,7 @@ struct viewer {
     const struct planner *planner;    /* see plan.h */
 
     /* The report, from top to bottom. */
+    void (*opens)(const struct report *report);
     const char *(*explains_incomplete)(const struct profile *profile); /* a sentence, or NULL */
     void (*warns)(const struct report *report);
     void (*leads)(const struct report *report); /* between the verdict and the accounts */

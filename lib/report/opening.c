@@ -85,9 +85,10 @@ static void add_caveats(const struct report *report)
     if (span->max < 0.99 * report->whole.max)
         tbk_document_paragraph(
             document, TONE_QUIET,
-            tbk_document_text(document,
-                              "Above, the run is the %s outside MPI_Init and MPI_Finalize.",
-                              tbk_format(FORMAT_SECONDS, span->max).text));
+            tbk_document_text(document, "Above, the run is the %s outside MPI_Init and %s.",
+                              tbk_format(FORMAT_SECONDS, span->max).text,
+                              tbk_profile_find_sheet(report->profile, "hang") ? "the hang"
+                                                                              : "MPI_Finalize"));
     if (report->profile->ranks > 1 && !has_communicated(report->profile))
         tbk_document_paragraph(document, TONE_BAD,
                                "No MPI call was seen between MPI's start and end. If the ranks do "

@@ -96,6 +96,7 @@ void tbk_report_build(struct document *document, const struct profile *profile,
     if (view->root)
         document->title = tbk_document_text(document, "%s within %s", document->title, view->root);
     add_facts(&report);
+    EACH_VIEWER(opens, (&report));
     add_warnings(&report);
     tbk_report_opening(&report);
     EACH_VIEWER(leads, (&report));

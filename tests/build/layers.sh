@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support/tap.sh"
 cd "$source_dir" || exit
 
-layers="$(sed -n 's|^include lib/\(.*\)/Makefile.inc|\1|p' lib/Makefile.inc | xargs) support read write compare commands"
+layers="$(sed -n 's|^include lib/\(.*\)/Makefile.inc|\1|p' lib/Makefile.inc | xargs) support read write hang trace compare commands"
 
 # Prints "MODULE INCLUDED" for each include. A module is a source file and its header.
 includes() {

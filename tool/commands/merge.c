@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "commands/command.h"
+#include "hang/discount.h"
 #include "profile/json.h"
 #include "profile/plan.h"
 #include "read/one_run.h"
@@ -23,6 +24,9 @@ static struct {
     const char *first_name;
     struct run first_run;
     bool may_be_mixed;
+    struct parts parts; /* of a folder, as are the next two */
+    struct ranks ranks;
+    struct cause cause;
 } listing;
 
 static void take(int option, const char *argument)
@@ -134,7 +138,7 @@ static void list_files(void)
 
 static void list_folder(const char *folder)
 {
-    struct one_run chosen = one_run_of(parts_in(folder, NULL), folder, run_id);
+    struct one_run chosen = one_run_of(parts_in(folder, &states_of_whole_files), folder, run_id);
     struct parts parts = chosen.parts;
     listing.may_be_mixed = chosen.may_be_mixed;
     listing.entries = must(calloc(parts.count, sizeof *listing.entries));
@@ -144,7 +148,9 @@ static void list_folder(const char *folder)
     for (size_t i = 0; i < parts.count; i++)
         listing.entries[i] =
             (struct entry){{parts.all[i].path, NULL}, parts.all[i].run.rank, false};
-    free(parts.all);
+    listing.parts = parts;
+    listing.ranks = ranks_of(parts);
+    listing.cause = cause_of(&listing.ranks);
     free(chosen.left_out.all);
 }
 
@@ -156,6 +162,7 @@ static struct profile *load(struct entry *entry)
     if (!entry->input.profile)
         input_read(&entry->input);
     check_part(&entry->input);
+    discount_hang(entry->input.profile, &listing.ranks, &listing.cause);
     fill_in_size(&entry->input);
     tbk_plan_take_back(entry->input.profile);
     return must(entry->input.profile->failed ? NULL : entry->input.profile);
@@ -205,6 +212,7 @@ static struct profile *merge_listed(struct rank_list *missing)
     }
     tbk_buffer_release(&plan);
     rank_list_add(missing, next_rank, merged->run.world_size - 1);
+    add_hang(merged, &listing.cause);
     return must(tbk_profile_finish(merged));
 }
 

@@ -52,6 +52,22 @@ static void set_step(const char *account)
         fail("out of memory");
 }
 
+/* As an absolute path, since a script may move before it starts the program. */
+static void set_trace(const char *folder)
+{
+    char here[PATH_MAX] = "";
+    struct buffer path = {0};
+    if (folder[0] == '\0')
+        fail("--trace takes a folder");
+    if (folder[0] != '/' && getcwd(here, sizeof here))
+        tbk_buffer_printf(&path, "%s/", here);
+    buffer_text(&path, folder);
+    if (path.failed || setenv("TIMEBOOK_TRACE", buffer_string(&path), true) != 0 ||
+        setenv(ALIGN_VARIABLE, "1", true) != 0)
+        fail("out of memory");
+    tbk_buffer_release(&path);
+}
+
 static void take(int option, const char *argument)
 {
     if (option == 's') {
@@ -59,6 +75,8 @@ static void take(int option, const char *argument)
         sample_seconds = samples ? interval_of(argument) : 0;
     } else if (option == 't') {
         set_step(argument);
+    } else if (option == 'T') {
+        set_trace(argument);
     } else if (option == 'l') {
         leaves_only = true;
     } else {
@@ -230,6 +248,7 @@ const struct command run_command = {
     "                      The default is 10ms; 'off' takes no probes\n"
     "  --leaves            note no callers in a probe, which costs less\n"
     "  --step ACCOUNT      end a step whenever that account ends; with 'off', look for no loop\n"
+    "  --trace FOLDER      record a timeline there. Give it to every rank\n"
     "  -o PROFILE          save the profile\n"
     "\n"
     "Examples:\n"
@@ -238,6 +257,7 @@ const struct command run_command = {
     (const struct option[]){{"sample", required_argument, NULL, 's'},
                             {"leaves", no_argument, NULL, 'l'},
                             {"step", required_argument, NULL, 't'},
+                            {"trace", required_argument, NULL, 'T'},
                             {0}},
     take,
     run,

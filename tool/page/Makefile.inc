@@ -3,7 +3,7 @@ page_parts = tool/page/theme.css tool/page/layout.css tool/page/tables.css tool/
   tool/page/accounts.js tool/page/axes.js tool/page/bars.js tool/page/callers.js \
   tool/page/columns.js tool/page/dom.js tool/page/edges.js tool/page/flame.js tool/page/format.js \
   tool/page/frames.js tool/page/heat.js tool/page/outline.js tool/page/overview.js \
-  tool/page/paging.js tool/page/plot.js tool/page/table.js tool/page/theme.js \
+  tool/page/paging.js tool/page/plot.js tool/page/table.js tool/page/theme.js tool/page/timeline.js \
   tool/page/tooltip.js tool/page/traffic.js tool/page/main.js
 page_sources = tool/page/assemble.sh tool/page/page.html $(page_parts)
 EXTRA_DIST += $(page_sources) tool/page/data.d.ts

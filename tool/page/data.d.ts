@@ -12,6 +12,8 @@ interface PageData {
     plots: Plot[];
     /** Null on a page that compares runs. */
     run: Run | null;
+    /** With `--trace`. */
+    timelines?: Timeline[];
 }
 
 interface Paragraph {
@@ -97,3 +99,15 @@ interface Account {
     /** The same for its work; empty if that is not known. */
     work_by_rank: number[];
 }
+
+/** Times are nanoseconds from its start, and names and sources are indices into `names`. */
+interface Timeline {
+    title: string;
+    caption: string;
+    names: string[];
+    ranks: { rank: number; slices: Slice[]; arrows: [track: number, time: number, id: number, isSent: boolean][] }[];
+}
+
+/** A peer or tag is -1 for any, and -2 for none. The number is of bytes, or of threads. */
+type Slice = [track: number, kind: "account" | "mpi" | "openmp" | "gap", name: number, start: number, length: number,
+    source: number, peer: number, tag: number, number: number];

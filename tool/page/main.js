@@ -8,6 +8,7 @@ import { overviewSection } from "./overview.js";
 import { plotGrid } from "./plot.js";
 import { tableSection } from "./table.js";
 import { themeButton } from "./theme.js";
+import { timelineSection } from "./timeline.js";
 import { trafficSection } from "./traffic.js";
 
 /** @type {(block: Paragraph | Table) => block is Table} */
@@ -42,7 +43,7 @@ function pageContent(data) {
         // These picture the accounts and the call tree, so they follow those two tables.
         const place = rest.findLastIndex((block) => isTable(block) && ["accounts", "paths"].includes(block.name)) + 1;
         parts.splice(place, 0, flameSection(run, accounts), callersSection(run, accounts), heatSection(run, accounts));
-        parts.unshift(overviewSection(run, accounts));
+        parts.unshift(overviewSection(run, accounts), ...(data.timelines ?? []).map((timeline) => timelineSection(timeline, accounts)));
     }
     return el("main", "", pageHeader(data, blocks.slice(0, leadSize)), plotGrid(data.plots), ...parts);
 }

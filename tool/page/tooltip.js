@@ -11,12 +11,12 @@ export function hideTooltip() {
 
 /**
  * `describe` gives a heading and more lines for what is pointed at, or null.
- * @type {(area: HTMLElement, describe: (target: Element) => string[] | null) => void}
+ * @type {(area: HTMLElement, describe: (target: Element, event: PointerEvent) => string[] | null) => void}
  */
 export function addTooltip(area, describe) {
     /** @type {(event: PointerEvent) => void} */
     function show(event) {
-        const lines = event.target instanceof Element && describe(event.target);
+        const lines = event.target instanceof Element && describe(event.target, event);
         if (!lines) return hideTooltip();
         tooltip.replaceChildren(...lines.map((line) => el("div", "", line)));
         document.body.append(tooltip);

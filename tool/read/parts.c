@@ -9,21 +9,15 @@
 #include "read/read.h"
 #include "support/failure.h"
 
-/* A kill can leave a temporary file behind, whose name starts with a dot. */
-static int is_candidate(const struct dirent *entry)
-{
-    return fnmatch("*.json", entry->d_name, FNM_PERIOD) == 0;
-}
-
 /* False for a file that is no rank's own, such as an earlier merge. */
-static bool read_part(struct part *part, void *(*digest)(const struct profile *))
+static bool read_part(struct part *part, const struct part_reading *reading)
 {
     struct stat status;
     if (stat(part->path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     struct problem problem;
     FILE *file = fopen(part->path, "rb");
-    struct profile *profile = file ? read_profile(file, &problem) : NULL;
+    struct profile *profile = file ? read_sheets(file, reading->sheets, &problem) : NULL;
     if (!profile)
         caution("%s is left out: %s", part->path, file ? problem.text : strerror(errno));
     if (file)
@@ -31,7 +25,7 @@ static bool read_part(struct part *part, void *(*digest)(const struct profile *)
     bool is_part = profile && profile->run.local && profile->ranks == 1;
     if (is_part) {
         part->run = profile->run;
-        part->digest = digest ? digest(profile) : NULL;
+        part->digest = reading->digest(profile);
         if (part->run.checkpoint.written == 0)
             part->run.checkpoint = (struct checkpoint){.began = (double)status.st_mtime,
                                                        .written = (double)status.st_mtime,
@@ -41,12 +35,12 @@ static bool read_part(struct part *part, void *(*digest)(const struct profile *)
     return is_part;
 }
 
-struct parts parts_in(const char *folder, void *(*digest)(const struct profile *))
+struct parts parts_in(const char *folder, const struct part_reading *reading)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_candidate, NULL);
+    int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0 && errno == ENOTDIR)
-        fail("%s: not a folder; give the folder of TIMEBOOK_CHECKPOINT", folder);
+        fail("%s: not a folder; give the folder of %s", folder, reading->variable);
     if (count < 0)
         fail("%s: %s", folder, strerror(errno));
     struct parts parts = {.all = must(calloc((size_t)count + 1, sizeof *parts.all))};
@@ -54,7 +48,9 @@ struct parts parts_in(const char *folder, void *(*digest)(const struct profile *
         struct part *part = &parts.all[parts.count];
         if (asprintf(&part->path, "%s/%s", folder, entries[i]->d_name) < 0)
             fail("out of memory");
-        if (read_part(part, digest))
+        /* A kill can leave a temporary file behind, whose name starts with a dot. */
+        if (fnmatch(reading->pattern, entries[i]->d_name, FNM_PERIOD) == 0 &&
+            read_part(part, reading))
             parts.count++;
         else
             free(part->path);
@@ -62,7 +58,7 @@ struct parts parts_in(const char *folder, void *(*digest)(const struct profile *
     }
     free((void *)entries);
     if (parts.count == 0)
-        fail("%s: no checkpoints here; run the job with TIMEBOOK_CHECKPOINT set to this folder",
-             folder);
+        fail("%s: no %s here; run the job with %s set to this folder", folder, reading->plural,
+             reading->variable);
     return parts;
 }

@@ -16,8 +16,16 @@ struct parts {
     size_t count;
 };
 
-/* At least one. `digest`, unless NULL, makes what each part keeps of its profile. */
-struct parts parts_in(const char *folder, void *(*digest)(const struct profile *));
+struct part_reading {
+    const char *pattern, *plural, *variable; /* of the files' names; and for messages */
+    void *(*digest)(const struct profile *); /* what a part keeps of its profile, to be freed */
+    const char *const *sheets;               /* those that it needs, up to a NULL; NULL for all */
+};
+
+#define CHECKPOINT_FILES "*.json", "checkpoints", "TIMEBOOK_CHECKPOINT"
+
+/* At least one. */
+struct parts parts_in(const char *folder, const struct part_reading *reading);
 
 /* Some launchers tell a rank its number, but not the size of its job. This keeps in `job` the best
  * word on the size that the runs so far have given. */

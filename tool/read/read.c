@@ -201,6 +201,7 @@ static struct checkpoint read_checkpoint(const struct place_in_file *run)
         .is_by_mpi = field_flag(&at, "by_mpi"),
         .is_halted = field_flag(&at, "halted"),
         .has_ended = field_flag(&at, "ended"),
+        .exit_status = field_whole(&at, "exit_status", 0, OPTIONAL),
     };
 }
 
@@ -287,7 +288,41 @@ struct profile *read_profile_text(const char *text, size_t size, struct problem 
     return NULL;
 }
 
+static bool is_wanted(const char *member, const char *const *wanted)
+{
+    for (; *wanted; wanted++)
+        if (strncmp(member, *wanted, strlen(*wanted)) == 0 && member[strlen(*wanted)] == '"')
+            return true;
+    return false;
+}
+
+/* As timebook writes a file, only the top object's members begin a line with one space. */
+static void empty_other_sheets(struct buffer *text, const char *const *wanted)
+{
+    static const char opening[] = ",\n \"", rows[] = "\": [";
+    char *end = text->data + text->size, *kept = text->data;
+    for (char *member = text->data, *next; member < end; member = next) {
+        next = memmem(member + 1, (size_t)(end - member - 1), opening, strlen(opening));
+        const char *name = member + strlen(opening),
+                   *name_end =
+                       next && next > name ? memchr(name, '"', (size_t)(next - name)) : NULL;
+        bool is_emptied = member > text->data && name_end && next[-1] == ']' &&
+                          strncmp(name_end, rows, strlen(rows)) == 0 && !is_wanted(name, wanted);
+        next = next ? next : end;
+        size_t size = (size_t)((is_emptied ? name_end + strlen(rows) : next) - member);
+        kept = (char *)memmove(kept, member, size) + size;
+        if (is_emptied)
+            *kept++ = ']';
+    }
+    text->size = (size_t)(kept - text->data);
+}
+
 struct profile *read_profile(FILE *file, struct problem *problem)
+{
+    return read_sheets(file, NULL, problem);
+}
+
+struct profile *read_sheets(FILE *file, const char *const *wanted, struct problem *problem)
 {
     enum { CHUNK = 1 << 16 };
     struct stat status;
@@ -298,6 +333,10 @@ struct profile *read_profile(FILE *file, struct problem *problem)
         too_large = text.size > MAX_FILE_BYTES;
     }
     struct profile *profile = NULL;
+    if (wanted && text.size > 0) {
+        buffer_string(&text);
+        empty_other_sheets(&text, wanted);
+    }
     if (too_large)
         snprintf(problem->text, sizeof problem->text, "the file is larger than the limit of %d MiB",
                  MAX_FILE_MIB);

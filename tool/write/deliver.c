@@ -31,7 +31,7 @@ void deliver_document(struct document *document, bool as_html, const struct plot
         return;
     }
     struct buffer page = {0};
-    write_html(&page, document, NULL, plots, plot_count);
+    write_html(&page, document, (struct page_extras){.plots = plots, .plot_count = plot_count});
     tbk_document_release(document);
     deliver(&page);
 }

@@ -265,14 +265,14 @@ static void write_data(struct buffer *out, const struct document *document,
     buffer_text(out, "],\"run\":");
     if (profile)
         write_run(out, profile);
-    buffer_text(out, profile ? "}" : "null}");
+    buffer_text(out, profile ? "" : "null");
 }
 
-void write_html(struct buffer *out, const struct document *document, const struct profile *profile,
-                const struct plot *plots, size_t plot_count)
+void write_html(struct buffer *out, const struct document *document, struct page_extras extras)
 {
     struct buffer data = {0};
-    write_data(&data, document, profile, plots, plot_count);
+    write_data(&data, document, extras.profile, extras.plots, extras.plot_count);
+    tbk_buffer_printf(&data, extras.timelines ? ",\"timelines\":%s}" : "}", extras.timelines);
     out->failed |= data.failed || document->failed;
 
     const unsigned char *marker = memmem(page, sizeof page, DATA_MARKER, strlen(DATA_MARKER));

@@ -6,8 +6,15 @@
 #include "document/plot.h"
 #include "profile/profile.h"
 
-/* With a profile, the page also has its chart, flame graph, callers and heat map. */
-void write_html(struct buffer *out, const struct document *document, const struct profile *profile,
-                const struct plot *plots, size_t plot_count);
+/* Each may be NULL. */
+struct page_extras {
+    const struct profile
+        *profile; /* for the chart, the flame graph, the callers and the heat map */
+    const struct plot *plots;
+    size_t plot_count;
+    const char *timelines; /* as JSON */
+};
+
+void write_html(struct buffer *out, const struct document *document, struct page_extras extras);
 
 #endif

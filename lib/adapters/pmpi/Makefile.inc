@@ -17,6 +17,14 @@ libtimebook_pmpi_la_SOURCES = lib/mpi/late.c lib/mpi/late.h lib/adapters/pmpi/at
   lib/adapters/pmpi/places.c lib/adapters/pmpi/places.h lib/adapters/pmpi/receivers.c \
   lib/adapters/pmpi/receivers.h lib/adapters/pmpi/run.c lib/adapters/pmpi/run.h \
   lib/adapters/pmpi/sessions.c lib/adapters/pmpi/wrappers.c
+libtimebook_pmpi_la_SOURCES += lib/adapters/pmpi/notes/channels.c \
+  lib/adapters/pmpi/notes/channels.h lib/adapters/pmpi/notes/communicators.c \
+  lib/adapters/pmpi/notes/communicators.h lib/adapters/pmpi/notes/notes.c \
+  lib/adapters/pmpi/notes/notes.h lib/adapters/pmpi/notes/requests.c \
+  lib/adapters/pmpi/notes/requests.h lib/adapters/pmpi/notes/state.c \
+  lib/adapters/pmpi/notes/state.h lib/adapters/pmpi/notes/switch.c \
+  lib/adapters/pmpi/notes/switch.h lib/adapters/pmpi/notes/tracing.c \
+  lib/adapters/pmpi/notes/tracing.h
 if WITH_PROBE
 libtimebook_pmpi_la_CPPFLAGS += -DWITH_LIBDW $(LIBDW_CFLAGS)
 libtimebook_pmpi_la_LDFLAGS += $(LIBDW_LIBS)

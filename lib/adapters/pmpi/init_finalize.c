@@ -1,12 +1,17 @@
 #include "adapters/pmpi/init_finalize.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "adapters/pmpi/at_exit.h"
 #include "adapters/pmpi/life.h"
 #include "adapters/pmpi/next.h"
+#include "adapters/pmpi/notes/notes.h"
+#include "adapters/pmpi/notes/switch.h"
 #include "adapters/pmpi/receivers.h"
 #include "adapters/pmpi/run.h"
+#include "mpi/clocks.h"
+#include "mpi/run_protocol.h"
 #include "record/timing.h"
 
 static bool has_hook, is_finalizing, has_reported;
@@ -53,11 +58,23 @@ static void hook_finalize(void)
     PMPI(Comm_free_keyval)(&key);
 }
 
+/* A tool between this library and MPI passes the call through both names. */
+static void compare_clocks_once(void)
+{
+    static bool has_compared;
+    if (!has_compared && getenv(ALIGN_VARIABLE) && tbk_run_is_claimed()) {
+        has_compared = true;
+        tbk_private_compare_clocks(MPI_COMM_WORLD);
+    }
+}
+
 static int end_init(uint64_t start, enum function function, int code)
 {
     if (code == MPI_SUCCESS) {
         hook_finalize();
         tbk_receivers_begin();
+        compare_clocks_once();
+        tbk_notes_begin();
     }
     tbk_end_start_up(start, function);
     return code;
@@ -68,6 +85,10 @@ static int finalize(int (*next)(void))
     if (is_finalizing)
         return next();
     is_finalizing = true;
+    struct note *note __attribute__((cleanup(note_close))) =
+        tbk_notes.are_on ? note_open(FUNCTION_Finalize, false) : NULL;
+    if (note)
+        tbk_note_collective(note, MPI_COMM_WORLD, NO_ROOT, -1, MPI_DATATYPE_NULL);
     tbk_note_mpi_in_use();
     if (!has_hook)
         end_programs_calls();

@@ -8,6 +8,7 @@
 
 #include "adapters/pmpi/interpose.h"
 #include "features/checkpoints/private.h"
+#include "features/trace/private.h"
 #include "mpi/run_protocol.h"
 #include "mpi/run_report.h"
 #include "record/timing.h"
@@ -54,6 +55,7 @@ static void prepare_to_report(void)
     if (tbk_run_error_descriptor() == STDERR_FILENO)
         saved_error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, RUN_LOWEST_FD);
     tbk_private_begin_checkpoints();
+    tbk_private_begin_trace();
 }
 
 bool tbk_run_is_descendant(void)

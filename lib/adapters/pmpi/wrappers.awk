@@ -1,6 +1,7 @@
 # Turns functions.table into lines for the macros of wrappers.c:
 #   FUNCTION(name)
-#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes, before, receiver)
+#   WRAPPER(name, symbol, ROLE, (parameters), (arguments), bytes, before, receiver,
+#           (notes before the call), (notes after it))
 
 function trimmed(text) {
     gsub(/^ +| +$/, "", text)
@@ -27,11 +28,71 @@ function arguments_of(parameters,    items, count, i, out) {
     return out
 }
 
+function has(parameters, name) {
+    return (parameters ",") ~ ("[ *]" name "(\\[\\])?,")
+}
+
+function statuses_of(parameters) {
+    if (has(parameters, "statuses"))
+        return "(statuses, MPI_STATUSES_IGNORE)"
+    return has(parameters, "status") ? "(status, MPI_STATUS_IGNORE)" : ""
+}
+
+# A persistent or partitioned request that is no plain message is not followed.
+function notes_of_message(name, role, parameters,    posting, out) {
+    if (!has(parameters, "comm") || has(parameters, "partitions") || role == "PEEK")
+        return ""
+    posting = role == "PERSIST" ? "PREPARED" : name == "Probe" ? "PROBED" : "POSTED"
+    if (destination != "")
+        out = "tbk_note_send(note, comm, " destination ", " (has(parameters, "to_tag") ? "to_tag" : "tag") ", " posting ");"
+    if (has(parameters, "from") || (destination == "" && has(parameters, "peer")))
+        out = out " tbk_note_receive(note, comm, " (has(parameters, "from") ? "from, from_tag, " : "peer, tag, ") posting ", " \
+            (has(parameters, "out_count") ? "out_count, out_type" : has(parameters, "type") ? "count, type" : "0, MPI_DATATYPE_NULL") ");"
+    return out
+}
+
+# The size is one that must be the same on all ranks.
+function notes_of_collective(name, parameters,    size) {
+    size = "-1, MPI_DATATYPE_NULL"
+    if (has(parameters, "count") && has(parameters, "type"))
+        size = "count, type"
+    else if (has(parameters, "in_count") && has(parameters, "out_count") && name !~ /eighbor/)
+        size = name ~ /catter/ ? "is_in_place(out) ? -1 : out_count, out_type" : "is_in_place(in) ? -1 : in_count, in_type"
+    return "tbk_note_collective(note, comm, " (has(parameters, "root") ? "root" : "NO_ROOT") ", " size ");"
+}
+
+function notes_before(name, role, parameters,    out, requests) {
+    requests = has(parameters, "requests") ? "count, requests" : parameters ~ /^MPI_Request \*request/ ? "1, request" : ""
+    if (requests != "" && role == "POST")
+        return "tbk_note_start(note, " requests ");"
+    if (class ~ /COLLECTIVE|SET_UP/ && has(parameters, "comm"))
+        return role == "PERSIST" ? "" : notes_of_collective(name, parameters)
+    if (requests != "" && role != "ORDINARY" && name !~ /get_status/)
+        out = "tbk_note_requests(note, " requests ", " (has(parameters, "index") || has(parameters, "indices") ? "false" : "true") ");"
+    else
+        out = notes_of_message(name, role, parameters)
+    return out (out != "" && statuses_of(parameters) != "" ? " KEEP_STATUSES" statuses_of(parameters) ";" : "")
+}
+
+function notes_after(name, role, parameters,    out, statuses, count) {
+    if (has(parameters, "made"))
+        out = "tbk_note_made(note, *made, " (role == "POST" ? "comm" : "*made") ");"
+    if (parameters ~ /, MPI_Request \*request$/)
+        return out " tbk_note_request(note, *request, BYTES_SO_FAR, " (role == "PERSIST" ? "true" : "false") ");"
+    statuses = statuses_of(parameters)
+    if (statuses == "" || name == "Probe" || notes_before(name, role, parameters) == "")
+        return out
+    count = has(parameters, "indices") ? "*done, indices" : has(parameters, "index") ? "1, index" : \
+        has(parameters, "requests") ? "count, NULL" : "1, NULL"
+    return "COMPLETED(" count ", USED_STATUSES" statuses ");"
+}
+
 function wrapper(name, symbol, role, parameters, bytes, count_type, displacement_type) {
     gsub(/COUNT/, count_type, parameters)
     gsub(/DISPL/, displacement_type, parameters)
-    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s, %s, %s)\n", name, symbol, role, parameters,
-        arguments_of(parameters), bytes, before, receiver
+    printf "WRAPPER(%s, %s, %s, (%s), (%s), %s, %s, %s, (%s), (%s))\n", name, symbol, role, parameters,
+        arguments_of(parameters), bytes, before, receiver, notes_before(name, role, parameters),
+        notes_after(name, role, parameters)
 }
 
 function emit(name, role, parameters, bytes) {
@@ -59,7 +120,7 @@ function emit(name, role, parameters, bytes) {
 sub(/\\$/, "") { held = held $0; next }
 { $0 = held $0; held = "" }
 $1 == "if" || $1 == "endif" { print "#" $0; next }
-$1 == "class" { next }
+$1 == "class" { class = $2; next }
 $1 == "by_hand" { for (n = 2; n <= NF; n++) print "FUNCTION(" $n ")"; next }
 $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next }
 {
@@ -67,7 +128,8 @@ $1 == "define" { defined[$2] = trimmed(substr($0, length($1 " " $2) + 1)); next 
     role = toupper(trimmed(fields[2]))
     bytes = trimmed(fields[4])
     before = trimmed(fields[5])
-    receiver = fields[6] == "" ? "NO_RECEIVER" : "tbk_receiver(" trimmed(fields[6]) ", comm)"
+    destination = trimmed(fields[6])
+    receiver = destination == "" ? "NO_RECEIVER" : "tbk_receiver(" destination ", comm)"
     names_count = split(fields[1], names, " ")
     for (n = 1; n <= names_count; n++)
         emit(names[n], role == "" ? "ORDINARY" : role, expanded(fields[3]), bytes == "" ? "0" : bytes)

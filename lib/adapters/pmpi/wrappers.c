@@ -2,6 +2,7 @@
 #include "adapters/pmpi/bytes.h"
 #include "adapters/pmpi/callers.h"
 #include "adapters/pmpi/life.h"
+#include "adapters/pmpi/notes/notes.h"
 #include "adapters/pmpi/persistent.h"
 #include "adapters/pmpi/receivers.h"
 #include "features/mpi_time/polls.h"
@@ -72,6 +73,21 @@ static void *find_wrapped(const char *name)
     struct started started __attribute__((cleanup(tbk_persistent_put_back))) = \
         tbk_persistent_take(count, requests)
 
+/* A message that is cancelled, or that a poll takes, would put the counts of messages out of step.
+ */
+#define DOUBT_COUNTS() SHARED_SET(tbk_notes.counts_are_unsure, true)
+
+/* For the notes that wrappers.awk writes. */
+#define STATEMENTS(...) __VA_ARGS__
+#define BYTES_SO_FAR (call.start == NO_CALL || call.role == PERSIST ? UNKNOWN_BYTES : call.bytes)
+#define KEEP_STATUSES(name, ignored) \
+    if (tbk_notes.are_traced)        \
+    (name) = tbk_trace_statuses(note, name, (name) == (ignored))
+#define USED_STATUSES(name, ignored) ((name) == (ignored) ? NULL : (name))
+#define COMPLETED(...)                               \
+    if (tbk_notes.are_traced && !call.found_nothing) \
+    tbk_trace_completed(note, __VA_ARGS__)
+
 #define AFTER_PERSIST(amount, receiver) tbk_persistent_set(*request, amount, receiver)
 #define AFTER_ORDINARY(amount, receiver) \
     (call.start == NO_CALL ? (void)0 : count_message(receiver, call.bytes = (amount)))
@@ -82,16 +98,26 @@ static void *find_wrapped(const char *name)
 #define AFTER_PEEK AFTER_POLL
 
 /* The C name is not the symbol's, because MPIs differ in which parameters they declare const. */
-#define DEFINE(symbol, number, role, parameters, arguments, amount, before, receiver)   \
+#define DEFINE(symbol, number, role, parameters, arguments, amount, before, receiver,   \
+               notes_before, notes_after)                                               \
     EXPORTED int wrapped_##symbol parameters __asm__(#symbol);                          \
     int wrapped_##symbol parameters                                                     \
     {                                                                                   \
         __typeof__(&(symbol)) real = LATE_FUNCTION(find_wrapped, symbol);               \
         before;                                                                         \
         struct call call __attribute__((cleanup(end_call))) = begin_call(number, role); \
+        struct note *note __attribute__((cleanup(note_close))) =                        \
+            UNLIKELY(tbk_notes.are_on) ? note_open(call.id, IS_POLL(role)) : NULL;      \
+        if (UNLIKELY(note)) {                                                           \
+            STATEMENTS notes_before                                                     \
+        }                                                                               \
         int code = real arguments;                                                      \
         if (code == MPI_SUCCESS)                                                        \
             AFTER_##role(amount, receiver);                                             \
+        if (UNLIKELY(note) && code == MPI_SUCCESS) {                                    \
+            note->traced.bytes = call.bytes;                                            \
+            STATEMENTS notes_after                                                      \
+        }                                                                               \
         return code;                                                                    \
     }
 

@@ -35,7 +35,7 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const struct
                    frame->start, ledger->journal.now);
 }
 
-bool tbk_open_frames_snapshot(struct profile *profile)
+bool tbk_open_frames_snapshot(struct profile *profile, double *seconds_in_call)
 {
     tbk_profile_sheet(profile, &tbk_open_frames_schema);
     tbk_lock_books();
@@ -51,6 +51,8 @@ bool tbk_open_frames_snapshot(struct profile *profile)
     if (call.function)
         add_row(profile, row, (const char *[]){call.function, "", ""}, call.began,
                 copy->journal.now);
+    if (call.function && copy->journal.now > call.began)
+        *seconds_in_call = (double)(copy->journal.now - call.began) / tbk_clock_ticks_per_second();
     bool has_frames = copy != NULL;
     tbk_ledger_destroy_copy(copy);
     return has_frames;

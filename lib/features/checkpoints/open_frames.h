@@ -6,6 +6,6 @@
 
 /* Adds the default book's sheet "open_frames", and whether timing is off. False if the timing
  * thread is stuck in the middle of a write, or without memory. */
-bool tbk_open_frames_snapshot(struct profile *profile);
+bool tbk_open_frames_snapshot(struct profile *profile, double *seconds_in_call);
 
 #endif

@@ -36,9 +36,9 @@ static void choose_interval(struct checkpoint_settings *settings, const char *te
     settings->interval = settings->has_bad_interval ? DEFAULT_SECONDS : seconds;
 }
 
-bool tbk_checkpoint_settings(struct checkpoint_settings *settings)
+bool tbk_checkpoint_settings(struct checkpoint_settings *settings, const char *folder_variable)
 {
-    const char *name = getenv("TIMEBOOK_CHECKPOINT");
+    const char *name = getenv(folder_variable);
     if (!name || name[0] == '\0')
         return false;
     choose_interval(settings, getenv("TIMEBOOK_CHECKPOINT_SECONDS"));

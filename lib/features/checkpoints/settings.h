@@ -15,7 +15,7 @@ struct checkpoint_settings {
     int folder_error; /* an errno, or 0 */
 };
 
-/* False if checkpoints are not asked for. Otherwise it also makes the folder. */
-bool tbk_checkpoint_settings(struct checkpoint_settings *settings);
+/* False if the variable names no folder. Otherwise it also makes the folder. */
+bool tbk_checkpoint_settings(struct checkpoint_settings *settings, const char *folder_variable);
 
 #endif

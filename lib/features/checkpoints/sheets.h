@@ -11,6 +11,7 @@ enum { OPEN_FRAME_NAME, OPEN_FRAME_FILE, OPEN_FRAME_ADDRESS }; /* the keys of "o
 enum { OPEN_FRAME_SECONDS };
 enum { TROUBLE_COUNT, TROUBLE_FIRST_RANK, TROUBLE_COLUMNS };
 
-extern const struct schema tbk_open_frames_schema, tbk_checkpoint_troubles_schema;
+extern const struct schema tbk_open_frames_schema, tbk_checkpoint_troubles_schema,
+    tbk_trace_troubles_schema;
 
 #endif

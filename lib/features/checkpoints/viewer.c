@@ -65,25 +65,37 @@ static const char *explain_incomplete(const struct profile *profile)
 {
     if (!profile_sheet_of(profile, &tbk_open_frames_schema))
         return NULL;
-    return "it holds each rank's last checkpoint. If the job hung, the verdict takes the hang for "
-           "work or waiting; see what was still open, or timebook status.";
+    return tbk_profile_find_sheet(profile, "hang")
+               ? "it holds each rank's last checkpoint."
+               : "it holds each rank's last checkpoint. If the job hung, the verdict may take the "
+                 "hang for "
+                 "work or waiting; see what was still open, or timebook status.";
 }
 
-static void add_troubles(const struct report *report)
+static void add_troubles_of(const struct report *report, const struct schema *schema,
+                            const char *subject)
 {
     const struct profile *profile = report->profile;
-    const struct sheet *troubles = profile_sheet_of(profile, &tbk_checkpoint_troubles_schema);
+    const struct sheet *troubles = profile_sheet_of(profile, schema);
     for (uint32_t row = 0; troubles && row < troubles->count; row++)
         tbk_document_paragraph(
             report->document, TONE_BAD,
-            tbk_document_text(report->document, "Checkpoints: %s (on %s, first on rank %.0f).",
+            tbk_document_text(report->document, "%s: %s (on %s, first on rank %.0f).", subject,
                               profile_key(profile, troubles, row, 0),
                               tbk_counted(report->document, sheet_count(troubles, row), "rank"),
                               sheet_number(troubles, row, TROUBLE_FIRST_RANK)));
 }
 
-static const struct known_sheet sheets[] = {
-    {.schema = &tbk_open_frames_schema}, {.schema = &tbk_checkpoint_troubles_schema}, {0}};
+static void add_troubles(const struct report *report)
+{
+    add_troubles_of(report, &tbk_checkpoint_troubles_schema, "Checkpoints");
+    add_troubles_of(report, &tbk_trace_troubles_schema, "Trace");
+}
+
+static const struct known_sheet sheets[] = {{.schema = &tbk_open_frames_schema},
+                                            {.schema = &tbk_checkpoint_troubles_schema},
+                                            {.schema = &tbk_trace_troubles_schema},
+                                            {0}};
 
 const struct viewer tbk_checkpoints_viewer = {sheets, .explains_incomplete = explain_incomplete,
                                               .warns = add_troubles, .leads = add_open_frames};

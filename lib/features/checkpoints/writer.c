@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "features/checkpoints/open_frames.h"
 #include "features/checkpoints/sheets.h"
+#include "os/clock.h"
 #include "os/environment.h"
 #include "profile/core_sheets.h"
 #include "profile/json.h"
@@ -35,21 +36,25 @@ static void describe(struct checkpoint_writer *writer, struct profile *profile, 
                                           (int)getpid(),
                                           is_by_mpi,
                                           false,
-                                          has_ended};
+                                          has_ended,
+                                          has_ended ? SHARED_GET(writer->exit_status) : 0};
     memcpy(run->id, writer->job.id, sizeof run->id);
     if (run->id[0] == '\0' && run->world_size == 1)
         snprintf(run->id, sizeof run->id, "%s-%d-%.0f", run->host, run->checkpoint.pid,
                  writer->began);
 }
 
-/* The name keeps it from replacing the file of an earlier run, or of another process of the rank.
- * It changes if MPI corrects the launcher's word. */
+void tbk_checkpoint_stem(char stem[PATH_MAX], const char *folder, const struct run *run)
+{
+    snprintf(stem, PATH_MAX, "%s/run%08x-rank%d-pid%d", folder,
+             (unsigned)tbk_hash(run->id, strlen(run->id)), run->rank, run->checkpoint.pid);
+}
+
 static bool write_file(struct checkpoint_writer *writer, const struct profile *profile)
 {
-    const struct run *run = &profile->run;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/run%08x-rank%d-pid%d.json", writer->settings.folder,
-             (unsigned)tbk_hash(run->id, strlen(run->id)), run->rank, run->checkpoint.pid);
+    tbk_checkpoint_stem(path, writer->settings.folder, &profile->run);
+    strncat(path, ".json", sizeof path - 1 - strlen(path));
     struct buffer text = {0};
     tbk_json_profile(&text, profile);
     errno = ENOMEM;
@@ -66,22 +71,36 @@ static bool write_file(struct checkpoint_writer *writer, const struct profile *p
     return is_written;
 }
 
-int tbk_checkpoint_write(struct checkpoint_writer *writer, bool is_last)
+struct profile *tbk_checkpoint_profile(struct checkpoint_writer *writer, bool is_last)
 {
-    struct callers_environment callers = tbk_environment_enter();
     bool is_by_mpi;
     struct profile *profile =
         tbk_snapshot_from_outside(&tbk_default_book, tbk_job_known_place(&is_by_mpi));
+    if (profile) {
+        describe(writer, profile, is_by_mpi, is_last);
+        profile->incomplete |= !is_last || profile->run.checkpoint.exit_status != 0;
+    }
+    return profile;
+}
+
+int tbk_checkpoint_write(struct checkpoint_writer *writer, bool is_last)
+{
+    struct callers_environment callers = tbk_environment_enter();
+    struct profile *profile = tbk_checkpoint_profile(writer, is_last);
     bool lacks_timing_thread = false;
     if (profile) {
-        profile->incomplete |= !is_last;
-        describe(writer, profile, is_by_mpi, is_last);
+        uint64_t sequence = tbk_waits_sequence();
+        double seconds_in_call = 0;
         /* A timing thread that is stuck in a write has no figures, so the last file stays. */
-        lacks_timing_thread = !tbk_open_frames_snapshot(profile) ||
+        lacks_timing_thread = !tbk_open_frames_snapshot(profile, &seconds_in_call) ||
                               tbk_profile_account(profile, WHOLE_NAME) == NO_ROW;
+        tbk_waits_snapshot(&writer->waits, profile, sequence,
+                           clock_is_programs() ? 0 : seconds_in_call);
         profile = tbk_plan_alone(profile);
     }
-    writer->lacked_timing_thread = lacks_timing_thread && profile && !profile->failed;
+    writer->last_obstacle = lacks_timing_thread && profile && !profile->failed
+                                ? "the timing thread is stuck in a call of timebook"
+                                : NULL;
     int cause = !profile || profile->failed                          ? ENOMEM
                 : lacks_timing_thread || write_file(writer, profile) ? 0
                                                                      : errno;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "features/mpi_time/sheets.h"
-#include "features/openmp/private.h"
+#include "features/openmp/names.h"
 #include "features/openmp/regions.h"
 #include "features/openmp/sheets.h"
 #include "features/openmp/workers.h"
@@ -23,13 +23,6 @@
 #define READS_PER_REGION 10
 
 #define UNNAMED_REGION "(unknown code)"
-
-static region_namer *namer;
-
-void tbk_private_name_regions_with(region_namer *new_namer)
-{
-    __atomic_store_n(&namer, new_namer, __ATOMIC_RELEASE);
-}
 
 /* ---- The rank's number of threads ---- */
 
@@ -207,8 +200,7 @@ static void add_named_regions(struct snapshot *snapshot)
 {
     struct profile *totals = snapshot->totals;
     const struct sheet *codes = profile_sheet_of(totals, &by_code);
-    region_namer *name = __atomic_load_n(&namer, __ATOMIC_ACQUIRE);
-    if (!codes || codes->count == 0 || !name)
+    if (!codes || codes->count == 0 || !tbk_can_name_regions())
         return;
     struct region_name *names = calloc(codes->count, sizeof *names);
     if (!names) {
@@ -218,7 +210,7 @@ static void add_named_regions(struct snapshot *snapshot)
     for (uint32_t row = 0; row < codes->count; row++)
         names[row] = (struct region_name){
             (uintptr_t)strtoull(profile_key(totals, codes, row, 0), NULL, 10), UNNAMED_REGION, ""};
-    name(names, codes->count);
+    tbk_name_regions(names, codes->count);
     for (uint32_t row = 0; row < codes->count; row++)
         merge_row(totals, &by_name, (const char *[]){names[row].function, names[row].source},
                   sheet_values(codes, row));
@@ -261,7 +253,7 @@ static void add_sheets(struct snapshot *snapshot)
         snapshot->cost.other_reads += READS_PER_REGION * add_accounts(snapshot, threads);
         add_codes(snapshot, threads);
     }
-    if (SHARED_GET(namer) || profile_sheet_of(snapshot->profile, &tbk_work_schema))
+    if (tbk_can_name_regions() || profile_sheet_of(snapshot->profile, &tbk_work_schema))
         add_unseen(snapshot, regions);
 }
 

@@ -3,11 +3,13 @@
 #include "features/openmp/private.h"
 #include "features/openmp/regions.h"
 #include "features/openmp/workers.h"
+#include "features/trace/events.h"
 
 enum { SUMS = 256 };
 
 static _Thread_local struct member {
     uint64_t since, work;
+    uint64_t traced_since;
     uint32_t number, nested_regions;
     uint8_t activity;
     bool leads, is_known;
@@ -18,6 +20,7 @@ static struct {
     _Alignas(64) struct team_work team;
     struct stack *stack;
     bool is_open;
+    uint64_t traced_since;
     uint64_t taken[SUMS]; /* of `handed_in` */
 } led;
 
@@ -29,6 +32,8 @@ static struct {
 
 /* A task of any thread may set it. */
 static bool hides_work;
+
+static uintptr_t traced_code;
 
 static bool is_member(void)
 {
@@ -48,6 +53,10 @@ enum region_role tbk_private_region_begin(const void *code)
     if (!tbk_regions_open(stack, led.team.began))
         return REGION_IGNORED;
     led.stack = stack;
+    if (is_tracing()) {
+        led.traced_since = tbk_private_trace_now();
+        SHARED_SET(traced_code, led.team.code);
+    }
     SHARED_SET(led.is_open, true);
     self.leads = true;
     return REGION_MEASURED;
@@ -73,6 +82,8 @@ static void close_region(void)
         led.team.is_partial = __atomic_exchange_n(&hides_work, false, __ATOMIC_RELAXED);
     if (led.team.threads > 0 && tbk_regions_stack() == led.stack)
         tbk_regions_close(led.stack, &led.team);
+    if (is_tracing() && led.team.threads > 1)
+        tbk_trace_region(led.traced_since, led.team.code, led.team.threads);
     if (meters_are_lent())
         tbk_meters_take_lent();
     self.leads = false;
@@ -114,6 +125,7 @@ void tbk_private_team_join(uint32_t number)
         tbk_meters_begin_lending();
     self.activity = ACTIVITY_WORKING;
     self.since = tbk_team_clock();
+    self.traced_since = is_tracing() ? tbk_private_trace_now() : NO_CALL;
 }
 
 enum activity tbk_private_team_activity(void)
@@ -129,6 +141,10 @@ enum activity tbk_private_team_turn_to(enum activity activity)
     uint64_t now = tbk_team_clock();
     if (before == ACTIVITY_WORKING && now > self.since)
         self.work += now - self.since;
+    if (is_tracing() && before == ACTIVITY_WORKING)
+        tbk_trace_region(self.traced_since, SHARED_GET(traced_code), 0);
+    else if (is_tracing())
+        self.traced_since = tbk_private_trace_now();
     self.since = now;
     self.activity = (uint8_t)activity;
     return before;

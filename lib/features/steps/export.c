@@ -140,6 +140,7 @@ static void add_loop(const struct export *export, const struct loop *loop)
     if (!list)
         return;
     list->call = is_account ? 0 : loop->id;
+    list->key = loop_key(loop->source, loop->id);
     list->steps = steps;
     list->width = (double)loop->width;
     list->level = loop->level;

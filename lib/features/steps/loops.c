@@ -7,6 +7,7 @@
 #include "features/mpi_time/caller.h"
 #include "features/mpi_time/sheets.h"
 #include "features/sites/names.h"
+#include "features/trace/events.h"
 #include "os/clock.h"
 #include "os/environment.h"
 
@@ -129,6 +130,9 @@ void tbk_loops_end_step(struct loops *loops, struct columns *columns, const stru
     loops->failed = !loop || !tbk_loop_end_step(loop, columns, ledger);
     if (loops->failed)
         return;
+    if (is_tracing() && end.source != STEPS_OF_TIME)
+        tbk_trace_step(ledger, loop_key(end.source, end.id), loop->steps - 1,
+                       !is_candidate(end.source));
     uint64_t now = ledger->journal.now;
     loop->depth = end.depth;
     loop->recent_ends++;

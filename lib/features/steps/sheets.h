@@ -31,6 +31,12 @@ static inline bool is_candidate(enum step_source source)
     return source >= STEPS_OF_FOUND_ACCOUNT && source <= STEPS_OF_VISIT;
 }
 
+/* Within one process. The id is an account's slot, or a call's id. */
+static inline uint64_t loop_key(enum step_source source, uint32_t id)
+{
+    return (uint64_t)id * STEP_SOURCES + source;
+}
+
 #define OTHER_ACCOUNTS "(other accounts)"
 
 enum { MOST_WINDOWS = 128, MOST_SINGLES = 96, LONGEST_KEPT = 12, BINS_PER_OCTAVE = 16 };

@@ -32,6 +32,7 @@ struct step_list {
     enum step_source source;
     const char *name;
     uint32_t call;    /* the id of an MPI call that ends them, or 0 */
+    uint64_t key;     /* loop_key, unless it is of a file */
     uint64_t variant; /* tells places of one name apart */
     double steps, width, level, depth;
     double covered, last_end; /* seconds: of the run that the loop took, and at its end */

@@ -195,6 +195,14 @@ static void add_source(struct profile *profile, enum step_source source, const c
     tbk_row_set(row, SOURCE_LEVEL, counted ? counted->level : 0);
 }
 
+static uint64_t chosen_alone = NO_LOOP, chosen_together = NO_LOOP;
+
+uint64_t tbk_steps_chosen_loop(void)
+{
+    uint64_t together = __atomic_load_n(&chosen_together, __ATOMIC_RELAXED);
+    return together != NO_LOOP ? together : __atomic_load_n(&chosen_alone, __ATOMIC_RELAXED);
+}
+
 /* Checkpoints are taken at different moments, so only the windows that all ranks have filled are
  * kept. */
 static void write_loop(struct writing *writing, const struct step_list *list,
@@ -203,6 +211,8 @@ static void write_loop(struct writing *writing, const struct step_list *list,
     double steps = loop->least_steps == loop->most_steps
                        ? loop->least_steps
                        : floor(loop->least_steps / loop->width) * loop->width;
+    __atomic_store_n(writing->plan->ranks > 1 ? &chosen_together : &chosen_alone, list->key,
+                     __ATOMIC_RELAXED);
     add_source(writing->profile, list->source, list->name, list);
     if (list->width > loop->width) /* its checkpoint has been written again meanwhile */
         return;

@@ -7,4 +7,9 @@
 /* For struct planner. */
 void tbk_steps_follow(struct profile *own, const struct unplanned *figures, const void *plan);
 
+#define NO_LOOP UINT64_MAX
+
+/* The loop_key of the loop that the ranks last agreed on; or else that this rank chose alone. */
+uint64_t tbk_steps_chosen_loop(void);
+
 #endif

@@ -19,7 +19,7 @@ static void show(struct buffer *out, const struct profile *profile)
     struct document document = {0};
     tbk_report_build(&document, profile, &(struct view){.all_columns = true});
     tbk_text_render(out, &document, true);
-    write_html(out, &document, profile, NULL, 0);
+    write_html(out, &document, (struct page_extras){.profile = profile});
     tbk_document_release(&document);
 }
 

@@ -1,0 +1,13 @@
+/* Ranks that called different things as the same collective of a communicator. */
+#ifndef TOOL_HANG_MISMATCH_H
+#define TOOL_HANG_MISMATCH_H
+
+#include "base/buffer.h"
+#include "hang/ranks.h"
+
+/* Words the earliest one, and marks the ranks that differ from the most. With `must_be_open`, only
+ * one that a rank still waits in counts. False if there is none. */
+bool find_mismatch(struct buffer *out, const struct ranks *ranks, bool must_be_open,
+                   bool *odd_ones);
+
+#endif
