@@ -35,3 +35,14 @@ endif
 EXTRA_DIST += tests/features/sites/late.c
 
 test_programs += tests/features/resources/resources.t
+
+if WITH_COMMAND
+test_scripts += tests/features/trace/reader.sh
+if WITH_PMPI
+test_scripts += tests/features/trace/trace.sh tests/features/waits/hangs.sh
+test_helpers += tests/features/trace/traced tests/features/waits/hangs
+endif
+endif
+tests_features_trace_traced_LDADD = $(tests_features_checkpoints_stuck_LDADD)
+tests_features_waits_hangs_LDADD = $(tests_features_checkpoints_stuck_LDADD)
+EXTRA_DIST += tests/features/trace/version1 tests/tool/fuzz/trace.c

@@ -349,7 +349,7 @@ void visit_events(const struct trace *trace, const struct part *part, struct eve
                       part->path);
     file = open_regular(buffer_string(&path));
     if (!file)
-        tbk_buffer_printf(&damage, "%s; ", strerror(errno));
+        tbk_buffer_printf(&damage, "%s, so ", strerror(errno));
     file = must(file ? file : fopen("/dev/null", "rb"));
     visit_events_of(trace, head, file, visitor, &damage);
     struct head_figures *figures = part->digest;

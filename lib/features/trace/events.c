@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/ranges.h"
+#include "features/mpi_time/caller.h"
 #include "features/trace/store.h"
 #include "features/trace/track.h"
 #include "os/clock.h"
@@ -28,9 +29,16 @@ static struct track *own_track(void)
     return stack ? track_of(&stack->ledger) : NULL;
 }
 
+/* A collect's messages are not the program's. */
+static bool is_in_own_call(void)
+{
+    const struct stack *stack = current_stack();
+    return stack && caller_of(&stack->ledger) && caller_of(&stack->ledger)->call == IN_OWN_CALL;
+}
+
 uint64_t tbk_private_trace_now(void)
 {
-    if (!is_tracing() || !book_is_timing(&tbk_default_book) || is_reentered())
+    if (!is_tracing() || !book_is_timing(&tbk_default_book) || is_reentered() || is_in_own_call())
         return NO_CALL;
     if (UNLIKELY(!own_track())) {
         int callers_errno = errno;

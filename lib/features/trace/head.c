@@ -10,6 +10,7 @@
 #include "features/trace/sheets.h"
 #include "os/locks.h"
 #include "profile/core_sheets.h"
+#include "record/accounts.h"
 #include "record/book.h"
 #include "record/book_lock.h"
 #include "snapshot/stack_copy.h"
@@ -33,8 +34,7 @@ static void add_regions(struct profile *head)
 
 static void add_names(struct profile *head)
 {
-    for (tbk_account account = tbk_account_after(TBK_NONE); account != TBK_NONE;
-         account = tbk_account_after(account))
+    for (tbk_account account = 0; account < ACCOUNT_LIMIT; account++)
         add_name(head, NAME_OF_ACCOUNT, tbk_account_name(account), "", (uint64_t)account);
     for (uint32_t function = 0; function < 1U << FUNCTION_BITS; function++) {
         const char *name = tbk_trace_has_function(function)

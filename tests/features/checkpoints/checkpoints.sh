@@ -142,7 +142,7 @@ line=$(grep -n 'tbk_start();' "$source_dir/tests/features/checkpoints/stuck.c" |
 site='.*stuck\+0x[0-9a-f]+'
 [ "$with_probe" != yes ] || case $CFLAGS in *-g*) site=" in solve at stuck.c:$line" ;; esac
 check 'the odd rank comes first, with the place of its unnamed frame' \
-    sh -c "sed -n 4p out | grep -E '^rank 2: step > \\(unnamed$site\\), for [0-9.]+ s \\(as of .* ago\\)\$'"
+    sh -c "grep -m 1 '^rank' out | grep -E '^rank 2: step > \\(unnamed$site\\), for [0-9.]+ s \\(as of .* ago\\)\$'"
 check 'the others follow, in their MPI call' grep -E '^ranks 0-1: step > halo > MPI_Waitall, for ' out
 check 'or beside it, if they poll' grep -E '^rank 3: step > halo, for ' out
 kill_ranks

@@ -1,0 +1,171 @@
+/* `hangs NAME` is a job that hangs, or only seems to, in the way of that name. */
+#include <mpi.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <timebook.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+
+static int rank, size, data[1 << 18];
+
+static void receive(int from, int tag, MPI_Comm comm)
+{
+    MPI_Recv(data, 1, MPI_INT, from, tag, comm, MPI_STATUS_IGNORE);
+}
+
+static void sum(int count, MPI_Comm comm)
+{
+    MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_INT, MPI_SUM, comm);
+}
+
+static void stay(void)
+{
+    TBK_SCOPE("solve");
+    for (;;)
+        pause();
+}
+
+static void other_function(void)
+{
+    if (rank == 2)
+        MPI_Barrier(WORLD); /* the odd call */
+    else
+        sum(1, WORLD);
+    stay();
+}
+
+static void other_root(void)
+{
+    MPI_Bcast(data, 1, MPI_INT, 1 - rank, WORLD);
+}
+
+static void other_size(void)
+{
+    sum(rank == 1 ? 0 : 2, WORLD);
+    receive(0, 1, WORLD);
+}
+
+static void early_finalize(void)
+{
+    if (rank != 1)
+        sum(1, WORLD);
+}
+
+static void mismatch_in_half(void)
+{
+    MPI_Comm half;
+    MPI_Comm_split(WORLD, rank % 2, rank, &half);
+    MPI_Comm_set_name(half, "half");
+    if (rank == 5)
+        MPI_Barrier(half);
+    else
+        sum(1, half);
+    MPI_Barrier(WORLD);
+}
+
+static void ring(void)
+{
+    if (rank < 3)
+        receive((rank + 1) % 3, 7, WORLD);
+    MPI_Barrier(WORLD);
+}
+
+static void both_send(void)
+{
+    MPI_Send(data, sizeof data, MPI_BYTE, 1 - rank, 3, WORLD);
+}
+
+static void wrong_tag(void)
+{
+    MPI_Request requests[2];
+    MPI_Irecv(data, 1, MPI_INT, 1 - rank, 4, WORLD, &requests[0]);
+    MPI_Isend(data + 1, 1, MPI_INT, 1 - rank, 5, WORLD, &requests[1]);
+    MPI_Waitall(2, requests, (MPI_Status[2]){0});
+}
+
+static void any_source(void)
+{
+    receive(MPI_ANY_SOURCE, 9, WORLD);
+}
+
+static void crossed_communicators(void)
+{
+    MPI_Comm reversed;
+    MPI_Comm_split(WORLD, 0, -rank, &reversed);
+    if (rank == 0)
+        receive(0, 2, reversed);
+    MPI_Barrier(WORLD);
+}
+
+static void chain(void)
+{
+    if (rank == size - 1)
+        stay();
+    receive(rank + 1, 0, WORLD);
+}
+
+/* Ranks 0 and 1 wait for each other, but rank 2 could still answer rank 0. */
+static void any_source_and_straggler(void)
+{
+    if (rank == 2)
+        stay();
+    receive(rank == 0 ? MPI_ANY_SOURCE : 0, 0, WORLD);
+}
+
+static void quits(void)
+{
+    if (rank == 1)
+        exit(3);
+    sum(1, WORLD);
+}
+
+/* Each rank in turn keeps the other waiting, so checkpoints of different moments form a cycle. */
+static void healthy(void)
+{
+    for (int turn = 0; turn < 4; turn++) {
+        if (turn % 2 == rank) {
+            usleep(1500000);
+            MPI_Send(data, 1, MPI_INT, 1 - rank, 0, WORLD);
+        } else {
+            receive(1 - rank, 0, WORLD);
+        }
+    }
+}
+
+int main(int count, char **words)
+{
+#define WAY(name)   \
+    {               \
+#name, name \
+    }
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } ways[] = {WAY(other_function),
+                WAY(other_root),
+                WAY(other_size),
+                WAY(early_finalize),
+                WAY(mismatch_in_half),
+                WAY(ring),
+                WAY(both_send),
+                WAY(wrong_tag),
+                WAY(any_source),
+                WAY(crossed_communicators),
+                WAY(chain),
+                WAY(any_source_and_straggler),
+                WAY(quits),
+                WAY(healthy)};
+    alarm(300);
+    tbk_start_timing();
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(WORLD, &rank);
+    MPI_Comm_size(WORLD, &size);
+    for (int step = 0; step < 7; step++)
+        sum(1, WORLD);
+    for (size_t way = 0; way < sizeof ways / sizeof *ways; way++)
+        if (count > 1 && strcmp(words[1], ways[way].name) == 0)
+            ways[way].run();
+    MPI_Finalize();
+}

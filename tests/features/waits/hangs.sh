@@ -1,0 +1,96 @@
+#!/bin/sh
+# Planted hangs, and the causes that status and merge give for them.
+# shellcheck source=tests/hardening/common.sh
+. "$(dirname "$0")/../../hardening/common.sh"
+export TIMEBOOK_CHECKPOINT_SECONDS=0.2
+
+launch() {
+    (cd "$build" && on_ranks "$2" env TIMEBOOK_CHECKPOINT="$scratch/$1" tests/features/waits/hangs "$1") >"$1.log" 2>&1 &
+}
+
+end_job() {
+    jq .run.checkpoint.pid "$1"/run*.json | xargs kill -9
+    wait
+}
+
+opens_with() {
+    gives 0 status "$1" && sed -n 2p out | grep -E -- "$2"
+}
+
+# hangs NAME RANKS PATTERN: while it lives, and once it is killed.
+hangs() {
+    launch "$1" "$2"
+    eventually opens_with "$1" "$3"
+    found=$?
+    end_job "$1"
+    [ $found = 0 ] && opens_with "$1" "$3"
+}
+
+json_says() {
+    gives 0 status --json "$1" && jq -e "$2" out
+}
+
+at='( \([^)]*\))?'
+line=$(grep -n 'the odd call' "$source_dir/tests/features/waits/hangs.c" | cut -d: -f1)
+odd_line=$at
+[ "$with_probe" != yes ] || case $CFLAGS in *-g*) odd_line=" \\(hangs.c:$line\\)" ;; esac
+
+check 'a mismatch of functions' hangs other_function 4 \
+    "^Mismatch: ranks 0-1,3 are in MPI_Allreduce, collective 8 on MPI_COMM_WORLD, but rank 2 called MPI_Barrier there$odd_line"
+check 'of roots' hangs other_root 2 '^Mismatch: rank 0 is in MPI_Bcast with root 1, .* rank 1 called MPI_Bcast with root 0 there'
+check 'of sizes' hangs other_size 3 '^Mismatch: .* MPI_Allreduce with 8 bytes, .* rank 1 called MPI_Allreduce with 0 bytes'
+check 'a rank that finalizes early' hangs early_finalize 3 '^Mismatch: ranks 0,2 are in MPI_Allreduce, .* rank 1 called MPI_Finalize'
+check 'a mismatch in a sub-communicator' hangs mismatch_in_half 8 \
+    "^Mismatch: ranks 1,3,7 .* collective 1 on the communicator 'half' of ranks 1-7:2.* rank 5 called MPI_Barrier"
+check 'a ring of receives' hangs ring 4 \
+    "^Deadlock: ranks 0-2 wait for each other. Rank 0 is in MPI_Recv$at, waiting for a message from rank 1 with tag 7. .* Rank 3 waits for them"
+check 'two large sends' hangs both_send 2 '^Deadlock: .* Rank 1 is in MPI_Send.* to rank 0 with tag 3 to be received'
+check 'a wrong tag in MPI_Waitall' hangs wrong_tag 2 '^Deadlock: .* MPI_Waitall.* from rank 1 with tag 4; rank 1 has sent it one with tag 5'
+check 'receives from any source' hangs any_source 3 '^Deadlock: .* from any rank with tag 9'
+check 'a receive against a barrier, by ranks of the world' hangs crossed_communicators 2 \
+    '^Deadlock: .* from rank 1 with tag 2 on the communicator of ranks 1,0.* which rank 0 has not called'
+check 'a straggler at the end of a chain' hangs chain 4 \
+    '^Straggler: rank 3 .* Ranks 0-2 wait for it. Rank 3, on .* outside MPI .* in solve'
+check 'a straggler that could break a cycle' hangs any_source_and_straggler 3 '^Straggler: rank 2 .* Ranks 0-1 wait for it'
+
+check 'scripts get the cause, and what each rank waits for' json_says ring '.cause.kind == "deadlock" and .cause.ranks == [0, 1, 2]
+    and .state == "dead" and (.ranks[2].call.awaits[0] | .peer == 0 and .tag == 7)
+    and (.ranks[3].call.awaits[0] | .number == 8 and .communicator.members == "0-3")'
+
+timebook merge chain -o chain.json
+check "a killed job's report leads with the cause" sh -c "timebook report chain.json | sed -n 2,4p | grep '^Straggler: rank 3'"
+check 'and the hang is neither work nor waiting' jq -e '.hang[0].seconds as $hang | $hang >= 1
+    and (.accounts[] | select(.name == "solve") | .self.max) - (.work[] | select(.account == "solve") | .work.max) > 0.7
+    and (.mpi[] | select(.function == "MPI_Recv") | .seconds.max) < 0.1 and (has("awaited") | not)' chain.json
+
+# edited FROM TO RANK FILTER
+edited() {
+    rm -rf "$2" && cp -r "$1" "$2" && jq "$4" "$1"/run*-rank"$3"-*.json >"$(echo "$2"/run*-rank"$3"-*.json)"
+}
+edited ring apart 1 '.run.checkpoint.written -= 2 | .run.checkpoint.began -= 9 | .mpi_call[0].seconds = 1.5'
+check 'waits at different moments are no deadlock' lacks Deadlock status apart
+edited ring sent 1 '.channels = [{communicator: .awaited[0].communicator, peer: 0, tag: 7, ranks: 1, sent: 1, posted: 0}]'
+check 'nor is a message that is on its way' shows '^The cause is not known: .* slow transfer' status sent
+edited ring threads 1 '.mpi_call[0].other_threads = 1'
+check 'nor a rank whose other threads call MPI' lacks Deadlock status threads
+edited ring dead 1 '.run.checkpoint.written -= 60 | .run.checkpoint.began -= 60'
+check 'a rank that died before the others is named' shows '^Dead rank: rank 1, .* has died.* wait for it' status dead
+rm dead/run*-rank1-*
+check 'and so is one without a checkpoint' shows 'wait for rank 1, which has no checkpoint' status dead
+
+launch quits 2
+wait
+check 'a rank that exits with an error is the cause' opens_with quits '^Dead rank: rank 1, .* exited with status 3'
+check 'and the job does not merge as complete' sh -c 'timebook merge quits | jq -e .incomplete'
+
+never_deadlocks() {
+    launch healthy 2
+    eventually has_files healthy 2 || return
+    while gives 0 status healthy >>seen && ! grep -q '^The job \(has ended\|is dead\)' out; do
+        sleep 0.1
+    done
+    wait
+    grep Straggler seen && ! grep 'Deadlock\|Mismatch\|Dead rank' seen && json_says healthy '.cause == null and .state == "ended"'
+}
+check 'a slow, healthy job has stragglers, but never a deadlock' never_deadlocks
+done_testing
