@@ -1,5 +1,5 @@
 EXTRA_DIST += bench/run bench/lammps bench/growth.sh bench/instructions.sh bench/hpcc.sh \
-  bench/slowing.awk
+  bench/slowing.awk bench/trace
 bench_measure = bench/measure.c bench/measure.h
 bench_compare = bench/compare.c bench/cold.c bench/cold.h bench/subject.h $(bench_measure)
 
@@ -7,6 +7,11 @@ bench_programs = bench/pairs.bench
 bench_pairs_bench_SOURCES = bench/pairs.c $(bench_measure)
 bench_pairs_bench_CFLAGS = $(SOURCE_CFLAGS)
 bench_pairs_bench_LDADD = libtimebook.la -lm
+
+bench_programs += bench/empty_calls.bench
+bench_empty_calls_bench_SOURCES = bench/empty_calls.c $(bench_measure)
+bench_empty_calls_bench_CFLAGS = $(SOURCE_CFLAGS) -pg
+bench_empty_calls_bench_LDADD = libtimebook.la -lm
 
 bench_programs += bench/metered.bench
 bench_metered_bench_SOURCES = bench/metered.c $(bench_measure)
@@ -117,3 +122,4 @@ bench-programs: $(bench_programs)
 bench: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench-programs
 	@$(srcdir)/bench/run $(bench_subjects)
+	@$(srcdir)/bench/trace

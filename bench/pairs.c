@@ -151,6 +151,11 @@ int main(int argc, char **argv)
             flat(1);
     } else if (getenv("TIMEBOOK_OFF")) {
         bench_pairs(&(struct pair_case){"switched off", flat, 1, .target = 0.3}, 1);
+    } else if (getenv("TIMEBOOK_TRACE")) {
+        bench_pairs((struct pair_case[]){{"one account", flat, 1, .target = 1.7},
+                                         {"100 accounts", flat, 100, .target = 1.7},
+                                         {"depth 10", nested, 10, .target = 1.7}},
+                    3);
     } else if (getenv("TIMEBOOK_CLOCK")) {
         bench_pairs(
             &(struct pair_case){"on clock_gettime, over two calls of that", flat, 1, .target = 0},

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import {
     assertFitsWidth, assertOnScreen, assertSpans, browser, cells, checkPage, labels, part, press, settled, tooltipOf,
 } from "./browser.js";
@@ -262,6 +263,21 @@ await checkPage("a series' speed is plotted by batch size and over the run", { p
         const [fast, slow] = [await dots.first().boundingBox(), await dots.last().boundingBox()];
         assert.ok(fast.x < slow.x && fast.y < slow.y, "the faster sample lies to the left and above");
     }
+});
+
+const trace = fileURLToPath(new URL("../../features/trace/version1", import.meta.url));
+const traced = { command: ["html", "--trace", trace], profiles: [profile(2, [["flux", null, 1, 1]])] };
+await checkPage("a trace's longest step is drawn rank by rank, with zoom", traced, async (page) => {
+    const step = page.locator("section", { hasText: "The longest step: step" }), canvas = step.locator("canvas");
+    await settled(page);
+    const whole = await step.locator(".readout").textContent();
+    assert.match(whole, /^4\d\d ms shown$/);
+    await canvas.hover({ position: { x: 500, y: (await canvas.boundingBox()).height - 30 } });
+    assert.match(await page.locator(".tooltip").textContent(), /^(stall|halo|MPI_Waitall)4\d\d ms/);
+    await press(step, "Zoom in");
+    assert.match(await step.locator(".readout").textContent(), /^2\d\d ms shown$/);
+    await press(step, "Show all");
+    assert.equal(await step.locator(".readout").textContent(), whole);
 });
 
 await browser.close();
