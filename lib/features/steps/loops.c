@@ -26,6 +26,8 @@ struct loop *tbk_loops_find(const struct loops *loops, enum step_source source, 
 
 static void drop(struct loops *loops, uint32_t index)
 {
+    if (is_tracing())
+        tbk_trace_forget_loop(loop_key(loops->all[index]->source, loops->all[index]->id));
     tbk_loop_destroy(loops->all[index]);
     loops->count--;
     memmove((void *)&loops->all[index], (void *)&loops->all[index + 1],

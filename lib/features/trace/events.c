@@ -136,6 +136,15 @@ void tbk_trace_step(const struct ledger *ledger, uint64_t key, uint64_t number, 
     loop->is_in_chosen_step = holds_on;
 }
 
+void tbk_trace_forget_loop(uint64_t key)
+{
+    uint32_t number = tbk_trace_loop_number(key);
+    if (number == 0 || !loops[number - 1].is_in_chosen_step)
+        return;
+    loops[number - 1].is_in_chosen_step = false;
+    tbk_store_note_step(false, -1);
+}
+
 /* ---- OpenMP ---- */
 
 static uintptr_t regions[MOST_TRACED_REGIONS];

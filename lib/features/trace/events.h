@@ -19,6 +19,7 @@ static inline bool is_tracing(void)
 
 /* A step of any loop has ended now, in a stack that has been entered. Loops are known by a key. */
 void tbk_trace_step(const struct ledger *ledger, uint64_t key, uint64_t number, bool is_certain);
+void tbk_trace_forget_loop(uint64_t key);
 
 /* A region ends; with 0 threads, this thread's work in it. `began` is from tbk_private_trace_now.
  */

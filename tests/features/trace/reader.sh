@@ -20,7 +20,7 @@ check 'with its calls, steps and arrows' jq -e '[.traceEvents[] | .name + .ph] a
     | ["MPI_WaitallX", "step 9X", "messages", "messagef"] | map(. as $name | $all | map(select(. == $name)) | length) == [20, 2, 20, 20]' out
 truncate -s 17000 trace/rank1.events
 check 'a cut file is read up to the cut' reads '> 3000' '> 0' 'rank1.events: it is .*cut short'
-fresh && printf 'xxxx' | dd of=trace/rank1.events bs=1 seek=200 conv=notrunc 2>/dev/null
+fresh && printf 'xxxx' | dd of=trace/rank1.events bs=1 seek=8400 conv=notrunc 2>/dev/null
 check 'a damaged block is a gap' reads '< 6000' '> 0' 'rank1.events: it is damaged'
 cp trace/rank0.events trace/rank1.events
 check "another rank's events are not taken" reads '== 3000' '== 1' 'no events of this rank'
