@@ -217,6 +217,17 @@ static void judge_blocked(const struct usage_row *usage, double blocked, double 
 
 /* ---- No core ---- */
 
+/* A rank that only waits needs its core again at the end of the call, one time slice later. */
+static double most_lost_in_mpi(const struct inquiry *inquiry)
+{
+    const double longest_time_slice = 0.02;
+    const struct sheet *sizes = profile_sheet_of(inquiry->profile, &tbk_mpi_sizes_schema);
+    double long_calls = 0;
+    for (uint32_t row = 0; row < sizes->count; row++)
+        long_calls += sheet_number(sizes, row, SIZE_LONG_CALLS);
+    return longest_time_slice * long_calls / inquiry->ranks;
+}
+
 /* It is one finding, since it is no fault of an account. A rank that has no core while it is in MPI
  * holds up at least one other. */
 static void judge_no_core(struct inquiry *inquiry, const struct sheet *sheet, uint32_t whole)
@@ -241,6 +252,7 @@ static void judge_no_core(struct inquiry *inquiry, const struct sheet *sheet, ui
                                       SPAN_NO_CORE) /
                                  inquiry->ranks -
                              outside_mpi);
+    in_mpi = in_mpi > 0 ? fmin(in_mpi, most_lost_in_mpi(inquiry)) : 0;
     double waiting = tbk_idle_take(&inquiry->idle, 2 * in_mpi);
     all.seconds +=
         waiting + (sheet ? 0 : tbk_take_cost(inquiry, NULL, NOT_ONE, 2 * in_mpi - waiting));

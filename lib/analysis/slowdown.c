@@ -91,6 +91,8 @@ static void blame_account(const struct inquiry *inquiry, struct finding *slowdow
 /* Resources are not kept by step. One that costs about as much in the same account is the cause. */
 static bool has_other_cause(const struct inquiry *inquiry, const struct finding *slowdown)
 {
+    if (inquiry->kinds[KIND_NO_CORE].seconds > slowdown->seconds)
+        return true; /* other programs come and go */
     for (enum finding_kind kind = KIND_BLOCKED; kind <= KIND_NO_CORE; kind++) {
         const struct candidates *other = &inquiry->kinds[kind];
         if (other->count > 0 &&

@@ -180,9 +180,10 @@ static const char *memory_growth(const struct report *report, const struct findi
 
 static const char *no_core(const struct report *report, const struct finding *finding)
 {
-    return TEXT("%s waits %s for a processor. Try fewer ranks or threads on a host, and look for "
+    return TEXT("%s waits %s for a processor%s. Try fewer ranks or threads on a host, and look for "
                 "other programs there.",
-                who(report, finding), SECONDS(seconds_of_who(finding)));
+                who(report, finding), SECONDS(seconds_of_who(finding)),
+                finding->rank == NOT_ONE ? ", in MPI or outside" : "");
 }
 
 /* ---- Over the run ---- */

@@ -81,12 +81,27 @@ static void say_death(struct buffer *out, const struct rank_state *rank)
     buffer_text(out, ".");
 }
 
+static bool all_exited_alike(const struct ranks *ranks)
+{
+    for (const struct rank_state *rank = ranks->all; rank < ranks->all + ranks->count; rank++)
+        if (rank->life != ENDED ||
+            rank->run->checkpoint.exit_status != ranks->all->run->checkpoint.exit_status)
+            return false;
+    return true;
+}
+
 static bool find_dead(struct cause *cause, const struct graph *graph)
 {
     const struct ranks *ranks = graph->ranks;
     if (!mark_dead(ranks, graph, cause->culprits))
         return false;
     int count = 0;
+    if (ranks->count > 1 && all_exited_alike(ranks)) {
+        say_ranks(&cause->text, ranks, cause->culprits);
+        tbk_buffer_printf(&cause->text, " exited with status %d.",
+                          ranks->all->run->checkpoint.exit_status);
+        return true;
+    }
     for (size_t i = 0; i < ranks->count; i++)
         if (cause->culprits[i] && count++ < RANKS_DESCRIBED) {
             buffer_text(&cause->text, count == 1 ? "r" : " R");
@@ -183,6 +198,32 @@ static bool find_deadlock(struct cause *cause, const struct graph *graph)
     return true;
 }
 
+/* A launcher ends a job within seconds of a crash, so the crashed rank shows only by a checkpoint
+ * that it missed. A busy disk could do the same, so this is the weaker evidence. */
+static bool find_first_to_stop(struct cause *cause, const struct graph *graph)
+{
+    const struct ranks *ranks = graph->ranks;
+    const struct rank_state *first = ranks->all, *last = first;
+    for (const struct rank_state *rank = ranks->all; rank < ranks->all + ranks->count; rank++) {
+        if (rank->life == ALIVE || rank->life == ENDED)
+            return false;
+        first = rank->run->checkpoint.written < first->run->checkpoint.written ? rank : first;
+        last = rank->run->checkpoint.written > last->run->checkpoint.written ? rank : last;
+    }
+    double lead = last->run->checkpoint.written - first->run->checkpoint.written;
+    if (lead < first->run->checkpoint.interval + (ranks->is_on_one_host ? 0.7 : 2))
+        return false;
+    cause->culprits[first - ranks->all] = true;
+    buffer_text(&cause->text, "r");
+    say_death(&cause->text, first);
+    tbk_buffer_printf(
+        &cause->text,
+        " Its checkpoints stop %s before the job's, so it most likely crashed or was killed first.",
+        spoken_duration(lead).text);
+    say_who_waits(cause, graph, "it");
+    return true;
+}
+
 /* ---- A straggler ---- */
 
 static bool waits_for_known_work(const struct rank_state *rank)
@@ -227,6 +268,12 @@ static bool find_straggler(struct cause *cause, const struct graph *graph)
 
 /* ---- Otherwise ---- */
 
+static bool only_polls(const struct rank_state *rank)
+{
+    return rank->is_polling && rank->life != ENDED &&
+           fmin(rank->seconds, rank->run->checkpoint.still) >= 1;
+}
+
 static bool describe_waits(struct cause *cause, const struct graph *graph)
 {
     const struct ranks *ranks = graph->ranks;
@@ -234,20 +281,21 @@ static bool describe_waits(struct cause *cause, const struct graph *graph)
     for (uint32_t node = graph->node_count; node-- > 0;)
         unheard = graph->nodes[node].unheard >= 0 ? graph->nodes[node].unheard : unheard;
     for (size_t i = 0; i < ranks->count; i++)
-        if (!is_waiting(&ranks->all[i]) && unheard < 0)
+        if (!is_waiting(&ranks->all[i]) && !only_polls(&ranks->all[i]) && unheard < 0)
             return false;
     if (unheard >= 0)
         tbk_buffer_printf(&cause->text, "ranks wait for rank %.0f, which has no checkpoint.",
                           unheard);
     else
-        buffer_text(&cause->text, "all ranks are in MPI, but that may be a slow transfer.");
+        buffer_text(&cause->text,
+                    "all ranks wait in MPI or poll it, but that may be a slow transfer.");
     for (size_t i = 0, described = 0; i < ranks->count && described < RANKS_DESCRIBED; i++) {
         const struct rank_state *rank = &ranks->all[i];
-        described += is_waiting(rank);
+        described += is_waiting(rank) || only_polls(rank);
         if (waits_for_known_work(rank) && rank->awaited->kind != OPERATION_UNKNOWN) {
             say_wait(&cause->text, rank, rank->awaited);
             buffer_text(&cause->text, rank->awaited_count > 1 ? ", among others." : ".");
-        } else if (is_waiting(rank)) {
+        } else if (is_waiting(rank) || only_polls(rank)) {
             say_activity(&cause->text, rank);
         }
     }
@@ -271,6 +319,7 @@ static const struct finder {
 } finders[] = {{MISMATCH, "Mismatch: ", find_telling_mismatch},
                {DEAD_RANK, "Dead rank: ", find_dead},
                {DEADLOCK, "Deadlock: ", find_deadlock},
+               {DEAD_RANK, "Dead rank: ", find_first_to_stop},
                {STRAGGLER, "Straggler: ", find_straggler},
                {CAUSE_NOT_KNOWN, "The cause is not known: ", describe_waits},
                {NO_CAUSE, "", NULL}};

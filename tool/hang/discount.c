@@ -91,6 +91,8 @@ static void take_work(struct profile *part, double seconds)
     take_by_account(part, &tbk_work_schema, WORK_WORK, seconds);
     restate_work(part);
     take_by_account(part, &tbk_resources_schema, BLOCKED, seconds);
+    take_by_account(part, &tbk_resources_schema, NO_CORE, seconds);
+    take_by_account(part, &tbk_resources_schema, IN_KERNEL, seconds);
 }
 
 void discount_hang(struct profile *part, const struct ranks *ranks, const struct cause *cause)
@@ -108,6 +110,7 @@ void discount_hang(struct profile *part, const struct ranks *ranks, const struct
             take_call(part, rank->function, seconds);
         else
             take_work(part, seconds);
+        take(part, &tbk_mpi_span_schema, SPAN_NO_CORE, NULL, seconds);
         take(part, &tbk_mpi_span_schema, SPAN_SECONDS, NULL, seconds);
     }
     for (const struct schema *const *schema = tbk_wait_schemas; *schema; schema++)

@@ -104,7 +104,7 @@ static enum matching matching_of(const struct ranks *ranks, const struct rank_st
     bool is_send = message->kind == OPERATION_SEND;
     double count = is_send ? other.posted : other.sent;
     if (count >= message->number)
-        return MATCHED;
+        return !is_send && rank->had_wildcards ? MAY_BE_MATCHED : MATCHED;
     return count < 0 || (is_send && peer->had_wildcards) ? MAY_BE_MATCHED : UNMATCHED;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/ranges.h"
 #include "base/spelling.h"
 #include "support/rank_list.h"
 
@@ -49,11 +50,13 @@ void say_communicator(struct buffer *out, const struct rank_state *rank, uint64_
         buffer_text(out, communicator ? communicator->name : "a communicator");
         return;
     }
-    buffer_text(out, "the communicator");
+    bool is_inter = communicator->members[0] != '\0' &&
+                    !tbk_ranges_hold(communicator->members, (uint64_t)rank->run->rank);
+    buffer_text(out, is_inter ? "the intercommunicator" : "the communicator");
     if (communicator->name[0] != '\0' && strncmp(communicator->name, "MPI COMM", 8) != 0)
         tbk_buffer_printf(out, " '%s'", communicator->name);
     if (communicator->members[0] != '\0')
-        tbk_buffer_printf(out, " of ranks %.80s%s", communicator->members,
+        tbk_buffer_printf(out, " %s ranks %.80s%s", is_inter ? "to" : "of", communicator->members,
                           strlen(communicator->members) > 80 ? "..." : "");
     if (communicator->made_at[0] != '\0')
         tbk_buffer_printf(out, " (made at %s)", communicator->made_at);

@@ -33,16 +33,20 @@ function layOutTimeline(timeline, rowHeight) {
             if (height > MOST_TIMELINE_HEIGHT) break;
             /** @type {number[]} */
             const ends = [];
+            const calls = [];
             let rows = 1;
             for (const slice of own.sort((a, b) => a[3] - b[3] || b[4] - a[4])) {
                 const start = slice[3], end = start + slice[4];
                 while (ends.length > 0 && ends[ends.length - 1] < Math.max(end, start + 1)) ends.pop();
                 placed.push({ slice, start, end, top: height + ends.length * rowHeight });
+                if (slice[1] === "mpi") calls.push(placed[placed.length - 1]);
                 rows = Math.max(rows, ends.push(end));
             }
             lanes.push({ label: laneLabel(rank, track), top: height });
-            for (const [ownTrack, time, id, isSent] of arrows)
-                if (ownTrack === track) (isSent ? sent : arrived).set(id, { time, y: height + (rows - 0.5) * rowHeight });
+            for (const [, time, id, isSent] of arrows.filter(([ownTrack]) => ownTrack === track)) {
+                const call = calls.findLast(({ start }) => start <= time - (isSent ? 0 : 1));
+                (isSent ? sent : arrived).set(id, { time, y: (call?.top ?? height) + rowHeight / 2 });
+            }
             height += rows * rowHeight + LANE_GAP;
         }
     }
@@ -55,15 +59,21 @@ function layOutTimeline(timeline, rowHeight) {
     return { placed, lanes, arrows, height };
 }
 
+/** @type {(timeline: Timeline, slice: Slice) => string} */
+function sliceLabel({ names }, slice) {
+    return slice[1] !== "openmp" ? names[slice[2]] : `${slice[8] > 0 ? "OpenMP region" : "part"} of ${names[slice[2]]}`;
+}
+
 /** @type {(timeline: Timeline, slice: Slice) => string[]} */
-function describeSlice({ names }, [, kind, name, start, length, source, peer, tag, number]) {
+function describeSlice(timeline, slice) {
+    const [, kind, , start, length, source, peer, tag, number] = slice;
     const details = [
         peer > -2 && `${tag > -2 ? "peer" : "root"} ${peer < 0 ? "any" : peer}`,
         tag > -2 && `tag ${tag < 0 ? "any" : tag}`,
         number > 0 && (kind === "mpi" ? spell("bytes", number) : `${number} threads`),
-        names[source],
+        timeline.names[source],
     ].filter(Boolean).join(", ");
-    return [names[name], `${spell("seconds", length / 1e9)}, from ${spell("seconds", start / 1e9)}`, details].filter(Boolean);
+    return [sliceLabel(timeline, slice), `${spell("seconds", length / 1e9)}, from ${spell("seconds", start / 1e9)}`, details].filter(Boolean);
 }
 
 class TimelineView {
@@ -116,11 +126,11 @@ class TimelineView {
 
     /** @type {(pen: CanvasRenderingContext2D, colour: (variable: string) => string) => void} */
     drawSlices(pen, colour) {
-        const ofKind = { mpi: "var(--bad)", openmp: "var(--good)", gap: "var(--line)" };
-        for (const { slice: [, kind, name], start, end, top } of this.layout.placed) {
+        const ofKind = { mpi: "var(--bad)", openmp: "var(--minor)", gap: "var(--line)" };
+        for (const { slice, start, end, top } of this.layout.placed) {
             if (end < this.from || start > this.to) continue;
             const left = this.xOf(Math.max(start, this.from)), width = this.xOf(Math.min(end, this.to)) - left;
-            const text = this.timeline.names[name];
+            const text = sliceLabel(this.timeline, slice), kind = slice[1];
             pen.fillStyle = colour(kind === "account" ? this.accounts.colour(text) : ofKind[kind]);
             pen.globalAlpha = 0.55;
             pen.fillRect(left, top, Math.max(width - 0.5, 0.75), this.rowHeight - 1);
@@ -144,6 +154,20 @@ class TimelineView {
         pen.globalAlpha = 1;
     }
 
+    /**
+     * The first tick is from the picture's start, and the others are from that tick.
+     * @type {(pen: CanvasRenderingContext2D) => void}
+     */
+    drawAxis(pen) {
+        const least = this.timeAt(LANE_LABEL_WIDTH + 90) - this.from, power = 10 ** Math.floor(Math.log10(least));
+        const gap = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+        for (let time = 0; gap > 0 && this.xOf(this.from + time) < this.canvas.clientWidth - 60; time += gap) {
+            const x = this.xOf(this.from + time);
+            pen.fillRect(x, 4, 1, TIME_AXIS_HEIGHT - 6);
+            pen.fillText(time > 0 ? `+${spell("seconds", time / 1e9)}` : spell("seconds", this.from / 1e9), x + 4, 11);
+        }
+    }
+
     /** @type {() => void} */
     draw() {
         const { canvas, layout } = this, pen = canvas.getContext("2d"), style = getComputedStyle(canvas);
@@ -162,10 +186,7 @@ class TimelineView {
         pen.clearRect(0, 0, LANE_LABEL_WIDTH, layout.height);
         pen.fillStyle = colour("var(--quiet)");
         for (const { label, top } of layout.lanes) pen.fillText(label, 0, top + this.rowHeight / 2);
-        for (let x = LANE_LABEL_WIDTH; x < canvas.clientWidth - 60; x += 130) {
-            pen.fillRect(x, 4, 1, TIME_AXIS_HEIGHT - 6);
-            pen.fillText(`${x > LANE_LABEL_WIDTH ? "+" : ""}${spell("seconds", (this.timeAt(x) - (x > LANE_LABEL_WIDTH ? this.from : 0)) / 1e9)}`, x + 4, 11);
-        }
+        this.drawAxis(pen);
         this.readout.textContent = `${spell("seconds", (this.to - this.from) / 1e9)} shown`;
     }
 }
@@ -203,7 +224,7 @@ export function timelineSection(timeline, accounts) {
     new MutationObserver(() => view.draw()).observe(document.documentElement, { attributeFilter: ["data-theme"] });
     const controls = [view.readout, button("", "Zoom in", () => view.zoom(2)), button("", "Zoom out", () => view.zoom(0.5)),
         button("", "Show all", () => view.show(0, view.length))];
-    const help = "MPI calls are red, OpenMP regions green, and a line runs from each send to its receive. " +
+    const help = "MPI calls are red, and a line runs from each send to its receive. " +
         "Double-click or Ctrl-scroll to zoom, and drag to move. ";
     const made = section("timeline", timeline.title, controls, el("p", "caption", help, timeline.caption), view.canvas);
     return withAttributes(made, { "aria-label": timeline.title.split(":")[0] });

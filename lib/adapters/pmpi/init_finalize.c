@@ -10,6 +10,7 @@
 #include "adapters/pmpi/notes/switch.h"
 #include "adapters/pmpi/receivers.h"
 #include "adapters/pmpi/run.h"
+#include "features/checkpoints/private.h"
 #include "mpi/clocks.h"
 #include "mpi/run_protocol.h"
 #include "record/timing.h"
@@ -130,6 +131,7 @@ static int control(int (*next)(int, ...), int level, va_list more)
     {                                                                                       \
         tbk_run_note_abort();                                                               \
         tbk_report_before_leaving();                                                        \
+        tbk_private_end_checkpoints(code % 256 != 0 ? code : 1);                            \
         return NEXT(prefix##_Abort)(comm, code);                                            \
     }                                                                                       \
     EXPORTED int prefix##_Pcontrol(int level, ...)                                          \

@@ -19,7 +19,6 @@
 
 #define NO_ACCOUNT "(no account)"
 #define KERNEL_NAME "(kernel)"
-#define OFF_CPU_NAME "(off CPU)"
 
 struct building {
     struct profile *sums; /* the same sheets, with plain sums for spreads */

@@ -7,4 +7,7 @@
 /* Follows TIMEBOOK_CHECKPOINT, once timing has begun. An unasked start does not. */
 TBK_API void tbk_private_begin_checkpoints(void);
 
+/* The last checkpoint of a rank that will not reach its exit. */
+TBK_API void tbk_private_end_checkpoints(int status);
+
 #endif

@@ -45,6 +45,11 @@ __attribute__((destructor)) static void end(void)
     tbk_saver_end(&saver);
 }
 
+void tbk_private_end_checkpoints(int status)
+{
+    tbk_saver_end_now(&saver, status);
+}
+
 static void add_troubles(struct snapshot *snapshot)
 {
     tbk_saver_add_troubles(&saver, snapshot->profile, &tbk_checkpoint_troubles_schema,

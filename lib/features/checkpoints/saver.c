@@ -70,8 +70,16 @@ static void end_with(int status, void *argument)
  * destructors. */
 void tbk_saver_end(struct saver *saver)
 {
-    if (tbk_helper_is_beside(saver->helper) && on_exit(end_with, saver) != 0)
+    if (tbk_helper_is_beside(saver->helper) && !SHARED_GET(saver->has_ended) &&
+        on_exit(end_with, saver) != 0)
         end_with(0, saver);
+}
+
+void tbk_saver_end_now(struct saver *saver, int status)
+{
+    if (tbk_helper_is_beside(saver->helper) &&
+        !__atomic_exchange_n(&saver->has_ended, true, __ATOMIC_RELAXED))
+        end_with(status, saver);
 }
 
 static void add_trouble(struct profile *profile, const struct schema *schema, const char *cause,

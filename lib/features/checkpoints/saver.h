@@ -12,7 +12,8 @@ struct saver {
     const char *loss; /* what to say if the last file is not written */
     unsigned seconds_at_exit;
     uint64_t failures;
-    int cause; /* the errno of the latest */
+    int cause;      /* the errno of the latest */
+    bool has_ended; /* before the exit */
 };
 
 /* Its settings have been read. */
@@ -23,6 +24,9 @@ uint64_t tbk_saver_has_tried(struct saver *saver, int cause);
 
 /* For a destructor. */
 void tbk_saver_end(struct saver *saver);
+
+/* For a process that will end without running its destructors. */
+void tbk_saver_end_now(struct saver *saver, int status);
 
 /* Adds its failures, and a mistake in the settings unless that is NULL, to a sheet like
  * "checkpoint_troubles". */

@@ -1,6 +1,8 @@
 #include "features/waits/recent_stack.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "features/sampling/sheets.h"
 #include "features/waits/sheets.h"
@@ -8,7 +10,7 @@
 
 struct growth {
     uint32_t earlier_row, heaviest_child;
-    double seconds, childs_seconds;
+    double seconds, childs_seconds, without_core;
 };
 
 /* The entry after the rows is the top of the tree. */
@@ -29,6 +31,20 @@ static void measure(struct growth *all, const struct profile *profile, const str
                        (own->earlier_row == NO_ROW
                             ? 0
                             : sheet_spread(before, own->earlier_row, PROBE_TOTAL_SECONDS)->sum);
+    }
+}
+
+/* A wait for a core has no stack, and must not hide the stack that the rank has when it runs. */
+static void find_heaviest(struct growth *all, const struct profile *profile,
+                          const struct sheet *tree)
+{
+    for (uint32_t row = tree->count; row-- > 0;) {
+        uint32_t parent = tree->keys[row].parent;
+        struct growth *own = &all[row], *above = &all[parent == NO_ROW ? tree->count : parent];
+        if (strcmp(profile_key(profile, tree, row, 0), OFF_CPU_NAME) == 0)
+            own->without_core = own->seconds - own->childs_seconds;
+        own->seconds -= own->without_core;
+        above->without_core += own->without_core;
         if (own->seconds > above->childs_seconds) {
             above->childs_seconds = own->seconds;
             above->heaviest_child = row;
@@ -42,9 +58,10 @@ void tbk_add_recent_stack(struct profile *profile, struct profile **earlier)
     struct growth *all = tree && *earlier ? calloc(tree->count + 1, sizeof *all) : NULL;
     if (all) {
         measure(all, profile, tree, *earlier);
+        find_heaviest(all, profile, tree);
         uint64_t depth = 0;
-        for (const struct growth *at = &all[tree->count]; at->childs_seconds > 0.4 * at->seconds;
-             at = &all[at->heaviest_child])
+        for (const struct growth *at = &all[tree->count];
+             at->childs_seconds > fmax(1e-6, 0.4 * at->seconds); at = &all[at->heaviest_child])
             tbk_profile_own_row(profile, tbk_profile_sheet(profile, &tbk_recent_stack_schema),
                                 NO_ROW,
                                 (const char *[]){profile_key(profile, tree, at->heaviest_child, 0),

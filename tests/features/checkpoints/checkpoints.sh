@@ -155,7 +155,7 @@ check 'and the call' grep -E '^    MPI_Waitall +2/4 ' out
 check 'in the first table' sh -c "grep -m 1 '^still open\|^account ' out | grep still"
 check 'which a narrower report keeps' shows '^    MPI_Waitall +2/4 ' report hung.json --root step
 check 'an unnamed frame has a place in the paths of CSV' shows ',"?step > \(unnamed\)"?,' export --format csv --sheet open_frames hung.json
-check 'with the call that never returned as waiting' \
-    jq -e '.mpi[] | select(.function == "MPI_Waitall") | .seconds.max >= 1 and .calls.max == 3' hung.json
+check 'the call that never returned is the hang, and is not counted' \
+    jq -e '.hang[0].seconds >= 1 and (.mpi[] | select(.function == "MPI_Waitall") | .calls.max == 3)' hung.json
 check 'with all its steps' jq -e '.ranks == 4 and (.accounts[] | select(.name == "step") | .calls.sum == 12 and .open == 4)' hung.json
 done_testing

@@ -90,6 +90,26 @@ static void any_source(void)
     receive(MPI_ANY_SOURCE, 9, WORLD);
 }
 
+static void after_wildcards(void)
+{
+    MPI_Sendrecv(data, 1, MPI_INT, 1 - rank, 0, data + 1, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG,
+                 WORLD, MPI_STATUS_IGNORE);
+    receive(1 - rank, 0, WORLD);
+}
+
+static void both_poll(void)
+{
+    for (int is_there = 0; !is_there; usleep(1000))
+        MPI_Iprobe(1 - rank, 0, WORLD, &is_there, MPI_STATUS_IGNORE);
+}
+
+static void aborts(void)
+{
+    if (rank == 1)
+        MPI_Abort(WORLD, 4);
+    sum(1, WORLD);
+}
+
 static void crossed_communicators(void)
 {
     MPI_Comm reversed;
@@ -156,6 +176,9 @@ int main(int count, char **words)
                 WAY(chain),
                 WAY(any_source_and_straggler),
                 WAY(quits),
+                WAY(aborts),
+                WAY(after_wildcards),
+                WAY(both_poll),
                 WAY(healthy)};
     alarm(300);
     tbk_start_timing();

@@ -47,6 +47,8 @@ check 'a ring of receives' hangs ring 4 \
 check 'two large sends' hangs both_send 2 '^Deadlock: .* Rank 1 is in MPI_Send.* to rank 0 with tag 3 to be received'
 check 'a wrong tag in MPI_Waitall' hangs wrong_tag 2 '^Deadlock: .* MPI_Waitall.* from rank 1 with tag 4; rank 1 has sent it one with tag 5'
 check 'receives from any source' hangs any_source 3 '^Deadlock: .* from any rank with tag 9'
+check 'a deadlock after such receives' hangs after_wildcards 2 '^Deadlock: .* from rank 1 with tag 0'
+check 'loops that poll' hangs both_poll 2 '^The cause is not known: .* has polled with MPI_Iprobe'
 check 'a receive against a barrier, by ranks of the world' hangs crossed_communicators 2 \
     '^Deadlock: .* from rank 1 with tag 2 on the communicator of ranks 1,0.* which rank 0 has not called'
 check 'a straggler at the end of a chain' hangs chain 4 \
@@ -77,7 +79,12 @@ edited ring dead 1 '.run.checkpoint.written -= 60 | .run.checkpoint.began -= 60'
 check 'a rank that died before the others is named' shows '^Dead rank: rank 1, .* has died.* wait for it' status dead
 rm dead/run*-rank1-*
 check 'and so is one without a checkpoint' shows 'wait for rank 1, which has no checkpoint' status dead
+edited chain crashed 3 '.run.checkpoint.written -= 2 | .run.checkpoint.began -= 2'
+check 'one whose checkpoints stop first is no straggler' shows '^Dead rank: rank 3, .* most likely crashed' status crashed
 
+launch aborts 2
+wait
+check 'a rank that aborts is the cause' opens_with aborts '^Dead rank: rank 1, .* status 4'
 launch quits 2
 wait
 check 'a rank that exits with an error is the cause' opens_with quits '^Dead rank: rank 1, .* exited with status 3'

@@ -71,7 +71,8 @@ void tbk_note_receive(struct note *note, MPI_Comm comm, int peer, int tag, enum 
     if (peer == MPI_PROC_NULL)
         return;
     struct operation *operation = add_message(note, OPERATION_RECEIVE, comm, peer, tag, posting);
-    if (UNLIKELY(operation->number == 0 || tbk_notes.counts_are_unsure) &&
+    if (UNLIKELY(operation->number == 0 || tbk_notes.counts_are_unsure ||
+                 tbk_notes.first.state.had_wildcards) &&
         (count == 0 || type != MPI_DATATYPE_NULL))
         operation->bytes = elements(count, type);
 }
