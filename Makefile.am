@@ -26,4 +26,7 @@ include tool/Makefile.inc
 include mpi-examples/Makefile.inc
 include tests/Makefile.inc
 include bench/Makefile.inc
+include bench/foreign/Makefile.inc
+include bench/gptl/Makefile.inc
 include docs/Makefile.inc
+include python/Makefile.inc

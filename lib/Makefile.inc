@@ -45,4 +45,6 @@ include lib/adapters/pmpi/Makefile.inc
 include lib/adapters/openmp/Makefile.inc
 include lib/adapters/papi/Makefile.inc
 include lib/adapters/fortran/Makefile.inc
+include lib/adapters/gptl/Makefile.inc
+include lib/adapters/foreign/Makefile.inc
 include lib/adapters/run/Makefile.inc

@@ -28,6 +28,8 @@ include tests/hardening/Makefile.inc
 include tests/adapters/run/Makefile.inc
 include tests/adapters/openmp/Makefile.inc
 include tests/adapters/papi/Makefile.inc
+include tests/adapters/gptl/Makefile.inc
+include tests/adapters/foreign/Makefile.inc
 include tests/scale/Makefile.inc
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
