@@ -65,7 +65,8 @@ AC_ARG_VAR([STRICT_CFLAGS], [further compiler flags for all but the tests, such 
 
 AC_CONFIG_FILES([Makefile packaging/timebook.pc packaging/timebook-pmpi.pc
   packaging/timebook-probe.pc packaging/timebook-fortran.pc packaging/timebook-openmp.pc
-  packaging/timebook-config.cmake packaging/timebook-config-version.cmake
+  packaging/timebook-gptl.pc packaging/timebook-config.cmake
+  packaging/timebook-config-version.cmake
   tests/settings.sh tests/build/settings.sh])
 AC_OUTPUT
 
