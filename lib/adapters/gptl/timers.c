@@ -56,9 +56,12 @@ static void close_frame(struct timer_table *table, struct timer *timer)
         timer->frameless--;
         return;
     }
-    if (table->depth > TBK_MAX_DEPTH && table->frames[table->depth] != timer) {
-        table->frames[table->depth]->frameless++;
-        tbk_stop(table->frames[table->depth--]->account);
+    if (table->frames[table->depth] != timer) {
+        tbk_gptl_warning(timer->name, "timers inside it still run, and reports end them here");
+        if (table->depth > TBK_MAX_DEPTH) { /* any stop would close the frame that is too deep */
+            table->frames[table->depth]->frameless++;
+            tbk_stop(table->frames[table->depth--]->account);
+        }
     }
     for (struct timer *inner; (inner = table->frames[table->depth--]) != timer;)
         inner->frameless++;
@@ -140,7 +143,6 @@ static bool is_disabled(void)
     return SHARED_GET(tbk_gptl_is_disabled);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic store writes it */
 static bool accept_handle(struct timer *timer, const char *name, int *handle)
 {
     int own = handle_of(timer->account), given = __atomic_load_n(handle, __ATOMIC_RELAXED);

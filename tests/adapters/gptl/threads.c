@@ -1,4 +1,4 @@
-/* GPTL's queries about other threads. Each thread has a clock of its own, which it moves. */
+/* GPTL's queries about other threads. The threads take turns to move one clock. */
 #include <pthread.h>
 #include <timebook.h>
 
@@ -7,9 +7,9 @@
 
 enum { THREADS = 3, MANY = 1500 };
 
-static _Thread_local uint64_t ticks;
+static _Atomic uint64_t ticks;
 
-static uint64_t own_ticks(void)
+static uint64_t read_ticks(void)
 {
     return ticks;
 }
@@ -83,7 +83,7 @@ static void team(void)
 
 int main(void)
 {
-    tbk_set_clock(own_ticks, 1);
+    tbk_set_clock(read_ticks, 1);
     GPTLinitialize();
     team();
     threads_come_and_go();

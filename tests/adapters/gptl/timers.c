@@ -140,7 +140,7 @@ static void recursion(void)
 
 static void overlap(void)
 {
-    int status = GPTLstart("around");
+    int warnings = GPTLnum_warn(), status = GPTLstart("around");
     status |= GPTLstart("a");
     status |= GPTLstart("b");
     pass_time(1);
@@ -157,6 +157,7 @@ static void overlap(void)
        "which harms no other");
     load_books();
     is(misuse("missed stop", NULL), 1, "and is noted");
+    is(GPTLnum_warn(), warnings + 1, "also as a warning");
 }
 
 static void pauses_and_resets(void)
