@@ -7,7 +7,7 @@
 
 const char *tbk_gptl_c_text(struct c_text *copy, const char *text, size_t length)
 {
-    length = trimmed_length(text, length);
+    length = trimmed_length(text, strnlen(text, length));
     length = length < sizeof copy->bytes ? length : sizeof copy->bytes - 1;
     memcpy(copy->bytes, text, length);
     copy->bytes[length] = '\0';

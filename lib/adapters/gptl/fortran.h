@@ -8,9 +8,10 @@
 /* Older compilers pass an int and newer ones a size_t. Taking the low half suits both. */
 typedef unsigned text_length;
 
+/* Some programs end their strings with char(0), as C does. */
 static inline size_t trimmed_length(const char *text, size_t length)
 {
-    while (length > 0 && text[length - 1] == ' ')
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\0'))
         length--;
     return length;
 }

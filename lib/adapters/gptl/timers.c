@@ -103,7 +103,7 @@ static void stop_carefully(struct timer_table *table, struct timer *timer)
 static size_t checked_length(const char *name, size_t length)
 {
     if (name)
-        length = length == TERMINATED ? strlen(name) : trimmed_length(name, length);
+        length = length == TERMINATED ? strlen(name) : trimmed_length(name, strnlen(name, length));
     if (name && length > 0 && length <= TBK_MAX_NAME)
         return length;
     tbk_gptl_error(NULL, "a timer's name must have 1 to 1,024 bytes");

@@ -26,7 +26,7 @@ program client
   call expect(status == 0)
   call expect(gptlstart(padded(1:3)) == 0)
   call expect(gptlstop(padded) /= 0) ! and the namelist's comment has set no abort
-  call expect(gptlstop('sol') == 0)
+  call expect(gptlstop('sol' // char(0)) == 0)
   call expect(gptlquery(padded, 0, count, is_running, seconds, user, system, counter, 0) == 0)
   call expect(count == 3000 .and. is_running == 0 .and. seconds > 0)
   call expect(user < 0) ! the namelist has set cpu
