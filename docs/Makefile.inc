@@ -1,5 +1,5 @@
 nobase_dist_doc_DATA = README.md docs/architecture.md docs/checkpoints.md docs/command.md \
-  docs/details.md docs/file-format.md docs/fortran.md docs/guide.md docs/installing.md \
+  docs/details.md docs/file-format.md docs/fortran.md docs/gptl.md docs/guide.md docs/installing.md \
   docs/migrating.md docs/openmp.md docs/page.png docs/performance.md docs/report.md docs/resources.md docs/run.md \
   docs/sampling.md docs/scale.md docs/steps.md docs/throughput.md docs/verdict.md \
   docs/hangs.md docs/trace.md docs/trace-format.md \

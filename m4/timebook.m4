@@ -4,7 +4,7 @@
 # TIMEBOOK_CHECK([MINIMUM-VERSION], [PARTS], [IF-FOUND], [IF-NOT-FOUND])
 #
 # Sets and substitutes TIMEBOOK_CFLAGS and TIMEBOOK_LIBS, for libtimebook and the PARTS: any of
-# fortran, openmp, pmpi and probe. Defines HAVE_TIMEBOOK, and adds --with-timebook[=PREFIX] and
+# fortran, gptl, openmp, pmpi and probe. Defines HAVE_TIMEBOOK, and adds --with-timebook[=PREFIX] and
 # --without-timebook. If timebook is missing, configure stops, unless IF-NOT-FOUND is given and the
 # user has not asked for timebook. It needs pkg-config and its pkg.m4.
 AC_DEFUN([TIMEBOOK_CHECK], [

@@ -26,6 +26,7 @@
     integer, intent(out), optional :: ierr
     type(c_finding), allocatable, target :: all(:)
     integer(c_int) :: count
+    type(c_ptr) :: texts(3)
     integer :: i
     allocate (all(TBK_MAX_FINDINGS))
     call give(c_list_findings(all, int(TBK_MAX_FINDINGS, c_int), count), ierr)
@@ -34,9 +35,11 @@
       findings(i)%seconds = all(i)%seconds
       findings(i)%step = all(i)%step
       findings(i)%rank = all(i)%rank
-      call copy_text(c_loc(all(i)%kind), findings(i)%kind)
-      call copy_text(c_loc(all(i)%account), findings(i)%account)
-      call copy_text(c_loc(all(i)%function), findings(i)%function)
+      ! As an argument, gfortran would pass c_loc of characters with a length of its own.
+      texts = [c_loc(all(i)%kind), c_loc(all(i)%account), c_loc(all(i)%function)]
+      call copy_text(texts(1), findings(i)%kind)
+      call copy_text(texts(2), findings(i)%account)
+      call copy_text(texts(3), findings(i)%function)
     end do
   end subroutine
 

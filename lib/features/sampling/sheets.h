@@ -17,6 +17,8 @@ enum {
     SAMPLING_COLUMNS
 };
 
+#define OFF_CPU_NAME "(off CPU)"
+
 extern const struct schema tbk_sampling_schema, tbk_probes_schema, tbk_leaves_schema,
     tbk_functions_schema;
 

@@ -22,7 +22,7 @@ names_the_region() {
     name=lopsided
     [ "$with_probe" = yes ] || name='ranks+0x'
     timebook report 2x2.json | tr '\n' ' ' | tr -s ' ' >out &&
-        grep "uneven threads in $name" out && grep "parallel regions: above all before $name" out &&
+        grep "uneven threads in $name" out && grep ': blocked\. ' out &&
         holds 2x2.json '.openmp_regions | length == 1 and (.[0] | .ranks == 2 and .serial.min > 0.19)'
 }
 

@@ -32,7 +32,7 @@ in_c() {
 names_the_late_rank() {
     grep -E "^meet \($(line_of "$late" 'the first ')\) +MPI_Allreduce +([^ ]+ +)?10 .* rank 1\$" err &&
         jq -e '.work[] | select(.account == "WHOLE") | .work_by_rank[1] > 0.29 and .work_by_rank[1] > .work_by_rank[0]' run.json &&
-        grep '^Slowest ranks: rank 1 ' err
+        timebook report --full run.json | grep '^Slowest ranks: rank 1 '
 }
 
 stripped() {
