@@ -17,7 +17,7 @@
 #include <stdio.h>
 
 /* 10,000 times the major number, plus 100 times the minor, plus the patch level. */
-#define TBK_VERSION 100
+#define TBK_VERSION 200
 
 #if defined(TBK_DISABLE)
 #define TBK_API static inline __attribute__((always_inline, unused))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timebook_compiler import compile_extension
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 RELEASE = f"timebook-{VERSION}"
 METADATA = f"""\
 Metadata-Version: 2.2

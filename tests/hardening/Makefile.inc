@@ -8,6 +8,16 @@ if WITH_MPI
 test_scripts += tests/hardening/soak.sh
 test_helpers += tests/hardening/soak
 endif
+if WITH_COMMAND
+if WITH_PMPI
+test_scripts += tests/hosts/two_hosts.sh
+if WITH_PROBE
+test_scripts += tests/hardening/everything.sh
+test_helpers += tests/hardening/everything
+endif
+endif
+endif
+tests_hardening_everything_LDADD = libtimebook-pmpi.la libtimebook-probe.la libtimebook.la $(MPI_LIBS)
 EXTRA_DIST += tests/hardening/common.sh tests/hardening/valgrind.sh tests/hardening/valgrind.supp
 
 wrapped_allocator = -static -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
@@ -19,7 +29,7 @@ tests_hardening_foreign_code_t_LDFLAGS = -static -Wl,--wrap=dl_iterate_phdr
 .PHONY: check-long
 check-long: all
 	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
-	TEST_KILLS=200 TEST_PAIRS=1e9 TEST_PROBES=10000 prove --comments --exec $(srcdir)/tests/launch \
+	TEST_SEEDS=20 TEST_KILLS=200 TEST_PAIRS=1e9 TEST_PROBES=10000 prove --comments --exec $(srcdir)/tests/launch \
 	  $(probe_programs) $$(for script in $(test_scripts); do echo $(srcdir)/$$script; done | \
 	    grep -e hardening -e checkpoints)
 

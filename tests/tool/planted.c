@@ -76,7 +76,10 @@ static void take_step_apart(const char *fault)
     if (meets_in_collectives) {
         tbk_collect_account(MPI_COMM_WORLD, TBK_WHOLE, TBK_SELF, &(tbk_spread){0});
     } else {
-        pass(rank == 1 ? 7 * (uint64_t)MILLISECOND : 0); /* between polls */
+        for (int poll = 0; poll < 100 && rank == 1; poll++) {
+            pass(70 * (uint64_t)MICROSECOND); /* between polls */
+            MPI_Iprobe(0, 0, MPI_COMM_SELF, &(int){0}, MPI_STATUS_IGNORE);
+        }
         MPI_Iprobe(-77, 0, simulated, &(int){0}, MPI_STATUS_IGNORE);
     }
     tbk_stop(tbk_account_named("halo"));

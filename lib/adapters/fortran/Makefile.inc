@@ -30,7 +30,7 @@ nodist_libtimebook_fortran_la_SOURCES = lib/adapters/fortran/timebook.f90
 libtimebook_fortran_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_fortran_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_fortran_la_FCFLAGS = $(GFORTRAN_FLAGS)
-libtimebook_fortran_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs
+libtimebook_fortran_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,defs
 libtimebook_fortran_la_LIBADD = libtimebook.la $(MPI_LIBS)
 if !WITH_MPI
 libtimebook_fortran_la_CPPFLAGS += -DTBK_WITHOUT_MPI

@@ -6,7 +6,7 @@ BUILT_SOURCES += lib/adapters/pmpi/functions.inc
 endif
 libtimebook_pmpi_la_CPPFLAGS = $(libtimebook_la_CPPFLAGS)
 libtimebook_pmpi_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
-libtimebook_pmpi_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
+libtimebook_pmpi_la_LDFLAGS = -shared -version-info 1:0:1 -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_pmpi_la_LIBADD = libtimebook.la $(MPI_LIBS) -ldl
 libtimebook_pmpi_la_SOURCES = lib/mpi/late.c lib/mpi/late.h lib/adapters/pmpi/at_exit.c \
   lib/adapters/pmpi/at_exit.h lib/adapters/pmpi/bytes.c lib/adapters/pmpi/bytes.h \

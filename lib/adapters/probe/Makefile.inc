@@ -7,7 +7,7 @@ endif
 # -z now: a signal handler must not run the loader. -z nodelete: nor be unloaded.
 libtimebook_probe_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(LIBDW_CFLAGS)
 libtimebook_probe_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fasynchronous-unwind-tables
-libtimebook_probe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now
+libtimebook_probe_la_LDFLAGS = -version-info 0:1:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now
 libtimebook_probe_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
 libtimebook_probe_la_SOURCES = lib/adapters/probe/blocked.c lib/adapters/probe/blocked.h \
   lib/adapters/probe/handler.c lib/adapters/probe/handler.h \

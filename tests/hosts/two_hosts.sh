@@ -1,0 +1,34 @@
+#!/bin/sh
+# A job on two hosts with all features on. The hosts are network namespaces with names of their own,
+# joined by a virtual cable, and nothing outside them is touched.
+if [ -z "${FIRST_HOST:-}" ] && unshare --net --uts ip link add a type veth peer name b 2>/dev/null; then
+    FIRST_HOST=$$ exec unshare --net --uts "$0"
+fi
+# shellcheck source=tests/hardening/common.sh
+. "$(dirname "$0")/../hardening/common.sh"
+needs_preloading
+[ -n "${FIRST_HOST:-}" ] || skip_all 'it needs the ip command, and the right to make network namespaces'
+$MPIEXEC --version | grep -q 'OpenRTE' || skip_all "it needs Open MPI 4's launcher"
+
+hostname first
+unshare --net --uts sh -c 'hostname second && touch ready && exec sleep 300' &
+second=$!
+eventually test -e ready
+ip link add a type veth peer name b netns $second
+ip address add 10.0.0.1/24 dev a && ip link set a up && ip link set lo up
+nsenter -t $second -n sh -c 'ip address add 10.0.0.2/24 dev b && ip link set b up && ip link set lo up'
+printf '#!/bin/sh\nshift\nexec nsenter -t %s -n -u sh -c "$*"\n' $second >enter && chmod +x enter
+
+export TEST_MPIEXEC="$MPIEXEC --mca plm_rsh_agent $scratch/enter --mca btl tcp,self --bind-to none --host 10.0.0.1:2,10.0.0.2:2"
+check 'it runs' ranks_run 4 TIMEBOOK_CHECKPOINT=books "$build/tool/timebook" run --trace trace -o run.json -- "$build/mpi-examples/heat" --size 400 --steps 100
+kill $second
+
+check 'the report counts two hosts' shows '4 ranks on 2 hosts' report run.json
+check 'each has its own memory' jq -e '[.host_memory[] | select(.ranks == 2 and .peak > 1e6) | .host] == ["first", "second"]' run.json
+check "MPI's sockets are no file I/O" jq -e '([.traffic[].bytes] | add) > 1e6
+    and ([.resources[] | select(.account != "WHOLE" and .account != "MISC") | (.read_bytes.max // 0) + (.written_bytes.max // 0)] | length > 0 and max < 1e4)' run.json
+check 'the checkpoints merge' sh -c "timebook merge books | jq -e '.run.hosts == 2 and (.incomplete | not)'"
+timebook export --format perfetto trace -o timeline.json
+check 'the clocks were compared, and no message arrives before it was sent' jq -e '.otherData.clock_error_seconds as $error | $error > 0 and $error < 0.1
+    and ([.traceEvents[] | select(.id)] | group_by(.id) | length > 500 and all(sort_by(.ph) | .[0].ts - .[1].ts >= -1e6 * $error))' timeline.json
+done_testing
