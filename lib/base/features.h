@@ -3,6 +3,6 @@
 #ifndef TBK_BASE_FEATURES_H
 #define TBK_BASE_FEATURES_H
 
-enum { MAX_FEATURES = 16 };
+enum { MAX_FEATURES = 20 };
 
 #endif

@@ -15,6 +15,7 @@ include lib/features/phases/Makefile.inc
 include lib/features/meters/Makefile.inc
 include lib/features/coroutines/Makefile.inc
 include lib/features/named_frames/Makefile.inc
+include lib/features/foreign/Makefile.inc
 
 recorder_sources += lib/features/numbers.h lib/features/recorders.c
 viewer_sources += lib/features/viewers.c

@@ -7,7 +7,7 @@
 #include "base/index.h"
 #include "base/shared.h"
 
-enum { CHARGE_ID_BITS = 28, CHARGE_SUMS = 5, HINT_BITS = 10 };
+enum { CHARGE_ID_BITS = 27, CHARGE_SUMS = 5, HINT_BITS = 10 };
 
 /* Charges with the same key are added up. */
 struct charge_key {

@@ -14,6 +14,7 @@
 #include <timebook/probe.h>
 #include <unistd.h>
 
+#include "adapters/foreign/modules.h"
 #include "commands/command.h"
 #include "mpi/run_protocol.h"
 
@@ -22,7 +23,11 @@
 #define OPENMP_LIBRARY "libtimebook-openmp.so.0"
 #define CORE_LIBRARY "libtimebook.so.0"
 
+#define REGIONS_VARIABLE "TIMEBOOK_REGIONS"
+
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+enum { MODULE_PATH_SIZE = PATH_MAX + 64 };
+enum { KOKKOS = 1, NVTX = 2, PERFSTUBS = 4, ALL_INTERFACES = KOKKOS | NVTX | PERFSTUBS };
 
 static struct buffer words;
 static double sample_seconds; /* 0 for the default */
@@ -44,12 +49,46 @@ static double interval_of(const char *text)
     return seconds;
 }
 
+static void set(const char *variable, const char *value)
+{
+    if (setenv(variable, value, true) != 0)
+        fail("out of memory");
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && value[0] != '\0';
+}
+
+/* `source` is the option or the variable that gave the list. */
+static unsigned interfaces_in(const char *list, const char *source)
+{
+    static const char *const names[] = {"kokkos", "nvtx", "perfstubs"}; /* in the order of bits */
+    if (strcmp(list, "all") == 0 || strcmp(list, "off") == 0)
+        return strcmp(list, "all") == 0 ? ALL_INTERFACES : 0;
+    unsigned interfaces = 0;
+    for (const char *word = list;; word++) {
+        size_t length = strcspn(word, ",");
+        unsigned named = 0;
+        for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+            if (length == strlen(names[i]) && strncasecmp(word, names[i], length) == 0)
+                named = 1U << i;
+        if (named == 0)
+            fail("%s takes 'all', 'off' or a list from kokkos,nvtx,perfstubs, not '%s'", source,
+                 list);
+        interfaces |= named;
+        word += length;
+        if (*word == '\0')
+            return interfaces;
+    }
+}
+
 static void set_step(const char *account)
 {
     if (account[0] == '\0' || strlen(account) > TBK_MAX_NAME)
         fail("--step takes the name of an account, or 'off'");
-    if (setenv("TIMEBOOK_STEP", account, true) != 0)
-        fail("out of memory");
+    set("TIMEBOOK_STEP", account);
 }
 
 /* As an absolute path, since a script may move before it starts the program. */
@@ -79,6 +118,11 @@ static void take(int option, const char *argument)
         set_trace(argument);
     } else if (option == 'l') {
         leaves_only = true;
+    } else if (option == 'r') {
+        interfaces_in(argument, "--regions");
+        set(REGIONS_VARIABLE, argument);
+    } else if (option == 'F') {
+        set(FENCE_VARIABLE, "1");
     } else {
         buffer_add(&words, (const void *)&argument, sizeof argument);
     }
@@ -136,17 +180,42 @@ static void set_first(const char *variable, const char *value)
     tbk_buffer_release(&list);
 }
 
+static bool find_module(char path[MODULE_PATH_SIZE], const char *folder, const char *module)
+{
+    snprintf(path, MODULE_PATH_SIZE, "%s/%s", folder, module);
+    return access(path, R_OK) == 0;
+}
+
+/* A tool that the user has named stays. See also adapters/foreign/kokkos/variables.c. */
+static void offer_adapters(const char *folder, bool has_space)
+{
+    const char *list = getenv(REGIONS_VARIABLE);
+    unsigned wanted = list && list[0] ? interfaces_in(list, REGIONS_VARIABLE) : ALL_INTERFACES;
+    char path[MODULE_PATH_SIZE];
+    if (wanted & KOKKOS && !is_set(OLD_KOKKOS_VARIABLE) && !is_set(NEW_KOKKOS_VARIABLE) &&
+        !strchr(folder, ';') &&
+        find_module(path, folder, KOKKOS_MODULE)) { /* Kokkos splits there */
+        set(OLD_KOKKOS_VARIABLE, path);
+        set(NEW_KOKKOS_VARIABLE, path);
+    }
+    if (wanted & NVTX && !is_set(NVTX_VARIABLE) && find_module(path, folder, NVTX_MODULE))
+        set(NVTX_VARIABLE, path);
+    if (wanted & PERFSTUBS && find_module(path, folder, PERFSTUBS_MODULE))
+        set_first("LD_PRELOAD", has_space ? PERFSTUBS_MODULE : path);
+}
+
 /* These copies link no MPI. They have the names of the usual libraries, and so take their place in
  * a program that links those. */
 static void preload(void)
 {
-    char folder[PATH_MAX], path[PATH_MAX + 64];
+    char folder[PATH_MAX], path[MODULE_PATH_SIZE];
     find_libraries(folder);
     if (strchr(folder, ':'))
         fail("%s: the loader cannot take a path with a colon", folder);
     bool has_space = strchr(folder, ' '); /* LD_PRELOAD is split at spaces too */
     if (has_space)
         set_first("LD_LIBRARY_PATH", folder);
+    offer_adapters(folder, has_space);
     static const char *const libraries[] = {CORE_LIBRARY, RUN_PMPI_LIBRARY, PROBE_LIBRARY,
                                             OPENMP_LIBRARY};
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
@@ -249,6 +318,10 @@ const struct command run_command = {
     "  --leaves            note no callers in a probe, which costs less\n"
     "  --step ACCOUNT      end a step whenever that account ends; with 'off', look for no loop\n"
     "  --trace FOLDER      record a timeline there. Give it to every rank\n"
+    "  --regions LIST      take regions only from these of kokkos,nvtx,perfstubs; or 'all' or "
+    "'off'.\n"
+    "                      A program with accounts of its own gets regions only with this option\n"
+    "  --fence             make Kokkos wait for each kernel, to time kernels on a GPU\n"
     "  -o PROFILE          save the profile\n"
     "\n"
     "Examples:\n"
@@ -258,6 +331,8 @@ const struct command run_command = {
                             {"leaves", no_argument, NULL, 'l'},
                             {"step", required_argument, NULL, 't'},
                             {"trace", required_argument, NULL, 'T'},
+                            {"regions", required_argument, NULL, 'r'},
+                            {"fence", no_argument, NULL, 'F'},
                             {0}},
     take,
     run,

@@ -3,7 +3,7 @@ runlibdir = $(pkglibdir)/run
 runlib_LTLIBRARIES =
 if WITH_PMPI
 runlib_LTLIBRARIES += lib/adapters/run/libtimebook.la lib/adapters/run/libtimebook-pmpi.la \
-  lib/adapters/run/libtimebook-linked-mpi.la
+  lib/adapters/run/libtimebook-linked-mpi.la $(foreign_modules)
 if WITH_PROBE
 runlib_LTLIBRARIES += lib/adapters/run/libtimebook-probe.la
 endif
@@ -25,7 +25,7 @@ lib_adapters_run_libtimebook_la_DEPENDENCIES = $(libtimebook_la_OBJECTS) lib/lib
 lib_adapters_run_libtimebook_pmpi_la_CPPFLAGS = $(libtimebook_pmpi_la_CPPFLAGS)
 lib_adapters_run_libtimebook_pmpi_la_CFLAGS = $(libtimebook_pmpi_la_CFLAGS)
 lib_adapters_run_libtimebook_pmpi_la_LDFLAGS = $(libtimebook_pmpi_la_LDFLAGS)
-lib_adapters_run_libtimebook_pmpi_la_SOURCES = lib/adapters/run/exec.c
+lib_adapters_run_libtimebook_pmpi_la_SOURCES = lib/adapters/run/exec.c $(foreign_preloaded_sources)
 lib_adapters_run_libtimebook_pmpi_la_LIBADD = $(libtimebook_pmpi_la_OBJECTS) lib/adapters/run/libtimebook.la -ldl
 lib_adapters_run_libtimebook_pmpi_la_DEPENDENCIES = $(libtimebook_pmpi_la_OBJECTS) lib/adapters/run/libtimebook.la
 $(lib_adapters_run_libtimebook_pmpi_la_OBJECTS): lib/adapters/pmpi/functions.inc

@@ -1,0 +1,66 @@
+#include "features/foreign/notes.h"
+
+#include <stdlib.h>
+
+#include "features/foreign/private.h"
+#include "record/book.h"
+
+bool tbk_foreign_is_left_out;
+
+static struct note_count {
+    uint64_t count;
+    tbk_account example; /* 0 for none */
+} counts[FOREIGN_INTERFACES][FOREIGN_NOTES];
+
+bool tbk_foreign_is_requested(void)
+{
+    static enum { NOT_READ, UNASKED, REQUESTED } wish;
+    if (SHARED_GET(wish) == NOT_READ) {
+        const char *list = getenv("TIMEBOOK_REGIONS");
+        SHARED_SET(wish, list && list[0] != '\0' ? REQUESTED : UNASKED);
+    }
+    return SHARED_GET(wish) == REQUESTED;
+}
+
+void tbk_private_foreign_note(enum foreign_interface interface, enum foreign_note note,
+                              tbk_account account)
+{
+    if (regions_are_left_out() ||
+        note == FOREIGN_LEFT_OUT) { /* not counted, so that threads only read the line */
+        if (SHARED_GET(counts[interface][FOREIGN_LEFT_OUT].count) == 0)
+            SHARED_SET(counts[interface][FOREIGN_LEFT_OUT].count, 1);
+    } else if (book_is_timing(&tbk_default_book)) {
+        struct note_count *counted = &counts[interface][note];
+        if (account > TBK_WHOLE && SHARED_GET(counted->example) == 0)
+            SHARED_SET(counted->example, account);
+        __atomic_fetch_add(&counted->count, 1, __ATOMIC_RELAXED);
+    }
+}
+
+void tbk_foreign_clear_notes(void)
+{
+    for (int interface = 0; interface < FOREIGN_INTERFACES; interface++) {
+        for (int note = 0; note < FOREIGN_NOTES; note++) {
+            SHARED_SET(counts[interface][note].count, 0);
+            SHARED_SET(counts[interface][note].example, 0);
+        }
+    }
+}
+
+void tbk_foreign_add_notes(struct profile *profile)
+{
+    for (int interface = 0; interface < FOREIGN_INTERFACES; interface++) {
+        for (int note = 0; note < FOREIGN_NOTES; note++) {
+            uint64_t count = SHARED_GET(counts[interface][note].count);
+            tbk_account example = SHARED_GET(counts[interface][note].example);
+            if (count == 0)
+                continue;
+            const char *name = example ? tbk_account_name(example) : NULL;
+            const char *keys[] = {tbk_foreign_interfaces[interface], tbk_foreign_notes[note],
+                                  name ? name : ""};
+            struct sheet *sheet = tbk_profile_sheet(profile, &tbk_region_notes_schema);
+            tbk_row_set(tbk_profile_own_row(profile, sheet, NO_ROW, keys), REGION_NOTE_COUNT,
+                        (double)count);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+/* Whether foreign regions are wanted, and the counts of what the report must say about them. */
+#ifndef TBK_FOREIGN_NOTES_H
+#define TBK_FOREIGN_NOTES_H
+
+#include "base/shared.h"
+#include "profile/profile.h"
+
+/* Whether the user has named interfaces. `timebook run` loads only their adapters. */
+bool tbk_foreign_is_requested(void);
+
+/* Set for good once the program times itself, unless the user asked for its foreign regions. */
+extern bool tbk_foreign_is_left_out __attribute__((visibility("hidden")));
+
+ALWAYS_INLINE bool regions_are_left_out(void)
+{
+    return UNLIKELY(SHARED_GET(tbk_foreign_is_left_out));
+}
+
+void tbk_foreign_clear_notes(void);
+
+/* Adds the sheet "region_notes", if there are any. */
+void tbk_foreign_add_notes(struct profile *profile);
+
+#endif
