@@ -3,6 +3,7 @@
 #include <timebook/probe.h>
 
 #include "adapters/probe/sampling.h"
+#include "adapters/probe/signals.h"
 #include "mpi/run_protocol.h"
 #include "record/timing.h"
 
@@ -14,6 +15,7 @@ __attribute__((constructor)) static void sample_if_asked(void)
         return;
     char *rest;
     double interval = (double)strtoull(order, &rest, 10) / 1e9;
+    tbk_signal_prefer_spare();
     tbk_probe_start(
         &(tbk_probe_options){sizeof(tbk_probe_options), interval, strtol(rest, NULL, 10) != 0});
     tbk_sampling_is_by_run(interval == 0);

@@ -5,6 +5,7 @@
 
 static struct {
     int number, stack_flag;
+    bool prefers_spare;
     signal_handler *handler;
     struct sigaction before_usual, before_spare;
 } claim;
@@ -53,11 +54,17 @@ static int stack_flag_of(const struct sigaction *action)
     return is_programs(action) ? action->sa_flags & SA_ONSTACK : 0;
 }
 
+void tbk_signal_prefer_spare(void)
+{
+    claim.prefers_spare = true;
+}
+
 int tbk_signal_claim(signal_handler *handler)
 {
     claim.handler = handler;
     struct sigaction usual = present_action(USUAL_SIGNAL), spare = present_action(SPARE_SIGNAL);
-    claim.number = is_programs(&usual) ? SPARE_SIGNAL : USUAL_SIGNAL;
+    bool takes_spare = is_programs(&usual) || (claim.prefers_spare && !is_programs(&spare));
+    claim.number = takes_spare ? SPARE_SIGNAL : USUAL_SIGNAL;
     claim.stack_flag = is_programs(&usual) ? stack_flag_of(&usual) | stack_flag_of(&spare) : 0;
     install();
     return claim.number;

@@ -11,6 +11,10 @@ enum { USUAL_SIGNAL = SIGURG, SPARE_SIGNAL = SIGWINCH };
 
 typedef void signal_handler(int number, siginfo_t *signal, void *context);
 
+/* For a program that does not know that it is sampled. PETSc installs a handler for SIGURG when it
+ * starts, and that handler aborts the job. */
+void tbk_signal_prefer_spare(void);
+
 /* Chooses a signal, installs the handler, and returns the signal's number. */
 int tbk_signal_claim(signal_handler *handler);
 

@@ -2,9 +2,11 @@
  * the calls up to "again". It prints which interfaces have a tool, and skips the calls of others.
  */
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <timebook.h>
 #include <unistd.h>
 
@@ -146,6 +148,15 @@ static int call_timebook(struct call call)
     return is(call, "own-stop") ? TIMEBOOK(stop_named)(call.text) : 0;
 }
 
+/* As PETSc does. */
+static void compute_with_fatal_sigurg(void)
+{
+    sigaction(SIGURG, &(struct sigaction){.sa_handler = _exit}, NULL);
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 5;)
+        for (volatile int turn = 0; turn < 100000; turn++)
+            continue;
+}
+
 int main(int count, char **words)
 {
     has_kokkos = start_kokkos();
@@ -164,6 +175,8 @@ int main(int count, char **words)
             at = loop;
         } else if (is(call, "sleep")) {
             usleep(1000 * (unsigned)number_in(call));
+        } else if (is(call, "fatal-sigurg")) {
+            compute_with_fatal_sigurg();
         }
         if (has_kokkos)
             call_kokkos(call);

@@ -67,6 +67,11 @@ ends_steps() {
         holds '[.steps[].width] | add == 12'
 }
 
+samples_without_sigurg() {
+    gives 0 run --sample 1ms -o job.json -- ./host start=solve fatal-sigurg stop=solve && has_paths solve:1 &&
+        says compute_with_fatal_sigurg
+}
+
 preloaded=$(timebook run --sample off -- printenv LD_PRELOAD 2>/dev/null)
 check "Kokkos's kernels, regions and copies make a tree" kokkos_makes_a_tree
 if LD_PRELOAD=libstdc++.so.6 env true 2>&1 | grep -q .; then
@@ -83,4 +88,9 @@ check 'regions pair up across a pause' pauses
 check 'empty, reserved and long names stay apart' odd_names_stay_apart
 check 'threads that meet new names at once lose none' threads_share_names
 check 'a region can end the steps' ends_steps
+if [ "$with_probe" = yes ]; then
+    check 'a program that dies of SIGURG, as PETSc does, is sampled to its end' samples_without_sigurg
+else
+    skip 'a program that dies of SIGURG is sampled' 'no sampling'
+fi
 done_testing
