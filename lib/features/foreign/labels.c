@@ -58,18 +58,23 @@ static tbk_account add(const struct region_kind *kind, const char *text, size_t 
     const struct label *known = find_label(kind, text, length, &place);
     if (known)
         return known->account;
-    struct label *label = label_count < MAX_FOREIGN_NAMES ? malloc(sizeof *label + length) : NULL;
+    struct label *label =
+        label_count < MAX_FOREIGN_NAMES ? malloc(sizeof *label + length + 1) : NULL;
     if (!label)
         return TBK_NONE;
     *label = (struct label){kind, length, new_account(name)};
-    memcpy(label->text, text, length);
+    memcpy(label->text, text, length + 1);
     __atomic_store_n(&tbk_foreign_labels[place], label, __ATOMIC_RELEASE);
     SHARED_SET(label_count, label_count + 1);
     return label->account;
 }
 
-tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text, size_t length)
+tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text)
 {
+    text = text ? text : "";
+    const struct label *known = label_of(kind, text);
+    if (known)
+        return known->account;
     if (SHARED_GET(label_count) == MAX_FOREIGN_NAMES || is_reentered())
         return TBK_NONE;
     int callers_errno = errno;
@@ -78,7 +83,7 @@ tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text, 
     write_name(&name, kind, text);
     const char *spelled = buffer_string(&name);
     tbk_lock(LOCK_OF_FEATURE + FEATURE_foreign);
-    tbk_account account = name.failed ? TBK_NONE : add(kind, text, length, spelled);
+    tbk_account account = name.failed ? TBK_NONE : add(kind, text, strlen(text), spelled);
     tbk_unlock(LOCK_OF_FEATURE + FEATURE_foreign);
     tbk_buffer_release(&name);
     busy_end();
@@ -88,5 +93,6 @@ tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text, 
 
 tbk_account tbk_private_foreign_account(const struct region_kind *kind, const char *text)
 {
-    return account_of_text(kind, text);
+    const struct label *label = label_of(kind, text);
+    return LIKELY(label) ? label->account : tbk_foreign_learn(kind, text);
 }

@@ -38,9 +38,9 @@ ALWAYS_INLINE uint64_t last_word(const char *text, size_t length)
     return word;
 }
 
-ALWAYS_INLINE size_t first_place(const char *text, size_t length)
+ALWAYS_INLINE size_t first_place(const struct region_kind *kind, const char *text, size_t length)
 {
-    uint64_t hash = last_word(text, length);
+    uint64_t hash = (uintptr_t)kind + last_word(text, length);
     for (size_t at = 0; at + sizeof hash < length; at += sizeof hash)
         hash = (hash << 7 | hash >> 57) + word_at(text + at);
     return scatter(hash ^ hash >> 32) >> (64 - LABEL_BITS);
@@ -61,21 +61,21 @@ ALWAYS_INLINE bool has_text(const struct label *label, const char *text, size_t 
 ALWAYS_INLINE const struct label *find_label(const struct region_kind *kind, const char *text,
                                              size_t length, size_t *place)
 {
-    for (*place = first_place(text, length);; *place = (*place + 1) % LABEL_PLACES) {
+    for (*place = first_place(kind, text, length);; *place = (*place + 1) % LABEL_PLACES) {
         const struct label *label = __atomic_load_n(&tbk_foreign_labels[*place], __ATOMIC_ACQUIRE);
         if (!label || LIKELY(label->kind == kind && has_text(label, text, length)))
             return label;
     }
 }
 
-tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text, size_t length);
-
-ALWAYS_INLINE tbk_account account_of_text(const struct region_kind *kind, const char *text)
+/* NULL for a new text. */
+ALWAYS_INLINE const struct label *label_of(const struct region_kind *kind, const char *text)
 {
-    text = text ? text : "";
-    size_t length = strlen(text), place;
-    const struct label *label = find_label(kind, text, length, &place);
-    return LIKELY(label) ? label->account : tbk_foreign_learn(kind, text, length);
+    size_t place;
+    return LIKELY(text) ? find_label(kind, text, strlen(text), &place) : NULL;
 }
+
+/* Adds the label if there is room, and gives its account or TBK_NONE. */
+tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text);
 
 #endif

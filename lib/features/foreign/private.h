@@ -28,8 +28,6 @@ TBK_API void tbk_private_foreign_begin_named(const struct region_kind *kind, con
  */
 #define ANY_REGION TBK_WHOLE
 TBK_API void tbk_private_foreign_end(const struct region_kind *kind, tbk_account account);
-
-/* The same by name, for a kind that keeps its texts. */
 TBK_API void tbk_private_foreign_end_named(const struct region_kind *kind, const char *text);
 
 /* Ranges need not nest, and any thread may end them. So they are summed beside the tree. The

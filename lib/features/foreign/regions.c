@@ -30,12 +30,13 @@ struct region {
 
 static _Thread_local struct regions {
     uint32_t count;
-    bool is_unsettled; /* a frame that is over could not be closed yet */
+    bool is_unsettled;          /* a frame that is over could not be closed yet */
+    const struct label *latest; /* of the last region that began by name; or NULL */
     struct region all[CAPACITY];
 } * open_regions STACK_TLS_MODEL;
 
 /* With the frames that the ledger does not hold. */
-ALWAYS_INLINE uint64_t depth_of(const struct stack *stack)
+static uint64_t depth_of(const struct stack *stack)
 {
     return stack->ledger.journal.depth + stack->started_in_halt + stack->too_deep;
 }
@@ -105,8 +106,8 @@ static struct regions *own_regions(void)
     return open_regions;
 }
 
-ALWAYS_INLINE void add(struct regions *regions, const struct region_kind *kind, tbk_account account,
-                       unsigned state)
+static void add(struct regions *regions, const struct region_kind *kind, tbk_account account,
+                unsigned state)
 {
     const struct stack *stack = tbk_thread_stack;
     regions->all[regions->count++] =
@@ -144,18 +145,27 @@ NEVER_INLINE void begin_carefully(const struct region_kind *kind, tbk_account ac
     tbk_start_as(account);
 }
 
+/* Then timing is on, and the ledger holds every frame. */
+ALWAYS_INLINE bool is_on_hot_path(const struct stack *stack)
+{
+    enum record_mode mode = SHARED_GET(stack->mode);
+    return mode == MODE_COUNTER || mode == MODE_CLOCK;
+}
+
 ALWAYS_INLINE void begin(const struct region_kind *kind, tbk_account account)
 {
     struct regions *regions = open_regions;
     const struct stack *stack = tbk_thread_stack;
+    uint64_t depth = stack->ledger.journal.depth;
     if (UNLIKELY(!regions || regions->count == CAPACITY || regions->is_unsettled ||
                  account == TBK_NONE || regions_are_left_out() || is_reentered() ||
-                 stack->book != &tbk_default_book || !book_is_timing(&tbk_default_book) ||
-                 depth_of(stack) >= MAX_FOREIGN_DEPTH)) {
+                 !is_on_hot_path(stack) || stack->book != &tbk_default_book ||
+                 depth >= MAX_FOREIGN_DEPTH)) {
         begin_carefully(kind, account);
         return;
     }
-    add(regions, kind, account, RUNNING);
+    regions->all[regions->count++] =
+        (struct region){kind, stack, account, (uint16_t)(depth + 1), RUNNING};
     tbk_start_as(account);
 }
 
@@ -166,7 +176,10 @@ void tbk_private_foreign_begin(const struct region_kind *kind, tbk_account accou
 
 void tbk_private_foreign_begin_named(const struct region_kind *kind, const char *text)
 {
-    begin(kind, account_of_text(kind, text));
+    const struct label *label = label_of(kind, text);
+    if (LIKELY(open_regions))
+        open_regions->latest = label;
+    begin(kind, LIKELY(label) ? label->account : tbk_foreign_learn(kind, text));
 }
 
 ALWAYS_INLINE bool is_meant(const struct region *region, const struct region_kind *kind,
@@ -227,7 +240,8 @@ ALWAYS_INLINE void end(const struct region_kind *kind, tbk_account account)
     const struct region *last =
         regions && regions->count ? &regions->all[regions->count - 1] : NULL;
     if (UNLIKELY(!last || last->state != RUNNING || !is_meant(last, kind, account) ||
-                 last->stack != stack || last->depth != depth_of(stack) ||
+                 last->stack != stack || !is_on_hot_path(stack) ||
+                 last->depth != stack->ledger.journal.depth ||
                  stack_innermost(stack) != last->account || regions_are_left_out() ||
                  is_reentered())) {
         end_carefully(kind, account);
@@ -242,14 +256,12 @@ void tbk_private_foreign_end(const struct region_kind *kind, tbk_account account
     end(kind, account);
 }
 
-/* The innermost region is nearly always meant, and one comparison costs less than a search. */
+/* A short region has none inside it, and one comparison costs less than a search. */
 void tbk_private_foreign_end_named(const struct region_kind *kind, const char *text)
 {
-    const struct regions *regions = open_regions;
-    tbk_account last =
-        regions && regions->count ? regions->all[regions->count - 1].account : TBK_NONE;
-    const char *name = tbk_account_name(last);
-    end(kind, name && text && strcmp(name, text) == 0 ? last : account_of_text(kind, text));
+    const struct label *latest = open_regions ? open_regions->latest : NULL;
+    bool is_latest = latest && text && latest->kind == kind && strcmp(latest->text, text) == 0;
+    end(kind, is_latest ? latest->account : tbk_private_foreign_account(kind, text));
 }
 
 void tbk_foreign_forget_regions(void)
