@@ -39,6 +39,10 @@ holds() {
         def range($name): first(.ranges[] | select(.name == $name)); '"$1" job.json
 }
 
+has_no_notes() {
+    notes ""
+}
+
 # notes KIND:COUNT...: there are just these notes, and no misuse.
 notes() {
     jq -r '.region_notes[]? | "\(.kind):\(.count)"' job.json | sort >found

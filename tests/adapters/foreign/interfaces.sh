@@ -5,7 +5,7 @@
 build_host host
 
 kokkos_makes_a_tree() {
-    marks times=3 region=step for=fill reduce=sum scan=offsets copy end-region again && notes &&
+    marks times=3 region=step for=fill reduce=sum scan=offsets copy end-region again && has_no_notes &&
         has_paths step:3 'step>fill:3' 'step>sum:3' 'step>offsets:3' 'step>Kokkos::deep_copy Host to Cuda:3'
 }
 
@@ -22,43 +22,43 @@ does_not_fence() {
 }
 
 fences_on_request() {
-    timed --fence -- ./host gpu-for=a && grep -x 'fences: yes' out && notes && ! says launch
+    timed --fence -- ./host gpu-for=a && grep -x 'fences: yes' out && has_no_notes && ! says launch
 }
 
 nvtx_makes_a_tree() {
-    marks push=step push-wide pop domain=io push-in=open pop-in push-registered=open pop-in pop && notes &&
+    marks push=step push-wide pop domain=io push-in=open pop-in push-registered=open pop-in pop && has_no_notes &&
         has_paths step:1 'step>wärme €🔥:1' 'step>io: open:2'
 }
 
 ranges_overlap() {
     marks range=a section=s push=step range=b sleep=30 end-range=a pop end-section end-section end-range=b &&
-        notes && has_paths step:1 && says 'ranges' &&
+        has_no_notes && has_paths step:1 && says 'ranges' &&
         holds '[range("a", "b", "s") | .calls.sum == 1 and .seconds.sum >= 0.03 and .seconds.sum < 100] ==
             [true, true, true]'
 }
 
 perfstubs_makes_a_tree() {
     marks times=2 phase=step start=solve start-string=dot stop-string=dot start=norm stop-current sleep=20 \
-        stop=solve end-phase=step again && notes &&
+        stop=solve end-phase=step again && has_no_notes &&
         has_paths step:2 'step>solve:2' 'step>solve>dot:2' 'step>solve>norm:2' &&
         holds 'account("solve").self.sum >= 0.039'
 }
 
 pauses() {
     marks start=outer pause start=hidden stop=hidden start=late resume start=inner stop=inner stop=late \
-        pause stop=outer resume start=after stop=after && notes &&
+        pause stop=outer resume start=after stop=after && has_no_notes &&
         has_paths outer:1 'outer>late:1' 'outer>late>inner:1' after:1
 }
 
 odd_names_stay_apart() {
     long=$(printf '%02000d' 0)
-    marks push= pop push=WHOLE pop push=MISC pop 'push=%s "x"' pop "push=${long}a" pop "push=${long}b" pop && notes &&
+    marks push= pop push=WHOLE pop push=MISC pop 'push=%s "x"' pop "push=${long}a" pop "push=${long}b" pop && has_no_notes &&
         holds '[account("(no name)", "WHOLE (NVTX)", "MISC (NVTX)", "%s \"x\"").calls.sum] == [1, 1, 1, 1] and
             ([.accounts[] | select(.name | startswith("000"))] | length == 2)'
 }
 
 threads_share_names() {
-    marks threads=task && notes &&
+    marks threads=task && has_no_notes &&
         holds '[.threads[] | select(.name | startswith("task")) | .calls.sum] | length == 100 and all(. == 40)'
 }
 

@@ -51,7 +51,7 @@ keeps_own_accounts() {
 
 adds_regions_on_request() {
     timed --regions kokkos -- ./host own-timing region=step own-start=solve for=kernel push=no pop own-stop=solve \
-        for=solve end-region && ! grep failed out && notes && has_paths step:1 'step>solve:2' 'step>solve>kernel:1' &&
+        for=solve end-region && ! grep failed out && has_no_notes && has_paths step:1 'step>solve:2' 'step>solve>kernel:1' &&
         holds '[.accounts[] | select(.name == "solve").calls.sum] == [2]'
 }
 

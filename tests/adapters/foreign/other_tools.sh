@@ -30,7 +30,7 @@ refuses_bad_lists() {
 
 keeps_named_tools() {
     export KOKKOS_PROFILE_LIBRARY="$other" NVTX_INJECTION64_PATH="$other"
-    marks && grep -x 'other: kokkos' out && grep -x 'other: nvtx' out
+    marks start=a && grep -x 'other: kokkos' out && grep -x 'other: nvtx' out
 }
 
 # sees_kokkos_variables COUNT ARGUMENT...: of env, which starts printenv.
@@ -50,7 +50,7 @@ new_kokkos_has_no_warning() {
 }
 
 keeps_linked_tool() {
-    timed -- ./linked-host start=solve stop=solve start-string=x && grep -x 'other: timer solve' out && has_paths && notes
+    timed -- ./linked-host start=solve stop=solve start-string=x && grep -x 'other: timer solve' out && has_paths && has_no_notes
 }
 
 keeps_preinjected_tool() {

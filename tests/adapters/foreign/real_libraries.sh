@@ -13,7 +13,7 @@ real_kokkos() {
 }
 
 real_nvtx() {
-    timed -- ./ranges && notes &&
+    timed -- ./ranges && has_no_notes &&
         has_paths outer:1 'outer>wide:1' 'outer>wide>event:1' 'outer>io: write:1' 'outer>net: send:1' &&
         holds '[.ranges[].name] | sort == ["a", "event", "io: write", "net: send", "w"]'
 }

@@ -15,6 +15,7 @@ static const struct region_kind timers = {.interface = FOREIGN_PERFSTUBS};
 static bool is_the_tool;
 
 /* All NULL without another tool. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define POINTER(name, parameters, arguments) __typeof__(&ps_tool_##name) name;
 static struct {
     PERFSTUBS_ANSWERED(POINTER)
