@@ -33,7 +33,7 @@ include tests/adapters/foreign/Makefile.inc
 include tests/scale/Makefile.inc
 if WITH_COMMAND
 test_scripts += tests/tool/bad_input.sh tests/tool/diff.sh tests/tool/export.sh \
-  tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh
+  tests/tool/report.sh tests/tool/scaling.sh tests/tool/usage.sh tests/released/files.sh
 include tests/tool/page/Makefile.inc
 if WITH_MPI
 test_scripts += tests/tool/details.sh tests/tool/merge.sh tests/tool/series.sh
@@ -53,7 +53,7 @@ endif
 endif
 EXTRA_DIST += tests/tool/bindings.F90 tests/tool/melt.lmp \
   tests/tool/common.sh tests/tool/version1.json tests/tool/version1.txt \
-  tests/tool/version1_sheets.json \
+  tests/tool/version1_sheets.json tests/released/0.1 tests/released/0.2 \
   tests/tool/fuzz/reader.c tests/tool/fuzz/seed.json tests/tool/fuzz/seed_of_run.json
 EXTRA_DIST += $(test_scripts) tests/launch tests/support/tap.sh
 

@@ -3,7 +3,7 @@
 # --update it then records them as that. The baseline is of x86-64, Open MPI and -g.
 set -eu
 here=$(dirname "$0")
-for library in libtimebook libtimebook-probe libtimebook-fortran; do
+for library in libtimebook libtimebook-probe libtimebook-fortran libtimebook-gptl; do
     abidw --headers-dir "$here/../../include" --drop-private-types --drop-undefined-syms \
         --suppressions "$here/private.abignore" --no-show-locs --short-locs --no-comp-dir-path \
         --no-corpus-path --no-elf-needed --type-id-style hash ".libs/$library.so" >"$library.abi"

@@ -1,5 +1,5 @@
-/* `everything STEPS ONE_IN SEED`: all features at once. One in so many of the libraries' allocations
- * fails; with 0, none does. It prints "sum N", which no failure may change. */
+/* `everything STEPS ONE_IN SEED`: all features at once. One in so many of the libraries'
+ * allocations fails; with 0, none does. It prints "sum N", which no failure may change. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -56,10 +56,10 @@ UNSANITIZED static int fails_for(const void *caller)
 #else
 #define REAL(name) __libc_##name
 #endif
-#define FAILING(name, parameters, arguments)                                       \
-    void *REAL(name) parameters;                                                   \
-    UNSANITIZED void *name parameters                                              \
-    {                                                                              \
+#define FAILING(name, parameters, arguments)                                         \
+    void *REAL(name) parameters;                                                     \
+    UNSANITIZED void *name parameters                                                \
+    {                                                                                \
         return fails_for(__builtin_return_address(0)) ? NULL : REAL(name) arguments; \
     }
 FAILING(malloc, (size_t size), (size))

@@ -1,7 +1,7 @@
 #!/bin/sh
 # A job on two hosts with all features on. The hosts are network namespaces with names of their own,
 # joined by a virtual cable, and nothing outside them is touched.
-if [ -z "${FIRST_HOST:-}" ] && unshare --net --uts ip link add a type veth peer name b 2>/dev/null; then
+if [ -z "${FIRST_HOST:-}" ] && unshare --net --uts ip link add near type veth peer name far 2>/dev/null; then
     FIRST_HOST=$$ exec unshare --net --uts "$0"
 fi
 # shellcheck source=tests/hardening/common.sh
@@ -14,9 +14,9 @@ hostname first
 unshare --net --uts sh -c 'hostname second && touch ready && exec sleep 300' &
 second=$!
 eventually test -e ready
-ip link add a type veth peer name b netns $second
-ip address add 10.0.0.1/24 dev a && ip link set a up && ip link set lo up
-nsenter -t $second -n sh -c 'ip address add 10.0.0.2/24 dev b && ip link set b up && ip link set lo up'
+ip link add near type veth peer name far netns $second
+ip address add 10.0.0.1/24 dev near && ip link set near up && ip link set lo up
+nsenter -t $second -n sh -c 'ip address add 10.0.0.2/24 dev far && ip link set far up && ip link set lo up'
 printf '#!/bin/sh\nshift\nexec nsenter -t %s -n -u sh -c "$*"\n' $second >enter && chmod +x enter
 
 export TEST_MPIEXEC="$MPIEXEC --mca plm_rsh_agent $scratch/enter --mca btl tcp,self --bind-to none --host 10.0.0.1:2,10.0.0.2:2"
