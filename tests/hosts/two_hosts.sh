@@ -1,5 +1,6 @@
 #!/bin/sh
 # A job on two hosts with all features on. The hosts are network namespaces with names of their own,
+# shellcheck disable=SC2016 # the variables are jq's
 # joined by a virtual cable, and nothing outside them is touched.
 if [ -z "${FIRST_HOST:-}" ] && unshare --net --uts ip link add near type veth peer name far 2>/dev/null; then
     FIRST_HOST=$$ exec unshare --net --uts "$0"

@@ -1,5 +1,6 @@
 #!/bin/sh
 # A trace of format version 1, whole and damaged.
+# shellcheck disable=SC2016 # the variables are jq's
 # shellcheck source=tests/tool/common.sh
 . "$(dirname "$0")/../../tool/common.sh"
 

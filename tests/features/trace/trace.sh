@@ -1,5 +1,6 @@
 #!/bin/sh
 # TIMEBOOK_TRACE, and the commands that read its folder.
+# shellcheck disable=SC2016 # the variables are jq's
 # shellcheck source=tests/hardening/common.sh
 . "$(dirname "$0")/../../hardening/common.sh"
 traced=$build/tests/features/trace/traced

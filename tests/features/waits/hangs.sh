@@ -1,5 +1,6 @@
 #!/bin/sh
 # Planted hangs, and the causes that status and merge give for them.
+# shellcheck disable=SC2016 # the variables are jq's
 # shellcheck source=tests/hardening/common.sh
 . "$(dirname "$0")/../../hardening/common.sh"
 export TIMEBOOK_CHECKPOINT_SECONDS=0.2
