@@ -28,9 +28,9 @@ function layOutTimeline(timeline, rowHeight) {
     const lanes = [];
     let height = TIME_AXIS_HEIGHT;
     for (const { rank, slices, arrows } of timeline.ranks) {
-        const byTrack = Map.groupBy(slices, ([track]) => track).set(0, slices.filter(([track]) => track === 0));
-        for (const [track, own] of [...byTrack].sort(([a], [b]) => a - b)) {
+        for (const track of [...new Set([0, ...slices.map((slice) => slice[0])])].sort((a, b) => a - b)) {
             if (height > MOST_TIMELINE_HEIGHT) break;
+            const own = slices.filter((slice) => slice[0] === track);
             /** @type {number[]} */
             const ends = [];
             const calls = [];
