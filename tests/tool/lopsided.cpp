@@ -4,8 +4,11 @@
 
 namespace ocean
 {
-struct Model {
+class Model
+{
     volatile double sum = 0;
+
+  public:
     __attribute__((noinline)) void push(int particles);
     __attribute__((noinline)) void step(int rank);
 };
