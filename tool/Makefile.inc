@@ -41,6 +41,7 @@ fuzz: $(BUILT_SOURCES)
 tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/findings.c \
   tool/compare/findings.h tool/compare/matrix.c tool/compare/matrix.h tool/compare/scaling.c \
   tool/compare/scaling.h tool/compare/significance.c tool/compare/significance.h \
+  tool/read/foreign.c tool/read/foreign.h \
   tool/read/fields.c tool/read/fields.h tool/read/inputs.c tool/read/inputs.h tool/read/one_run.c \
   tool/read/one_run.h tool/read/parts.c tool/read/parts.h tool/read/read.c tool/read/read.h \
   tool/read/read_schema.c tool/read/read_schema.h tool/support/failure.c tool/support/failure.h \
@@ -48,6 +49,7 @@ tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/findings.c \
   tool/write/csv.c tool/write/csv.h tool/write/deliver.c tool/write/deliver.h tool/write/derived.c \
   tool/write/derived.h tool/write/html.c tool/write/html.h tool/write/narrow.c tool/write/narrow.h \
   tool/write/narrow_probes.c tool/write/narrow_probes.h tool/write/stacks.c tool/write/stacks.h \
+  tool/write/html_fields.h tool/write/html_summary.c tool/write/html_summary.h \
   tool/write/whereabouts.c tool/write/whereabouts.h \
   tool/hang/cause.c tool/hang/cause.h tool/hang/discount.c tool/hang/discount.h \
   tool/hang/graph.c tool/hang/graph.h tool/hang/json.c tool/hang/json.h tool/hang/mismatch.c \

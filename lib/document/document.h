@@ -46,6 +46,7 @@ struct block {
     const char *text;
     enum tone tone;
     bool has_gap_after;
+    bool is_verdict;   /* a paragraph of findings or of uses of time, which a page draws instead */
     const char *name;  /* a table's, for renderers that treat some in their own way; else NULL */
     const char *title; /* a table's, for renderers that have headings */
     /* For renderers that draw: fills in the table's plots, and returns their number. Or NULL. */
@@ -87,6 +88,12 @@ static inline void document_gap(struct document *document)
 {
     if (document->last)
         document->last->has_gap_after = true;
+}
+
+static inline void document_mark_verdict(struct document *document)
+{
+    if (document->last)
+        document->last->is_verdict = true;
 }
 
 /* Takes all but the rows and the columns from `head`. NULL without
@@ -132,7 +139,8 @@ static inline char *table_format_at(char *out, const struct block *table, uint32
                                     double number)
 {
     unsigned traits = table->columns[column].traits;
-    if (traits & TRAIT_SIGNED && number > 0)
+    if (traits & TRAIT_SIGNED && number > 0 &&
+        !format_shows_zero(table->columns[column].format, number))
         *out++ = '+';
     if (!(traits & TRAIT_OF_TOTAL && number < table->total))
         return tbk_format_at(out, table->columns[column].format, number);

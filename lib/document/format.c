@@ -100,6 +100,7 @@ static char *add_amount(char *out, double amount, bool per_second)
 
 char *tbk_format_at(char *out, enum format format, double value)
 {
+    bool is_negative = value < 0 && !format_shows_zero(format, value);
     if (format == FORMAT_PERCENT)
         value *= 100;
     bool has_prefix = format == FORMAT_AMOUNT || format == FORMAT_RATE;
@@ -111,7 +112,7 @@ char *tbk_format_at(char *out, enum format format, double value)
         return out +
                snprintf(out, FORMAT_SIZE - 1, "%.2e%s", value, units[format] ? units[format] : "");
     }
-    if (value < 0)
+    if (is_negative)
         *out++ = '-';
     value = fabs(value);
     switch (format) {

@@ -2,6 +2,7 @@
 #ifndef TBK_DOCUMENT_FORMAT_H
 #define TBK_DOCUMENT_FORMAT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum format {
@@ -18,6 +19,15 @@ enum format {
 };
 
 #define FORMAT_SIZE 32 /* holds any number, with a sign and a terminator */
+
+/* Whether the number is written as zero, which has no sign. */
+static inline bool format_shows_zero(enum format format, double value)
+{
+    double size = value < 0 ? -value : value;
+    return format == FORMAT_PERCENT ? size * 100 < 0.05
+           : format == FORMAT_RATIO ? size < 0.005
+                                    : size == 0;
+}
 
 /* Writes the number and gives its end, with no terminator. */
 char *tbk_format_at(char *out, enum format format, double value);

@@ -14,6 +14,7 @@ struct plot {
     bool logarithmic, linear_x;
     bool stacked; /* the lines that are no references have the same x, and lie on top of each other
                    */
+    const char *note; /* on what the plot leaves out, or NULL */
     size_t line_count;
     struct line {
         const char *label;

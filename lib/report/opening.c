@@ -4,7 +4,6 @@
 #include "analysis/efficiency.h"
 #include "analysis/serialisation.h"
 #include "features/mpi_time/sheets.h"
-#include "features/resources/sheets.h"
 #include "report/core_sections.h"
 #include "report/verdict.h"
 
@@ -125,13 +124,19 @@ static void add_unknowns(const struct report *report)
             "Only some ranks ran with libtimebook-pmpi, so work and MPI time cover only those.");
 }
 
+static void add_verdict_line(struct document *document, enum tone tone, const char *text)
+{
+    tbk_document_paragraph(document, tone, text);
+    document_mark_verdict(document);
+}
+
 static void add_causes(const struct report *report, const struct verdict *verdict)
 {
     enum { CAUSES_IN_BRIEF = 3 };
     struct document *document = report->document;
     const struct cause *first = verdict->causes;
     if (verdict->count == 0 || first->largest->detail >= DETAIL_WHETHER_WAITING) {
-        tbk_document_paragraph(
+        add_verdict_line(
             document, TONE_PLAIN,
             tbk_document_text(document, "Verdict: %s",
                               verdict->count > 0 ? first->text : "Nothing stands out."));
@@ -139,7 +144,7 @@ static void add_causes(const struct report *report, const struct verdict *verdic
     }
     size_t shown = report_is_brief(report) && verdict->count > CAUSES_IN_BRIEF ? CAUSES_IN_BRIEF
                                                                                : verdict->count;
-    tbk_document_paragraph(
+    add_verdict_line(
         document, TONE_TITLE,
         tbk_document_text(
             document, "Verdict: %s%s, with the time that %s costs the run.",
@@ -147,37 +152,25 @@ static void add_causes(const struct report *report, const struct verdict *verdic
             tbk_counted(document, (double)verdict->count, "finding"),
             verdict->count > 1 ? "each" : "it"));
     for (size_t i = 0; i < shown; i++)
-        tbk_document_paragraph(document, TONE_PLAIN,
-                               tbk_document_text(document, "%zu. %s", i + 1, first[i].text));
+        add_verdict_line(document, TONE_PLAIN,
+                         tbk_document_text(document, "%zu. %s", i + 1, first[i].text));
     document_gap(document);
 }
 
 static void add_uses_of_time(const struct report *report, const struct findings *findings)
 {
-    static const char *const names[USES_OF_TIME] = {
-        [USE_COMPUTING] = "computing", [USE_WAITING] = "waiting",
-        [USE_TRANSFER] = "transfer",   [USE_UNCLEAR_MPI] = "waiting or transfer",
-        [USE_FILES] = "files",         [USE_IDLE_THREADS] = "idle threads",
-        [USE_BLOCKED] = "blocked",     [USE_NO_CORE] = "no core",
-        [USE_FAULTS] = "page faults"};
     struct document *document = report->document;
-    /* Without the resources, "computing" would claim too much. */
-    bool knows_more = profile_sheet_of(report->profile, &tbk_resources_schema) &&
-                      !profile_sheet_of(report->profile, &tbk_unknown_resources_schema);
+    struct named_use uses[USES_OF_TIME];
+    size_t count = tbk_named_uses(report->profile, findings, uses);
     const char *list = "";
-    for (size_t use = 0; use < USES_OF_TIME; use++)
-        if (findings->uses[use] >= 0.005 * findings->span)
-            list =
-                tbk_document_text(document, "%s%s %s %.0f%%", list, list[0] ? "," : "",
-                                  use == USE_COMPUTING && !knows_more ? "outside MPI" : names[use],
-                                  100 * findings->uses[use] / findings->span);
-    bool is_split = tbk_profile_is_split(report->profile);
-    if (findings->span > 0 && (knows_more ? is_split || report->profile->run.world_size <= 1
-                                          : is_split && report->profile->ranks > 1))
-        tbk_document_paragraph(
-            document, TONE_PLAIN,
-            tbk_document_text(document, "Time%s:%s.",
-                              report->profile->ranks > 1 ? " of an average rank" : "", list));
+    for (size_t i = 0; i < count; i++)
+        list = tbk_document_text(document, "%s%s %s %.0f%%", list, i > 0 ? "," : "", uses[i].name,
+                                 100 * uses[i].seconds / findings->span);
+    if (count > 0)
+        add_verdict_line(document, TONE_PLAIN,
+                         tbk_document_text(document, "Time%s:%s.",
+                                           report->profile->ranks > 1 ? " of an average rank" : "",
+                                           list));
     if (findings->start_up >= 0.1 * findings->span && findings->start_up > 0)
         tbk_document_paragraph(
             document, TONE_PLAIN,

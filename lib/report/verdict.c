@@ -1,5 +1,7 @@
 #include "report/verdict.h"
 
+#include "features/mpi_time/sheets.h"
+#include "features/resources/sheets.h"
 #include "report/sentences.h"
 
 enum { OTHER_PLACES_NAMED = 2 };
@@ -18,8 +20,7 @@ static const char *other_place(const struct report *report, const struct finding
 }
 
 /* The largest row is explained, and the next ones are named. */
-static const char *text_of(const struct report *report, const struct findings *findings,
-                           const struct cause *cause)
+static void word(const struct report *report, const struct findings *findings, struct cause *cause)
 {
     struct document *document = report->document;
     const struct finding *largest = cause->largest;
@@ -32,15 +33,20 @@ static const char *text_of(const struct report *report, const struct findings *f
             others = tbk_document_text(document, "%s%s%s", others,
                                        named++ > 0 ? ", and " : " The total includes ",
                                        other_place(report, row));
-    if (largest->detail == DETAIL_WHETHER_WAITING || largest->detail == DETAIL_WHETHER_IDLE_THREADS)
-        return tbk_explanation(report, largest);
+    if (largest->detail == DETAIL_WHETHER_WAITING ||
+        largest->detail == DETAIL_WHETHER_IDLE_THREADS) {
+        cause->text = cause->explanation = tbk_explanation(report, largest);
+        return;
+    }
     const char *where = tbk_where(report, largest);
     bool has_more = largest->seconds < cause->seconds && largest->kind != KIND_STALL;
-    return tbk_document_text(document, "%s (%.0f%%): %s%s%s. %s%s%s",
-                             tbk_format(FORMAT_SECONDS, cause->seconds).text,
-                             100 * cause->seconds / findings->span, tbk_headline(largest),
-                             has_more && where[0] != '\0' ? ", most of all" : "", where,
-                             tbk_explanation(report, largest), others, named > 0 ? "." : "");
+    cause->headline = tbk_document_text(document, "%s%s%s", tbk_headline(largest),
+                                        has_more && where[0] != '\0' ? ", most of all" : "", where);
+    cause->explanation = tbk_document_text(document, "%s%s%s", tbk_explanation(report, largest),
+                                           others, named > 0 ? "." : "");
+    cause->text = tbk_document_text(
+        document, "%s (%.0f%%): %s. %s", tbk_format(FORMAT_SECONDS, cause->seconds).text,
+        100 * cause->seconds / findings->span, cause->headline, cause->explanation);
 }
 
 static void add_cause(struct verdict *verdict, struct cause cause)
@@ -60,14 +66,38 @@ struct verdict tbk_verdict(const struct report *report)
     for (size_t row = findings ? findings->count : 0; row-- > 0;) {
         struct cause *cause = &causes[findings->all[row].kind];
         bool is_rest = cause->largest && !findings->all[row].account && cause->largest->account;
-        *cause = (struct cause){is_rest ? cause->largest : &findings->all[row],
-                                cause->seconds + findings->all[row].seconds, NULL};
+        *cause = (struct cause){.largest = is_rest ? cause->largest : &findings->all[row],
+                                .seconds = cause->seconds + findings->all[row].seconds};
     }
     for (struct cause *cause = causes; cause < causes + FINDING_KINDS; cause++) {
         if (cause->largest) {
-            cause->text = text_of(report, findings, cause);
+            word(report, findings, cause);
             add_cause(&verdict, *cause);
         }
     }
     return verdict;
+}
+
+size_t tbk_named_uses(const struct profile *profile, const struct findings *findings,
+                      struct named_use uses[USES_OF_TIME])
+{
+    static const char *const names[USES_OF_TIME] = {
+        [USE_COMPUTING] = "computing", [USE_WAITING] = "waiting",
+        [USE_TRANSFER] = "transfer",   [USE_UNCLEAR_MPI] = "waiting or transfer",
+        [USE_FILES] = "files",         [USE_IDLE_THREADS] = "idle threads",
+        [USE_BLOCKED] = "blocked",     [USE_NO_CORE] = "no core",
+        [USE_FAULTS] = "page faults"};
+    /* Without the resources, "computing" would claim too much. */
+    bool knows_more = profile_sheet_of(profile, &tbk_resources_schema) &&
+                      !profile_sheet_of(profile, &tbk_unknown_resources_schema);
+    bool is_split = tbk_profile_is_split(profile);
+    bool is_known =
+        knows_more ? is_split || profile->run.world_size <= 1 : is_split && profile->ranks > 1;
+    size_t count = 0;
+    for (size_t use = 0; is_known && findings->span > 0 && use < USES_OF_TIME; use++)
+        if (findings->uses[use] >= 0.005 * findings->span)
+            uses[count++] =
+                (struct named_use){use == USE_COMPUTING && !knows_more ? "outside MPI" : names[use],
+                                   findings->uses[use]};
+    return count;
 }

@@ -10,6 +10,7 @@ struct cause {
     const struct finding *largest;
     double seconds;
     const char *text;
+    const char *headline, *explanation; /* parts of the text; no headline where nothing is judged */
 };
 
 struct verdict {
@@ -20,5 +21,14 @@ struct verdict {
 
 /* The texts live as long as the document. The caller frees `findings`. */
 struct verdict tbk_verdict(const struct report *report);
+
+struct named_use {
+    const char *name;
+    double seconds;
+};
+
+/* The uses of time that are worth naming. Returns their number, or 0 if they are not known. */
+size_t tbk_named_uses(const struct profile *profile, const struct findings *findings,
+                      struct named_use uses[USES_OF_TIME]);
 
 #endif

@@ -31,6 +31,16 @@ iconv -t UTF-16 run.json >wide.json
 check 'truncated' refuses 'cut.json: the file is truncated at line' report cut.json
 check 'empty' refuses 'empty.json: the file is empty' report empty.json
 check 'not JSON' refuses 'text.json: not valid JSON at line 1' report text.json
+gzip -c run.json >packed.json
+timebook report run.json >report.txt
+timebook html run.json >page.html
+printf '[node1:07] warning\n\n' | cat - run.json >warned.json
+echo 'job 7 ended' | cat run.json - >followed.json
+check 'compressed' refuses "packed.json: the file is compressed; unpack it with 'gzip -d'" report packed.json
+check 'a text report' refuses 'report.txt: this is a text report' report report.txt
+check 'a page' refuses 'page.html: this is an HTML page' report page.html
+check 'after warnings' refuses "warned.json: other output, .* above line 3$" report warned.json
+check 'before other output' refuses 'followed.json: other text follows the JSON at line' report followed.json
 check 'not UTF-8' refuses 'wide.json: not UTF-8 text' report wide.json
 check 'missing' refuses 'absent.json: No such file' report absent.json
 check 'a folder' refuses "\.: Is a directory; 'timebook merge" report .

@@ -52,9 +52,23 @@ check 'with several runs, only changes beyond the noise are flagged' several
 check 'one run is judged by the noise of the other side' shows '^steady .* 0.0108 +slower$' diff --before a?.json --after b3.json
 check 'equal runs show no change' lacks 'slower|faster|nan' diff --before a1.json a1.json --after a1.json a1.json
 
+# WHOLE has p = 0.0213 here, and so has solve: too much for a correction over all the accounts.
+for run in 1 2 3; do
+    profile slow$run.json 4 solve=$((90 + 10 * run)) a=5 b=5 c=5 d=5
+    profile fast$run.json 4 solve=$((60 + 10 * run)) a=5 b=5 c=5 d=5
+done
+check 'WHOLE is tested by itself' shows '^The run went from .* \(-23.1%\)\.$' diff --before slow?.json --after fast?.json
+check 'an account that fails only the correction needs more runs' grep -E '^solve .* 0.0213 +not proven; add runs$' out
+check 'a large change in noisy runs is not proven' shows '^The run went .*, but that is not proven; add runs\.$' diff --before a?.json --after b?.json
+profile nearly.json 4 solve=99.99 halo=50 tiny=0.1 gone=2
+check 'a change that rounds to zero has no sign' lacks '[-+]0\.0%' diff before.json nearly.json
+check 'either way' lacks '[-+]0\.0%' diff nearly.json before.json
+check 'single runs are doubted right under the headline' sh -c "grep -A 1 '^The run went' out | grep '^With one run a side'"
+
 jq "$from_the_future" run.json >future.json
 jq '.energy[0].moved = 4500' future.json >further.json
 check 'other sheets are compared too' shows '^solve / cpu +1.50 kB +4.50 kB +\+3.00 kB +\+200.0%' diff future.json further.json
+check 'under a heading in words' grep '^Energy: moved' out
 check 'unless only one side has them' shows 'one side only, and not compared: energy' diff run.json future.json
 check 'a page is written for a name that asks for one' sh -c 'timebook diff before.json after.json -o diff.html && grep -i "^<!doctype html" diff.html'
 check 'with the same exit status' gives 1 diff --html before.json after.json --fail-above 5% -o page

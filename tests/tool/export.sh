@@ -39,6 +39,9 @@ check 'and a row for each account' shows '^"solve",4,10,10,10,0,40,0,0,1000,1300
 check 'a spreadsheet keeps names as text' names_stay_text
 profile dates.json 1 MAR1=1 march=1
 check 'also those that look like dates' shows "^\"'MAR1\"," export --format csv dates.json
+profile escape.json 1 "$(printf 'a\033[2Jb')=1"
+check 'a terminal gets no control characters' sh -c "script -qec 'timebook export --format csv escape.json' /dev/null </dev/null | grep -F 'a\\x1b[2Jb'"
+check 'a file keeps them' shows "$(printf 'a\033')" export --format csv escape.json
 check 'a file without paths gives no stacks' refuses 'dates.json: .* no call tree' export --format folded dates.json
 check 'a tree has its parents and paths' shows '^"halo",5,"step > solve > halo",4,' export --format csv --sheet paths run.json
 check 'any sheet can be chosen' shows '^"stop without start","OUTPUT",1,1,3$' export --format csv --sheet misuse run.json

@@ -28,5 +28,8 @@ jq '.run = {rank: 0, world_size: 4} | .ranks = 1' n4.json >part.json
 check "one rank's file is no run" refuses 'part.json: only rank 0 of 4' scaling n2.json part.json
 jq '.incomplete = true' n8.json >killed.json
 check 'an incomplete run is named before the verdict' sh -c "timebook scaling n2.json killed.json | grep -m 1 'is incomplete\|scales worst' | grep '^killed.json'"
+jq '.incomplete = true' again.json >cut.json
+check 'an incomplete run is not averaged with a complete one' shows '^solve +80.00 s +20.00 s$' scaling cut.json n2.json n8.json
+check 'which is said' grep '^cut.json is incomplete, and is left out' out
 check 'one size is refused' refuses 'scaling needs runs of at least two sizes' scaling n8.json again.json
 done_testing

@@ -89,7 +89,7 @@ check 'so has CSV' shows '^4,0\.(50*1?|49*),0\.999' export --format csv --sheet 
 check 'which also has the calls' shows '^"halo","MPI_Bcast",4,40,' export --format csv --sheet mpi slow.json
 check 'and the verdict' shows '^"240 ms .* uneven work in solve' export --format csv --sheet verdict slow.json
 check 'diff compares the calls' shows '^halo / MPI_Bcast +240 ms +200 us ' diff slow.json balanced.json
-check 'the efficiencies' shows '^load_balance +50.0% +100.0% ' diff slow.json balanced.json
+check 'the efficiencies' shows '^load balance +50.0% +100.0% ' diff slow.json balanced.json
 check 'and the verdicts' shows '^Verdict after: Nothing stands out' diff slow.json balanced.json
 check 'a finding is gone' grep -E '^uneven work in solve +240 ms +gone$' out
 check 'or new' shows '^serial section in output +150 ms +new$' diff slow.json serial.json

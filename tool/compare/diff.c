@@ -1,5 +1,6 @@
 #include "compare/diff.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,6 +13,9 @@
 #include "write/derived.h"
 
 enum { REGRESSIONS_NAMED = 5 };
+
+/* A smaller change of an efficiency is neither a gain nor a loss. */
+#define LEAST_EFFICIENCY_CHANGE 0.01
 
 struct change {
     const char *label;
@@ -53,17 +57,23 @@ static int larger_first(const void *left, const void *right)
                            ((const struct change *)right)->label);
 }
 
+/* Whether the run got faster is one question, asked beforehand, so WHOLE needs no correction. */
 static void find_beyond_noise(const struct diff *diff, struct changes changes)
 {
     double *p_values = must(calloc(changes.count + 1, sizeof *p_values));
     size_t count = 0;
-    for (struct change *change = changes.all; change < changes.all + changes.count; change++)
-        if (change->matters && diff->tested)
-            p_values[count++] = change->p = p_value(change->before, change->after);
+    for (struct change *change = changes.all; change < changes.all + changes.count; change++) {
+        if (!change->matters || !diff->tested)
+            continue;
+        change->p = p_value(change->before, change->after);
+        if (!is_whole(change))
+            p_values[count++] = change->p;
+    }
     double threshold = holm_threshold(p_values, count);
     for (struct change *change = changes.all; change < changes.all + changes.count; change++)
         change->beyond_noise =
-            change->matters && amount_of(change) != 0 && (!diff->tested || change->p <= threshold);
+            change->matters && amount_of(change) != 0 &&
+            (!diff->tested || change->p <= (is_whole(change) ? SIGNIFICANCE_LEVEL : threshold));
     free(p_values);
 }
 
@@ -101,22 +111,29 @@ static struct changes changes_of(const struct diff *diff, const char *sheet,
 
 enum { BEFORE, BEFORE_NOISE, AFTER, AFTER_NOISE, AMOUNT, RELATIVE, P_VALUE, NOTE, COLUMNS };
 
-/* Above 0 if the change is a slow-down, and 0 for a figure that is neither a time nor a speed. */
+/* Above 0 if the change is a slow-down, and 0 for a figure that is no time, speed or efficiency. */
 static double slowing_of(const struct change *change, enum format format)
 {
+    if (format == FORMAT_PERCENT)
+        return fabs(amount_of(change)) >= LEAST_EFFICIENCY_CHANGE ? -amount_of(change) : 0;
     return format == FORMAT_SECONDS ? amount_of(change)
            : format == FORMAT_RATE  ? -amount_of(change)
                                     : 0;
 }
 
-static const char *note_on(const struct diff *diff, const struct change *change, double slowing)
+static const char *note_on(const struct diff *diff, const struct change *change, enum format format)
 {
+    double slowing = slowing_of(change, format);
     if (change->regression)
         return change->before.present ? "regression" : "regression, only after";
     if (change->before.present != change->after.present)
         return change->before.present ? "only before" : "only after";
-    if (!diff->tested || !change->beyond_noise)
+    if (!diff->tested || !change->matters || amount_of(change) == 0)
         return NULL;
+    if (!change->beyond_noise)
+        return change->p <= SIGNIFICANCE_LEVEL ? "not proven; add runs" : NULL;
+    if (format == FORMAT_PERCENT && slowing != 0)
+        return slowing > 0 ? "worse" : "better";
     return slowing > 0             ? "slower"
            : slowing < 0           ? "faster"
            : amount_of(change) > 0 ? "more"
@@ -149,10 +166,10 @@ static void add_row(const struct diff *diff, struct block *table, const struct c
         row_put_text(row, P_VALUE,
                      change->p < 1e-4 ? "<0.0001"
                                       : tbk_document_text(diff->document, "%.4f", change->p));
-    double slowing = slowing_of(change, table->columns[AMOUNT].format);
-    if (note_on(diff, change, slowing))
-        row_put_text(row, NOTE, note_on(diff, change, slowing));
-    row->tone = tone_of(diff, change, slowing);
+    enum format format = table->columns[AMOUNT].format;
+    if (note_on(diff, change, format))
+        row_put_text(row, NOTE, note_on(diff, change, format));
+    row->tone = tone_of(diff, change, slowing_of(change, format));
 }
 
 static void add_table(const struct diff *diff, struct block head, enum format format,
@@ -192,20 +209,33 @@ static size_t mark_regressions(const struct diff *diff, struct changes changes)
     return count;
 }
 
+static void add_headline(const struct diff *diff, const struct change *whole)
+{
+    double relative = amount_of(whole) / whole->before.mean;
+    /* A test cannot show that a large change is noise, only that the runs are too few to tell. */
+    const char *doubt = !diff->tested || whole->beyond_noise ? ""
+                        : fabs(relative) <= diff->options->least_share
+                            ? ", which is within the noise"
+                            : ", but that is not proven; add runs";
+    tbk_document_paragraph(
+        diff->document, TONE_TITLE,
+        tbk_document_text(diff->document, "The run went from %s to %s (%s%s)%s.",
+                          tbk_format(FORMAT_SECONDS, whole->before.mean).text,
+                          tbk_format(FORMAT_SECONDS, whole->after.mean).text,
+                          relative > 0 && !format_shows_zero(FORMAT_PERCENT, relative) ? "+" : "",
+                          tbk_format(FORMAT_PERCENT, relative).text, doubt));
+}
+
 static void add_verdict(const struct diff *diff, struct changes changes, size_t regressions)
 {
     struct document *document = diff->document;
     for (const struct change *whole = changes.all; whole < changes.all + changes.count; whole++)
         if (is_whole(whole) && whole->before.mean > 0)
-            tbk_document_paragraph(
-                document, TONE_PLAIN,
-                tbk_document_text(
-                    document, "The run went from %s to %s (%s%s)%s.",
-                    tbk_format(FORMAT_SECONDS, whole->before.mean).text,
-                    tbk_format(FORMAT_SECONDS, whole->after.mean).text,
-                    amount_of(whole) > 0 ? "+" : "",
-                    tbk_format(FORMAT_PERCENT, amount_of(whole) / whole->before.mean).text,
-                    diff->tested && !whole->beyond_noise ? ", which is within the noise" : ""));
+            add_headline(diff, whole);
+    if (!diff->tested)
+        tbk_document_paragraph(document, TONE_PLAIN,
+                               "With one run a side, a change cannot be told from noise. Give "
+                               "several runs with --before and --after.");
     if (diff->options->fail_above < 0)
         return;
     const char *names = "";
@@ -253,14 +283,26 @@ static void add_column(const struct diff *diff, const struct schema *schema,
 {
     struct document *document = diff->document;
     struct changes changes = changes_of(diff, schema->name, column, MEAN_OF_ALL_RANKS);
-    const char *caption = tbk_document_text(document, "%s%s", title,
-                                            column->kind == COLUMN_SPREAD ? ", per rank" : "");
+    bool is_titled_by_sheet = !tbk_known_sheet(schema->name) && schema->column_count == 1;
+    const char *caption = tbk_document_text(
+        document, "%s%s%s%s", title, is_titled_by_sheet ? ": " : "",
+        is_titled_by_sheet ? column->name : "", column->kind == COLUMN_SPREAD ? ", per rank" : "");
     add_table(diff,
               (struct block){.title = title,
                              .text = caption,
                              .label_heading = schema->key_count > 0 ? schema->keys[0] : ""},
               tbk_format_of_unit(column->unit), changes);
     free(changes.all);
+}
+
+static const char *as_heading(struct document *document, const char *name)
+{
+    char words[FIELD_SIZE];
+    snprintf(words, sizeof words, "%s", name);
+    for (char *gap = words; (gap = strchr(gap, '_'));)
+        *gap = ' ';
+    words[0] = (char)toupper((unsigned char)words[0]);
+    return tbk_document_text(document, "%s", words);
 }
 
 /* NULL for a column that is not compared. */
@@ -273,7 +315,10 @@ static const char *title_of(const struct diff *diff, const struct schema *schema
     if (schema->is_tree || strcmp(schema->name, VERDICT_SHEET) == 0 ||
         (column->kind != COLUMN_SPREAD && column->kind != COLUMN_SUM))
         return NULL;
-    return tbk_document_text(diff->document, "%s: %s", schema->name, column->name);
+    const char *heading = as_heading(diff->document, schema->name);
+    return schema->column_count == 1
+               ? heading
+               : tbk_document_text(diff->document, "%s: %s", heading, column->name);
 }
 
 static bool is_compared(const struct diff *diff, const struct schema *schema)
@@ -291,6 +336,42 @@ static void add_sheet(const struct diff *diff, const struct schema *schema)
             add_column(diff, schema, &schema->columns[column], title_of(diff, schema, column));
 }
 
+/* All in one table, so that they share a scale. Only what every run knows is compared. */
+static void add_efficiencies(const struct diff *diff)
+{
+    static const struct {
+        const char *column, *label;
+    } kinds[] = {
+        {"hybrid", "MPI and OpenMP together"}, {"parallel", "MPI efficiency"},
+        {"load_balance", "load balance"},      {"communication", "communication efficiency"},
+        {"serialisation", "serialisation"},    {"transfer", "transfer"},
+        {"openmp", "OpenMP efficiency"},       {"openmp_serial", "serial efficiency"},
+        {"openmp_balance", "thread balance"}};
+    enum { KINDS = sizeof kinds / sizeof *kinds };
+    struct change all[KINDS];
+    struct changes changes = {all, 0};
+    size_t split = diff->options->runs_before, runs = diff->inputs->count;
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        struct matrix matrix = matrix_of(diff->document, diff->inputs, EFFICIENCY_SHEET,
+                                         kinds[kind].column, MEAN_OF_ALL_RANKS);
+        bool is_known = matrix.rows == 1;
+        for (size_t run = 0; is_known && run < runs; run++)
+            is_known = !isnan(matrix.values[run]);
+        if (is_known)
+            all[changes.count++] =
+                (struct change){kinds[kind].label, sample_of(matrix.values, split),
+                                sample_of(matrix.values + split, runs - split), .matters = true};
+        matrix_release(&matrix);
+    }
+    find_beyond_noise(diff, changes);
+    if (changes.count > 0)
+        add_table(diff,
+                  (struct block){.title = "Efficiency",
+                                 .text = "Efficiency; higher is better:",
+                                 .label_heading = "efficiency"},
+                  FORMAT_PERCENT, changes);
+}
+
 /* What only one side measured has not changed. */
 static void add_other_sheets(const struct diff *diff)
 {
@@ -304,7 +385,7 @@ static void add_other_sheets(const struct diff *diff)
             if (!profile_sheet_of(other, schema) && is_compared(diff, schema))
                 one_sided = tbk_document_text(diff->document, "%s%s %s", one_sided,
                                               one_sided[0] ? "," : "", schema->name);
-            else if (side == 0)
+            else if (side == 0 && strcmp(schema->name, EFFICIENCY_SHEET) != 0)
                 add_sheet(diff, schema);
         }
     }
@@ -319,20 +400,21 @@ static void add_method(const struct diff *diff)
 {
     struct document *document = diff->document;
     size_t before = diff->options->runs_before, after = diff->inputs->count - before;
-    const char *method = "With one run a side, a change cannot be told from noise.";
+    const char *method = "";
     if (diff->tested)
         method = tbk_document_text(
             document,
-            "Changes are flagged by %s, two-sided, at the %g%% level after Holm's correction "
-            "within each table; p is before the correction.",
+            "Changes are flagged by %s, two-sided, at the %g%% level. WHOLE is tested by itself, "
+            "and other rows with Holm's correction within each table; p is before the correction. ",
             before > 1 && after > 1
                 ? "Welch's t-test"
                 : "Student's t-test with the noise of the side that has several runs",
             100 * SIGNIFICANCE_LEVEL);
     if (diff->tested || diff->options->fail_above >= 0)
-        method = tbk_document_text(document, "%s Times under %g%% of the run are not judged.",
-                                   method, 100 * diff->options->least_share);
-    tbk_document_paragraph(document, TONE_QUIET, method);
+        tbk_document_paragraph(document, TONE_QUIET,
+                               tbk_document_text(document,
+                                                 "%sTimes under %g%% of the run are not judged.",
+                                                 method, 100 * diff->options->least_share));
 }
 
 static const char *side_named(struct document *document, const struct input *first, size_t count)
@@ -355,6 +437,7 @@ bool build_diff(struct document *document, const struct inputs *inputs,
                       tbk_report_title(document, after->profile));
     warn_of_incomplete_runs(document, inputs);
     bool regression = add_accounts(&diff);
+    add_efficiencies(&diff);
     add_other_sheets(&diff);
     note_differences(document, inputs, true);
     add_method(&diff);

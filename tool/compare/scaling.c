@@ -27,9 +27,10 @@ struct study {
     const struct scaling_options *options;
     size_t sizes;
     double cores[MAX_SIZES];
-    const char *unit;         /* "cores", or "ranks" if that is the same */
-    struct account *accounts; /* longest first, and WHOLE after them */
-    size_t count;             /* without WHOLE */
+    const char *unit;                        /* "cores", or "ranks" if that is the same */
+    struct account *accounts;                /* longest first, and WHOLE after them */
+    size_t count;                            /* without WHOLE */
+    const struct account *worst, *costliest; /* as the verdict names them, or NULL */
 };
 
 /* Ranks that a profile lacks are taken to be like the others. */
@@ -43,6 +44,31 @@ static int fewer_cores_first(const void *left, const void *right)
     const struct input *a = left, *b = right;
     double more = cores_of(a->profile) - cores_of(b->profile);
     return more != 0 ? (more > 0) - (more < 0) : strcmp(a->name, b->name);
+}
+
+static bool has_complete_run(const struct inputs *inputs, double cores)
+{
+    for (const struct input *input = inputs->all; input < inputs->all + inputs->count; input++)
+        if (!input->profile->incomplete && cores_of(input->profile) == cores)
+            return true;
+    return false;
+}
+
+/* The time that such a run lacks would lower the average of its size. It goes past the count. */
+static void leave_out_incomplete_runs(struct document *document, struct inputs *inputs)
+{
+    for (size_t run = inputs->count; run-- > 0;) {
+        struct input input = inputs->all[run];
+        if (!input.profile->incomplete || !has_complete_run(inputs, cores_of(input.profile)))
+            continue;
+        tbk_document_paragraph(
+            document, TONE_BAD,
+            tbk_document_text(
+                document, "%s is incomplete, and is left out: a complete run has the same size.",
+                input.name));
+        inputs->all[run] = inputs->all[--inputs->count];
+        inputs->all[inputs->count] = input;
+    }
 }
 
 static const char *unit_of(const struct inputs *inputs)
@@ -178,7 +204,7 @@ static void add_cause(const struct study *study, const struct inputs *inputs,
     free(work.accounts);
 }
 
-static void add_verdict(const struct study *study, const struct inputs *inputs)
+static void add_verdict(struct study *study, const struct inputs *inputs)
 {
     struct document *document = study->document;
     const struct account *whole = &study->accounts[study->count], *worst = NULL, *costliest = NULL;
@@ -204,6 +230,8 @@ static void add_verdict(const struct study *study, const struct inputs *inputs)
     }
     if (!worst)
         return;
+    study->worst = worst;
+    study->costliest = costliest;
     bool good = final_efficiency(study, worst) >= GOOD_EFFICIENCY;
     tbk_document_paragraph(
         document, good ? TONE_GOOD : TONE_BAD,
@@ -268,15 +296,27 @@ static void fill_plot(const struct study *study, struct plot *plot, int which)
     plot->lines[0].reference = true;
     add_line(study, plot, which, &ideal);
     add_line(study, plot, which, whole);
+    if (study->worst)
+        add_line(study, plot, which, study->worst);
+    if (study->costliest != study->worst)
+        add_line(study, plot, which, study->costliest);
     for (const struct account *account = study->accounts;
          account < whole && plot->line_count < MAX_LINES; account++)
-        if (account->last >= study->options->least_share * whole->last)
+        if (account != study->worst && account != study->costliest &&
+            account->last >= study->options->least_share * whole->last)
             add_line(study, plot, which, account);
+    size_t drawn = plot->line_count - 2; /* without the ideal and WHOLE */
+    if (drawn < study->count)
+        plot->note = tbk_document_text(study->document,
+                                       "%zu of %zu accounts: the one that scales worst, the one "
+                                       "that costs most, and the largest. The tables have all.",
+                                       drawn, study->count);
 }
 
 void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
                    struct inputs *inputs, const struct scaling_options *options)
 {
+    leave_out_incomplete_runs(document, inputs);
     qsort(inputs->all, inputs->count, sizeof *inputs->all, fewer_cores_first);
     struct study study = {.document = document, .options = options, .unit = unit_of(inputs)};
     gather(&study, inputs, &tbk_accounts_schema, "self");

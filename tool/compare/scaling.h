@@ -13,7 +13,8 @@ struct scaling_options {
     double least_share;
 };
 
-/* Puts the inputs in order of their cores. The plots start as all zeros. */
+/* Puts the inputs in order of their cores, and may drop incomplete ones. The plots start as all
+ * zeros. */
 void build_scaling(struct document *document, struct plot plots[SCALING_PLOTS],
                    struct inputs *inputs, const struct scaling_options *options);
 

@@ -1,5 +1,5 @@
 // What the views of a run share: its accounts by size, their colours, and which one is picked.
-import { button, el } from "./dom.js";
+import { nameButton, plainName } from "./names.js";
 
 export const MISC = "MISC";
 export const WHOLE = "WHOLE";
@@ -16,6 +16,7 @@ export class Accounts {
         const coloured = this.ranked.filter(({ name }) => name !== MISC).slice(0, PALETTE_SIZE);
         this.colours = new Map(coloured.map(({ name }, index) => [name, `var(--series-${index})`]));
         this.called = new Set(run.paths.map(([name]) => name));
+        if (this.called.size > 0 && this.byName.has(MISC)) this.called.add(MISC);
         /** @type {PickListener[]} */
         this.listeners = [];
     }
@@ -44,15 +45,7 @@ export class Accounts {
      */
     link(name) {
         if (!this.called.has(name)) return plainName(name);
-        const link = button("name", name, () => this.pick(name, link));
-        link.title = name;
+        const link = nameButton("name", name, () => this.pick(name, link));
         return link;
     }
-}
-
-/** @type {(name: string) => HTMLElement} */
-export function plainName(name) {
-    const element = el("span", "name", name);
-    element.title = name;
-    return element;
 }

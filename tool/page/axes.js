@@ -6,13 +6,13 @@ const ROUNDING = 1e-9;
 /** @typedef {{ticks: number[], place: (value: number) => number}} Axis */
 
 /**
- * From zero, or from below it.
- * @type {(values: number[]) => Axis}
+ * From zero, or from below it. What is counted has whole ticks.
+ * @type {(values: number[], isCount: boolean) => Axis}
  */
-export function linearAxis(values) {
+export function linearAxis(values, isCount) {
     const least = Math.min(0, ...values), span = Math.max(0, ...values) - least || 1;
     const power = 10 ** Math.floor(Math.log10(span / MOST_TICKS));
-    const step = power * ([1, 2, 5].find((factor) => span / (factor * power) < MOST_TICKS) ?? 10);
+    const step = Math.max(isCount ? 1 : 0, power * ([1, 2, 5].find((factor) => span / (factor * power) < MOST_TICKS) ?? 10));
     const first = Math.floor(least / step), steps = Math.ceil((least + span) / step - ROUNDING) - first;
     return {
         ticks: Array.from({ length: steps + 1 }, (_, index) => (first + index) * step),

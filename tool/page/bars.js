@@ -3,21 +3,22 @@ import { el, stretch, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
 
 /**
- * A bar to the average, and a whisker from the minimum to the maximum.
- * @type {(format: Format, range: number[], scale: number) => HTMLElement}
+ * A bar from zero to the average, and a whisker from the minimum to the maximum, on a track from
+ * `least` to `most`.
+ * @type {(format: Format, range: number[], most: number, least?: number) => HTMLElement}
  */
-export function rangeBar(format, [min, avg, max], scale) {
+export function rangeBar(format, [min, avg, max], most, least = 0) {
     const title = `min ${spell(format, min)}, avg ${spell(format, avg)}, max ${spell(format, max)}`;
-    const bar = el("span", "bar range", stretch("fill", 0, avg, scale),
-        max > min && stretch("whisker", min, max, scale));
+    const bar = el("span", "bar range", stretch("fill", Math.min(avg, 0) - least, Math.max(avg, 0) - least, most - least),
+        max > min && stretch("whisker", min - least, max - least, most - least));
     return withAttributes(bar, { role: "img", title });
 }
 
 /**
  * A bar from the middle, for a change of at most `scale` either way.
- * @type {(change: number, scale: number) => HTMLElement}
+ * @type {(change: number, scale: number, isMoreBetter: boolean) => HTMLElement}
  */
-export function changeBar(change, scale) {
+export function changeBar(change, scale, isMoreBetter) {
     const from = scale + Math.min(change, 0), to = scale + Math.max(change, 0);
-    return el("span", "bar change", stretch(change < 0 ? "fill less" : "fill", from, to, 2 * scale));
+    return el("span", "bar change", stretch(change > 0 === isMoreBetter ? "fill gain" : "fill", from, to, 2 * scale));
 }

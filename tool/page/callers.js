@@ -1,7 +1,10 @@
 // The picked account, between its callers and its callees.
+import { MISC } from "./accounts.js";
+import { goToSection, setting } from "./address.js";
 import { button, el, searchBox, section, stretch, withAttributes } from "./dom.js";
 import { edgesOf } from "./edges.js";
 import { counted, shareOf, spell } from "./format.js";
+import { nameButton } from "./names.js";
 import { showFirst } from "./paging.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -34,13 +37,15 @@ function edgeTable(run, accounts, side, edges, scale) {
 function pickedAccount(run, accounts, name) {
     const { callers, callees } = edgesOf(run.paths, name), self = accounts.byName.get(name)?.sum ?? 0;
     const calls = callers.reduce((sum, edge) => sum + edge.calls, 0);
-    const scale = Math.max(callers[0].seconds, callees[0]?.seconds ?? 0);
+    const scale = Math.max(callers[0]?.seconds ?? 0, callees[0]?.seconds ?? 0);
     const heading = el("h3", "", el("span", "swatch"), el("span", "picked", name));
     heading.style.setProperty("--colour", accounts.colour(name));
-    const figures = `${counted(calls / run.ranks, "call")}; self time ${spell("seconds", self / run.ranks)}, ` +
+    const figures = `${name === MISC ? "Outside all frames" : counted(calls / run.ranks, "call")}; self time ${spell("seconds", self / run.ranks)}, ` +
         `${spell("percent", shareOf(self, run.whole))} of the run`;
+    const account = el("div", "account", heading, el("span", "quiet", figures));
+    if (callers.length === 0) return [account];
     return [
-        el("div", "account", heading, el("span", "quiet", figures)),
+        account,
         el("div", "sides", edgeTable(run, accounts, "callers", callers, scale),
             edgeTable(run, accounts, "callees", callees, scale)),
     ];
@@ -58,11 +63,11 @@ function accountChooser(accounts, names) {
         // A name that many others contain must still be within reach.
         found.sort((a, b) => Number(b.toLowerCase() === text) - Number(a.toLowerCase() === text));
         matches.replaceChildren(...found.slice(0, SUGGESTIONS).map((name) =>
-            withAttributes(button("control name", name, () => accounts.pick(name, null)), { title: name })));
+            nameButton("control name", name, () => accounts.pick(name, null))));
         if (found.length > SUGGESTIONS) matches.append(`and ${spell("count", found.length - SUGGESTIONS)} more`);
         if (found.length === 0) matches.append("No account has that in its name.");
     }
-    const search = searchBox("Find an account", suggest);
+    const search = searchBox("callers.find", "Find an account", suggest);
     search.addEventListener("keydown", (event) => {
         if (event.key === "Enter") matches.querySelector("button")?.click();
     });
@@ -75,7 +80,10 @@ export function callersSection(run, accounts) {
     const names = accounts.ranked.map(({ name }) => name).filter((name) => accounts.called.has(name));
     if (names.length === 0) return null;
     const { search, matches } = accountChooser(accounts, names);
-    const panel = withAttributes(el("div", "panel", ...pickedAccount(run, accounts, names[0])), { tabindex: -1 });
+    const largest = names.find((name) => name !== MISC) ?? MISC;
+    const panel = withAttributes(el("div", "panel", ...pickedAccount(run, accounts, largest)), { tabindex: -1 });
+    const show = setting("account", (name) =>
+        panel.replaceChildren(...pickedAccount(run, accounts, accounts.called.has(name) ? name : largest)));
 
     /** @type {HTMLElement | null} */
     let cameFrom = null;
@@ -91,12 +99,12 @@ export function callersSection(run, accounts) {
     const made = section("callers", "Callers and callees", [back, search], el("p", "caption", caption), matches, panel);
     accounts.onPick((name, link) => {
         const fromElsewhere = link && !panel.contains(link);
-        panel.replaceChildren(...pickedAccount(run, accounts, name));
+        show(name);
         if (link) panel.focus({ preventScroll: true });
         if (!fromElsewhere) return;
         cameFrom = link;
         back.hidden = false;
-        made.scrollIntoView();
+        goToSection(made.id);
     });
     return made;
 }

@@ -45,24 +45,25 @@ function rangeColumn(table, index) {
         return range && (!hidden || range[0] !== range[2]);
     });
     if (!worthDrawing) return null;
-    const scale = largestIn(table, index + 2);
+    const ends = table.rows.flatMap((row) => row.tone !== "title" && rangeAt(row, index) || []);
+    const least = ends.reduce((a, b) => Math.min(a, b), 0), most = ends.reduce((a, b) => Math.max(a, b), 0);
     return {
         heading: "range", group, kind: "drawn", index: null,
         cell: (row) => {
             const range = row.tone !== "title" && rangeAt(row, index);
-            return el("td", "drawn", range && rangeBar(format, range, scale));
+            return el("td", "drawn", range && rangeBar(format, range, most, least));
         },
     };
 }
 
 /** @type {(table: Table, index: number) => ShownColumn} */
 function changeColumn(table, index) {
-    const scale = largestIn(table, index);
+    const scale = largestIn(table, index), isMoreBetter = ["rate", "percent"].includes(table.columns[index].format);
     return {
-        heading: "", group: table.columns[index].group, kind: "drawn", index: null,
+        heading: "less | more", group: table.columns[index].group, kind: "drawn", index: null,
         cell: (row) => {
             const change = row.cells[index];
-            return el("td", "drawn", row.tone !== "title" && typeof change === "number" && changeBar(change, scale));
+            return el("td", "drawn", row.tone !== "title" && typeof change === "number" && changeBar(change, scale, isMoreBetter));
         },
     };
 }

@@ -19,6 +19,8 @@ interface PageData {
 interface Paragraph {
     text: string;
     tone: Tone;
+    /** The run's `findings` and `uses` say the same. */
+    verdict: boolean;
 }
 
 interface Table {
@@ -57,6 +59,10 @@ interface Plot {
     x_label: string;
     y_label: string;
     format: Format;
+    /** What a speed counts. */
+    unit: string | null;
+    /** On what the plot leaves out. */
+    note: string | null;
     /** Both axes are logarithmic. */
     log: boolean;
     x_log: boolean;
@@ -84,16 +90,47 @@ interface Run {
     probes: Run["paths"];
     /** Point to point, as in docs/file-format.md. */
     traffic: [from: number, to: number, messages: number, bytes: number][];
+    /** The seconds that findings and uses are shares of. */
+    span: number;
+    /** Largest first, one of each kind. */
+    findings: Finding[];
+    /** Of the average rank; empty if they are not known. */
+    uses: [name: string, seconds: number][];
+    /** The largest rows of these sheets, with their keys as in docs/file-format.md. */
+    functions: (Spent & { keys: string[] })[];
+    sites: Run["functions"];
+    /** Of the functions that have one. */
+    short_names: [name: string, shorter: string][];
 }
 
-/** Its figures are self time. */
-interface Account {
-    name: string;
+interface Finding {
+    kind: string;
+    seconds: number;
+    /** Null if the run could not be judged. */
+    headline: string | null;
+    explanation: string;
+    account: string | null;
+    function: string | null;
+    /** The MPI call where the time shows, and its site. */
+    call: string | null;
+    caller: string | null;
+    source: string | null;
+    /** Or -1. */
+    step: number;
+}
+
+/** Seconds, over the ranks that have any. */
+interface Spent {
     ranks: number;
     min: number;
     avg: number;
     max: number;
     sum: number;
+}
+
+/** Its figures are self time. */
+interface Account extends Spent {
+    name: string;
     /** As in docs/file-format.md, or empty. */
     by_rank: number[];
     /** The same for its work; empty if that is not known. */

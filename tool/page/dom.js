@@ -1,4 +1,5 @@
 // Makes elements. Strings become text nodes, never markup: names are the user's.
+import { setting } from "./address.js";
 import { shareOf } from "./format.js";
 
 /** @typedef {Node | string | null | false} Child */
@@ -45,28 +46,49 @@ export function button(classes, text, action) {
     return element;
 }
 
-/** @type {(text: string, action: (on: boolean) => void) => HTMLElement} */
-export function checkbox(text, action) {
-    const input = withAttributes(el("input"), { type: "checkbox" });
-    input.addEventListener("change", () => action(input.checked));
+/**
+ * The address keeps its state under `key`.
+ * @type {(key: string, text: string, action: (on: boolean) => void) => HTMLElement}
+ */
+export function checkbox(key, text, action) {
+    const input = withAttributes(el("input"), { type: "checkbox", autocomplete: "off" });
+    const set = setting(key, (value) => action(input.checked = value !== ""));
+    input.addEventListener("change", () => set(input.checked ? "on" : ""));
     return el("label", "switch", input, text);
 }
 
 /**
- * The action gets the text in lower case.
- * @type {(label: string, action: (text: string) => void) => HTMLInputElement}
+ * Likewise. The action gets the text in lower case, without spaces around it.
+ * @type {(key: string, label: string, action: (text: string) => void) => HTMLInputElement}
  */
-export function searchBox(label, action) {
+export function searchBox(key, label, action) {
     const input = withAttributes(el("input"),
-        { type: "search", placeholder: label, "aria-label": label, spellcheck: false });
-    input.addEventListener("input", () => action(input.value.toLowerCase()));
+        { type: "search", placeholder: label, "aria-label": label, spellcheck: false, autocomplete: "off" });
+    const set = setting(key, (value) => {
+        if (input.value !== value) input.value = value;
+        action(value.trim().toLowerCase());
+    }, false);
+    input.addEventListener("input", () => set(input.value));
     return input;
+}
+
+/** @type {Map<string, number>} */
+const sectionsNamed = new Map();
+
+/**
+ * The id that the next section of this name gets.
+ * @type {(name: string) => string}
+ */
+export function nextSectionId(name) {
+    const earlier = sectionsNamed.get(name);
+    return earlier ? `${name}-${earlier + 1}` : name;
 }
 
 /** @type {(name: string, title: string, controls: Child[], ...children: Child[]) => HTMLElement} */
 export function section(name, title, controls, ...children) {
-    const head = el("div", "section-head", el("h2", "", title), el("div", "controls", ...controls));
-    return withAttributes(el("section", "", head, ...children), { "data-name": name, "aria-label": title });
+    const head = el("div", "section-head", el("h2", "", title), el("div", "controls", ...controls)), id = nextSectionId(name);
+    sectionsNamed.set(name, (sectionsNamed.get(name) ?? 0) + 1);
+    return withAttributes(el("section", "", head, ...children), { id, tabindex: -1, "data-name": name, "aria-label": title });
 }
 
 /**

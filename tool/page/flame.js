@@ -1,8 +1,10 @@
 // The flame graph. Only the levels scrolled into view have elements.
 import { PALETTE_SIZE, WHOLE } from "./accounts.js";
+import { setting } from "./address.js";
 import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
-import { boxesInView, boxOf, frameTree } from "./frames.js";
+import { boxesInView, boxOf, frameTree, sampledSeconds } from "./frames.js";
+import { nameParts } from "./names.js";
 import { addTooltip, hideTooltip } from "./tooltip.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -14,25 +16,33 @@ const NARROWEST_FRAME = 4;
 const NARROWEST_LABEL = 36;
 
 const LEVELS_IN_VIEW = 18;
+const ALL_SAMPLES = "(all samples)";
+
+/** Sampling that covers less of the run than this was of a stretch. */
+const NEARLY_WHOLE_RUN = 0.9;
 
 /**
  * Time that no function has is grey.
  * @type {(name: string) => string}
  */
 function colourOfFunction(name) {
-    if (name === WHOLE || name.startsWith("(")) return "var(--misc)";
+    if (name.startsWith("(")) return "var(--misc)";
     return `var(--series-${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) % PALETTE_SIZE})`;
 }
 
 class FlameGraph {
     /**
+     * @param {string} id of its section
      * @param {Run} run
      * @param {Accounts | null} accounts null if the frames are sampled functions
      */
-    constructor(run, accounts) {
+    constructor(id, run, accounts) {
+        this.id = id;
         this.run = run;
         this.accounts = accounts;
-        this.root = frameTree(run);
+        this.frames = accounts ? frameTree(run, WHOLE) : frameTree({ ...run, paths: run.probes, whole: 0 }, ALL_SAMPLES);
+        this.root = this.frames[0];
+        this.setZoom = setting(`${id}.zoom`, (value) => this.show(this.boxNamed(value)));
         this.view = boxOf(this.root);
         /** Where the keyboard is. */
         this.cursor = this.view;
@@ -55,18 +65,28 @@ class FlameGraph {
         this.window.addEventListener("scroll", () => this.draw());
         this.window.addEventListener("keydown", (event) => this.press(event));
         this.window.addEventListener("click", (event) => this.choose(this.drawn.get(event.target)));
-        onWidthChange(this.window, () => this.zoom(this.view));
+        onWidthChange(this.window, () => this.show(this.view));
         addTooltip(this.window, (target) => {
             const box = this.drawn.get(target);
             return box ? this.describe(box) : null;
         });
     }
 
+    /**
+     * Samples may be of several threads or of one stretch, so their total is not the run's.
+     * @type {(seconds: number) => string}
+     */
+    shareInWords(seconds) {
+        const share = spell("percent", shareOf(seconds, this.root.inclusive));
+        if (this.accounts) return `${share} of the run`;
+        const isStretch = this.root.inclusive < NEARLY_WHOLE_RUN * this.run.whole;
+        return `${isStretch ? `${spell("percent", seconds / this.run.whole)} of the run, ` : ""}${share} of the sampled time`;
+    }
+
     /** @type {(box: Box) => string[]} */
     describe({ frame, start, end, merged }) {
         const { ranks } = this.run, seconds = merged ? end - start : frame.inclusive;
-        const time = `${spell("seconds", seconds / ranks)}${ranks > 1 ? " per rank" : ""}, ` +
-            `${spell("percent", shareOf(seconds, this.root.inclusive))} of the run`;
+        const time = `${spell("seconds", seconds / ranks)}${ranks > 1 ? " per rank" : ""}, ` + this.shareInWords(seconds);
         if (merged > 1) return [counted(merged, "narrow frame"), time];
         if (frame.calls === 0) return [frame.name, time];
         const count = this.accounts ? counted(frame.calls / ranks, "call") : counted(frame.calls, "probe");
@@ -93,7 +113,22 @@ class FlameGraph {
     }
 
     /** @type {(view: Box) => void} */
-    zoom(view) {
+    zoom({ frame, merged, end }) {
+        this.setZoom(merged ? `${frame.id}_${merged}_${end}` : frame === this.root ? "" : String(frame.id));
+    }
+
+    /**
+     * The reverse of what `zoom` writes.
+     * @type {(value: string) => Box}
+     */
+    boxNamed(value) {
+        const [id, merged, end] = value.split("_").map(Number), box = boxOf(this.frames[id] ?? this.root);
+        if (!(box.end > box.start)) return boxOf(this.root);
+        return merged > 0 && end > box.start ? { ...box, merged, end } : box;
+    }
+
+    /** @type {(view: Box) => void} */
+    show(view) {
         this.view = view;
         this.levels = boxesInView(view, (view.end - view.start) * NARROWEST_FRAME / this.sheet.clientWidth);
         // It never shrinks or loses its scroll bar, so that the page stays still under the pointer.
@@ -111,7 +146,7 @@ class FlameGraph {
     moveTo(box, levelsBelow) {
         this.cursor = box;
         const [name, ...figures] = this.describe(box), { depth } = box.frame;
-        this.status.replaceChildren(el("b", "name", name), el("span", "", figures.join("; ")));
+        this.status.replaceChildren(el("b", "", name), el("span", "", figures.join("; ")));
         if (this.levels.length > LEVELS_IN_VIEW)
             this.status.append(el("span", "deeper", `${counted(this.levels.length - 1, "level")}: scroll for more`));
         const least = (depth + 1 + levelsBelow - LEVELS_IN_VIEW) * LEVEL_HEIGHT, most = (depth - 1) * LEVEL_HEIGHT;
@@ -145,7 +180,7 @@ class FlameGraph {
         element.classList.toggle("merged", box.merged > 1);
         element.classList.toggle("above", frame.depth < view.frame.depth);
         element.classList.toggle("cursor", box === this.cursor);
-        if (shareOf(end - box.start, span) * width >= NARROWEST_LABEL) element.textContent = this.describe(box)[0];
+        if (shareOf(end - box.start, span) * width >= NARROWEST_LABEL) element.append(...nameParts(this.describe(box)[0]));
         this.drawn.set(element, box);
         return element;
     }
@@ -158,23 +193,24 @@ class FlameGraph {
     }
 }
 
-/** @type {(name: string, title: string, measure: string, graph: FlameGraph) => HTMLElement} */
-function graphSection(name, title, measure, graph) {
+/** @type {(title: string, measure: string, graph: FlameGraph) => HTMLElement} */
+function graphSection(title, measure, graph) {
     const caption = `Width is ${measure}${graph.run.ranks > 1 ? ", averaged over all ranks" : ""}, largest first. ` +
         "Click a frame to zoom in, and one above it to zoom out.";
-    return section(name, title, [graph.outButton, graph.resetButton],
+    return section(graph.id, title, [graph.outButton, graph.resetButton],
         el("p", "caption", caption), graph.window, graph.status);
 }
 
 /** @type {(run: Run, accounts: Accounts) => HTMLElement | null} */
 export function flameSection(run, accounts) {
     if (run.paths.length === 0 || !(run.whole > 0)) return null;
-    return graphSection("flame", "Flame graph", "inclusive time", new FlameGraph(run, accounts));
+    return graphSection("Flame graph", "inclusive time", new FlameGraph("flame", run, accounts));
 }
 
 /** @type {(run: Run) => HTMLElement | null} */
 export function sampledFlameSection(run) {
     if (!run.probes.some(([, , probes, , seconds]) => probes > 0 && seconds > 0)) return null;
-    const graph = new FlameGraph({ ...run, paths: run.probes, whole: 0 }, null);
-    return graphSection("sampled", "Sampled flame graph", "the time of all threads", graph);
+    const [sampled, whole] = [sampledSeconds(run), run.whole].map((seconds) => spell("seconds", seconds / run.ranks));
+    const measure = `the sampled time of all threads (${sampled}${run.whole > 0 ? `, in a run of ${whole}` : ""})`;
+    return graphSection("Sampled flame graph", measure, new FlameGraph("sampled", run, null));
 }

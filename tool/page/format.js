@@ -50,15 +50,21 @@ function spellAmount(amount, perSecond) {
     return `${isWhole ? fixed(amount, 0) : threeDigits(amount)} ${prefixes[prefix]}`.trim() + (perSecond ? "/s" : "");
 }
 
+/** @type {(format: Format, value: number) => boolean} */
+function showsZero(format, value) {
+    const size = Math.abs(value);
+    return format === "percent" ? size * 100 < 0.05 : format === "ratio" ? size < 0.005 : size === 0;
+}
+
 /** @type {(format: Format, value: number) => string} */
 export function spell(format, value) {
+    const sign = value < 0 && !showsZero(format, value) ? "-" : "";
     if (format === "percent") value *= 100;
     const size = Math.abs(value);
     if (!(size < (format === "amount" || format === "rate" ? LARGEST_WITH_PREFIX : LARGEST_WRITTEN_OUT))) {
         const units = new Map([["seconds", " s"], ["bytes", " B"], ["percent", "%"], ["rate", "/s"]]);
         return value.toExponential(2) + (units.get(format) ?? "");
     }
-    const sign = value < 0 ? "-" : "";
     switch (format) {
     case "seconds":
         return sign + spellSeconds(size);
@@ -81,7 +87,7 @@ export function spell(format, value) {
 /** @type {(column: Column, total: number, cell: Cell) => string} */
 export function spellCell(column, total, cell) {
     if (typeof cell !== "number") return cell ?? "";
-    const sign = column.signed && cell > 0 ? "+" : "";
+    const sign = column.signed && cell > 0 && !showsZero(column.format, cell) ? "+" : "";
     if (column.of_total && cell < total) return `${sign}${spell("count", cell)}/${spell("count", total)}`;
     return sign + spell(column.format, cell);
 }

@@ -1,9 +1,10 @@
 // The call tree laid out along one axis of time, for the flame graph.
-import { MISC, WHOLE } from "./accounts.js";
+import { MISC } from "./accounts.js";
 
 /**
  * Times are summed over ranks.
  * @typedef {object} Frame
+ * @property {number} id its place among all frames
  * @property {string} name
  * @property {Frame | null} parent
  * @property {Frame[]} children largest first
@@ -19,25 +20,28 @@ import { MISC, WHOLE } from "./accounts.js";
  * @typedef {{frame: Frame, start: number, end: number, merged: number}} Box
  */
 
-/** @type {(name: string, parent: Frame | null, calls: number, self: number, inclusive: number) => Frame} */
-function addFrame(name, parent, calls, self, inclusive) {
+/** @type {(frames: Frame[], name: string, parent: Frame | null, calls: number, self: number, inclusive: number) => Frame} */
+function addFrame(frames, name, parent, calls, self, inclusive) {
     const depth = parent ? parent.depth + 1 : 0;
-    const frame = { name, parent, children: [], depth, start: 0, inclusive, self, calls };
+    const frame = { id: frames.length, name, parent, children: [], depth, start: 0, inclusive, self, calls };
     parent?.children.push(frame);
+    frames.push(frame);
     return frame;
 }
 
 /**
- * Gives the root, which is the whole run.
- * @type {(run: Run) => Frame}
+ * Returns all frames. The first is the root, which is the whole run.
+ * @type {(run: Run, rootName: string) => Frame[]}
  */
-export function frameTree(run) {
-    const root = addFrame(WHOLE, null, 0, 0, run.whole), frames = [root];
+export function frameTree(run, rootName) {
+    /** @type {Frame[]} */
+    const frames = [];
+    const root = addFrame(frames, rootName, null, 0, 0, run.whole);
     for (const [name, parent, calls, self, inclusive] of run.paths)
-        frames.push(addFrame(name, frames[parent + 1], calls, self, inclusive));
+        addFrame(frames, name, frames[parent + 1], calls, self, inclusive);
     const inside = root.children.reduce((sum, frame) => sum + frame.inclusive, 0);
     root.inclusive = Math.max(run.whole, inside);
-    if (run.whole > inside) addFrame(MISC, root, 0, run.whole - inside, run.whole - inside);
+    if (run.whole > inside) addFrame(frames, MISC, root, 0, run.whole - inside, run.whole - inside);
     for (const frame of frames) {
         let { start } = frame;
         for (const child of frame.children.sort((a, b) => b.inclusive - a.inclusive)) {
@@ -45,7 +49,15 @@ export function frameTree(run) {
             start += child.inclusive;
         }
     }
-    return root;
+    return frames;
+}
+
+/**
+ * Summed over ranks and threads. It is less than the run if only a stretch was sampled.
+ * @type {(run: Run) => number}
+ */
+export function sampledSeconds(run) {
+    return run.probes.reduce((sum, [, parent, , , inclusive]) => parent < 0 ? sum + inclusive : sum, 0);
 }
 
 /** @type {(frame: Frame) => Box} */

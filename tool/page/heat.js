@@ -1,4 +1,5 @@
 // The heat map: work or self time, by account and rank.
+import { addCursor } from "./cursor.js";
 import { checkbox, el, searchBox, section, withAttributes } from "./dom.js";
 import { shareOf, spell } from "./format.js";
 import { showFirst } from "./paging.js";
@@ -24,6 +25,9 @@ class HeatMap {
         this.width = rows[0].by_rank.length;
         this.grouped = this.worldSize > this.width;
         this.ofWork = rows.every((row) => row.work_by_rank.length === this.width);
+        // A rank that the profile lacks has no time in any account.
+        this.isKnown = rows[0].by_rank.map((_, column) => run.ranks === run.world_size || rows.some((row) => row.by_rank[column] > 0));
+        this.subject = el("span");
         this.largest = 0;
         this.relative = false;
         this.filter = "";
@@ -36,6 +40,8 @@ class HeatMap {
         this.map.style.setProperty("--columns", String(this.width));
         this.map.classList.toggle("with-figures", this.width <= MOST_COLUMNS_WITH_FIGURES);
         addTooltip(this.map, (target) => this.describe(target));
+        this.reading = addCursor(this.map, () => [...this.body.children].map((row) => [...row.children].slice(1)),
+            (target) => this.describe(target));
         this.draw();
     }
 
@@ -70,13 +76,14 @@ class HeatMap {
         const row = target.parentElement, account = row && this.accountOf.get(row);
         const column = row ? [...row.children].indexOf(target) - 1 : -1;
         if (!account || column < 0) return null;
-        return [account.name, `${this.ranksIn(column)}: ${spell("seconds", this.secondsOf(account)[column])}`];
+        return [account.name, `${this.ranksIn(column)}: ${target.textContent}`];
     }
 
     /** @type {(account: Account) => HTMLElement} */
     row(account) {
-        const mean = this.secondsOf(account).reduce((sum, seconds) => sum + seconds, 0) / this.width;
-        const cells = this.secondsOf(account).map((seconds) => {
+        const mean = this.secondsOf(account).reduce((sum, seconds) => sum + seconds, 0) / this.isKnown.filter(Boolean).length;
+        const cells = this.secondsOf(account).map((seconds, column) => {
+            if (!this.isKnown[column]) return withAttributes(el("span", "cell unknown", "not known"), { role: "cell" });
             const level = this.relative ? shareOf(seconds - mean, mean * FULL_DEVIATION) : shareOf(seconds, this.largest);
             const cell = el("span", level < 0 ? "cell under" : "cell"), strength = Math.min(Math.abs(level), 1);
             cell.setAttribute("role", "cell");
@@ -93,6 +100,7 @@ class HeatMap {
 
     /** @type {() => void} */
     draw() {
+        this.subject.textContent = this.ofWork ? "Work: self time outside MPI." : "Self time, with any waiting in MPI.";
         this.largest = this.rows.reduce((largest, row) => Math.max(largest, ...this.secondsOf(row)), 0);
         const rows = this.rows.filter(({ name }) => name.toLowerCase().includes(this.filter));
         showFirst(this.body, this.note, rows, Math.max(FIRST_HEAT_ROWS, this.body.children.length), (row) => this.row(row));
@@ -111,26 +119,23 @@ export function heatSection(run, accounts) {
     if (run.ranks < 2 || rows.length === 0) return null;
     const heat = new HeatMap(run, accounts, rows);
     const controls = [
-        rows.length > FIRST_HEAT_ROWS && searchBox("Filter by name", (text) => {
+        rows.length > FIRST_HEAT_ROWS && searchBox("heat.filter", "Filter by name", (text) => {
             heat.filter = text;
             heat.draw();
         }),
-        heat.ofWork && checkbox("Include time in MPI", (on) => {
+        heat.ofWork && checkbox("heat.mpi", "Include time in MPI", (on) => {
             heat.ofWork = !on;
             heat.draw();
         }),
-        checkbox("Compare within each row", (on) => {
+        checkbox("heat.relative", "Compare within each row", (on) => {
             heat.relative = on;
             heat.draw();
         }),
     ];
-    const subject = heat.ofWork ? "Work (self time outside MPI)" : "Self time";
-    let caption = heat.grouped
-        ? `${subject}. The ${spell("count", run.world_size)} ranks are in ${heat.width} groups of consecutive ranks, ` +
-            "and a cell is the maximum in its group."
-        : `${subject} of each account on each rank.`;
-    if (run.ranks < run.world_size)
-        caption += ` The profile holds only ${spell("count", run.ranks)} of the ranks: the others count as 0 s.`;
-    return section("heat", "Time by rank", controls, el("p", "caption", caption),
-        el("div", "scroller", heat.map), el("div", "heat-foot", heat.note, heat.legend));
+    const groups = heat.grouped && ` The ${spell("count", run.world_size)} ranks are in ${heat.width} groups of consecutive ranks, ` +
+        "and a cell is the maximum in its group.";
+    const missing = run.ranks < run.world_size &&
+        ` The profile holds only ${spell("count", run.ranks)} of the ranks. Hatched cells are not known.`;
+    return section("heat", "Time by rank", controls, el("p", "caption", heat.subject, groups, missing),
+        el("div", "scroller", heat.map), el("div", "heat-foot", heat.note, heat.reading, heat.legend));
 }

@@ -26,6 +26,11 @@ function newBranch(row, parent, share) {
     return { row, parent, children: [], share, expanded: false, unabridged: false, wanted: true };
 }
 
+/** @type {(row: Row, text: string) => boolean} */
+function rowHolds({ label, cells }, text) {
+    return [label, ...cells].some((cell) => typeof cell === "string" && cell.toLowerCase().includes(text));
+}
+
 export class Outline {
     /** @param {Table} table */
     constructor(table) {
@@ -75,15 +80,36 @@ export class Outline {
         for (const branch of this.branches) branch.expanded = expanded;
     }
 
-    /** @type {(text: string) => void} */
+    /**
+     * The way to each match is open. What lies inside a match is closed, and can be opened.
+     * @type {(text: string) => void}
+     */
     filter(text) {
         this.filtered = text !== "";
-        for (const branch of this.branches) branch.wanted = branch.row.label.toLowerCase().includes(text);
+        for (const branch of this.branches) branch.wanted = !this.filtered || rowHolds(branch.row, text);
         if (!this.filtered) return this.expandLargest();
-        this.expandAll(true);
-        for (let index = this.branches.length; index-- > 0;) {
-            const { wanted, parent } = this.branches[index];
-            if (wanted && parent) parent.wanted = true;
+        const matches = this.branches.filter(({ wanted }) => wanted);
+        this.expandAll(false);
+        for (const branch of this.branches) branch.wanted ||= branch.parent !== this.root && Boolean(branch.parent?.wanted);
+        for (const match of matches) {
+            for (let outer = match.parent; outer && outer !== this.root && !outer.expanded; outer = outer.parent)
+                outer.wanted = outer.expanded = true;
+        }
+    }
+
+    /**
+     * Does again what the reader did: "open" or "close" for all rows, "t7" to turn row 7 over, and
+     * "a7" to show all its children. Row -1 is the root.
+     * @type {(text: string, moves: string[]) => void}
+     */
+    replay(text, moves) {
+        for (const branch of [this.root, ...this.branches]) branch.unabridged = false;
+        this.filter(text);
+        for (const move of moves) {
+            const branch = this.branches[Number(move.slice(1))] ?? this.root;
+            if (move === "open" || move === "close") this.expandAll(move === "open");
+            else if (move[0] === "t") branch.expanded = !branch.expanded;
+            else if (move[0] === "a") branch.unabridged = true;
         }
     }
 

@@ -1,8 +1,10 @@
 // Line plots, drawn at the width that they get so that their text keeps its size.
-import { PALETTE_SIZE, plainName, WHOLE } from "./accounts.js";
+import { PALETTE_SIZE, WHOLE } from "./accounts.js";
 import { linearAxis, logAxis } from "./axes.js";
-import { el, onWidthChange, withAttributes } from "./dom.js";
+import { addCursor } from "./cursor.js";
+import { el, onWidthChange, section, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
+import { plainName } from "./names.js";
 import { addTooltip } from "./tooltip.js";
 
 /** @import { Axis } from "./axes.js" */
@@ -11,7 +13,6 @@ const PLOT_HEIGHT = 300;
 const PLOT_MARGIN = { left: 76, right: 22, top: 12, bottom: 44 };
 const DOT_RADIUS = 3.5;
 const MOST_DOTS = 40;
-const LEAST_RATIO = 1 / 32;
 
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
 function shape(tag, attributes, ...children) {
@@ -45,12 +46,8 @@ function placedPoints(plot, index) {
 
 /** @type {(plot: Plot, values: number[]) => Axis} */
 function verticalAxis(plot, values) {
-    if (!plot.log) return linearAxis(values);
-    if (plot.format !== "ratio") return logAxis(values, 10);
-    // Communication costs nothing on one rank, and its slow-down would flatten every other line.
-    const whole = plot.series.filter(({ label }) => label === WHOLE).flatMap((series) => drawablePoints(plot, series));
-    const least = Math.min(LEAST_RATIO, ...whole.map(([, y]) => y));
-    return logAxis(values.map((value) => Math.max(value, least)), 2);
+    if (!plot.log) return linearAxis(values, plot.format === "count" || plot.format === "bytes");
+    return logAxis(values, plot.format === "ratio" ? 2 : 10);
 }
 
 /**
@@ -59,7 +56,7 @@ function verticalAxis(plot, values) {
  */
 function drawPlot(plot, width, colours, descriptions) {
     const all = plot.series.flatMap((_, index) => placedPoints(plot, index));
-    const xs = all.map(([x]) => x), xAxis = plot.log || plot.x_log ? logAxis(xs, 2) : linearAxis(xs);
+    const xs = all.map(([x]) => x), xAxis = plot.log || plot.x_log ? logAxis(xs, 2) : linearAxis(xs, plot.x_label !== "seconds");
     const yAxis = verticalAxis(plot, all.map(([, y]) => y));
     const { left, top } = PLOT_MARGIN, right = width - PLOT_MARGIN.right, bottom = PLOT_HEIGHT - PLOT_MARGIN.bottom;
     /** @type {(x: number) => number} */
@@ -69,7 +66,7 @@ function drawPlot(plot, width, colours, descriptions) {
 
     const picture = shape("svg", { width, height: PLOT_HEIGHT, role: "img", "aria-label": `${plot.y_label} by ${plot.x_label}` },
         shape("text", { x: (left + right) / 2, y: PLOT_HEIGHT - 6 }, plot.x_label),
-        shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, plot.y_label));
+        shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` }, plot.unit ? `${plot.unit} per second` : plot.y_label));
     for (const x of xAxis.ticks) {
         picture.append(shape("line", { x1: across(x), x2: across(x), y1: top, y2: bottom }),
             shape("text", { class: "x-tick", x: across(x), y: bottom + 18 }, spellTick(x < 1e5 ? "count" : "amount", x)));
@@ -78,8 +75,6 @@ function drawPlot(plot, width, colours, descriptions) {
         picture.append(shape("line", { x1: left, x2: right, y1: up(y), y2: up(y) }),
             shape("text", { class: "y-tick", x: left - 8, y: up(y) + 4 }, spellTick(plot.format, y)));
     }
-    const clipped = shape("svg", { width, height: bottom + DOT_RADIUS });
-    picture.append(clipped);
     // Backwards, so that the first series lie on top. A stack would hide its references.
     const order = [...plot.series.entries()].reverse();
     if (plot.stacked) order.sort(([, a], [, b]) => Number(a.reference) - Number(b.reference));
@@ -99,7 +94,7 @@ function drawPlot(plot, width, colours, descriptions) {
                 group.append(dot);
             }
         }
-        clipped.append(group);
+        picture.append(group);
     }
     return picture;
 }
@@ -108,10 +103,13 @@ function drawPlot(plot, width, colours, descriptions) {
 function plotFigure(plot, colours) {
     /** @type {WeakMap<Element, string[]>} */
     const descriptions = new WeakMap();
-    const area = el("div", "plot");
+    const area = withAttributes(el("div", "plot"), { role: "application", "aria-label": `${plot.title}. Arrow keys read the points.` });
     area.style.height = `${PLOT_HEIGHT}px`;
     onWidthChange(area, () => area.replaceChildren(drawPlot(plot, area.clientWidth, colours, descriptions)));
     addTooltip(area, (target) => descriptions.get(target) ?? null);
+    const reading = addCursor(area,
+        () => plot.series.map((_, index) => [...area.querySelectorAll(`[data-series="${index}"] circle`)]),
+        (target) => descriptions.get(target) ?? null);
 
     /** @type {(index: number | null) => void} */
     function singleOut(index) {
@@ -127,7 +125,7 @@ function plotFigure(plot, colours) {
         for (const type of ["pointerleave", "blur"]) key.addEventListener(type, () => singleOut(null));
         return key;
     });
-    return el("figure", "", el("h2", "", plot.title), area, el("ul", "keys", ...keys));
+    return el("figure", "", el("h3", "", plot.title), area, el("ul", "keys", ...keys), reading);
 }
 
 /**
@@ -144,5 +142,6 @@ export function plotFigures(plots) {
 /** @type {(plots: Plot[]) => HTMLElement | null} */
 export function plotGrid(plots) {
     if (plots.length === 0) return null;
-    return withAttributes(el("section", "plots", ...plotFigures(plots)), { "data-name": "plots", "aria-label": "Plots" });
+    const notes = [...new Set(plots.map(({ note }) => note))].map((note) => note && el("p", "caption", note));
+    return section("plots", "Plots", [], ...notes, el("div", "plots", ...plotFigures(plots)));
 }

@@ -1,8 +1,9 @@
 // Draws any table of the document.
-import { plainName } from "./accounts.js";
+import { setting } from "./address.js";
 import { shownColumns } from "./columns.js";
-import { button, checkbox, el, fill, searchBox, section, withAttributes } from "./dom.js";
+import { button, checkbox, el, fill, nextSectionId, onWidthChange, searchBox, section, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
+import { plainName } from "./names.js";
 import { Outline } from "./outline.js";
 import { plotFigures } from "./plot.js";
 
@@ -11,7 +12,7 @@ import { plotFigures } from "./plot.js";
 /** @import { Branch, Line } from "./outline.js" */
 
 const ROWS_AT_ONCE = 1200;
-const ROWS_WORTH_A_FILTER = 12;
+const ROWS_WORTH_A_FILTER = 10;
 const DEEPEST_INDENT = 12;
 
 class TableView {
@@ -28,6 +29,17 @@ class TableView {
         this.head = el("thead");
         this.body = el("tbody");
         this.foot = el("tfoot");
+        this.scroller = el("div", "scroller", el("table", "figures", this.head, this.body, this.foot));
+        onWidthChange(this.scroller, () => this.fit());
+        this.id = nextSectionId(table.name);
+        this.filter = "";
+        /** @type {string[]} */
+        this.moves = [];
+        this.setOrder = setting(`${this.id}.sort`, (value) => this.showOrder(value));
+        this.setMoves = setting(`${this.id}.rows`, (value) => {
+            this.moves = value === "" ? [] : value.split("_");
+            this.reshape();
+        }, false);
         /** @type {Map<number, HTMLElement>} */
         this.sortable = new Map();
         this.drawHead();
@@ -39,11 +51,40 @@ class TableView {
      * @type {(column: number, textual: boolean) => void}
      */
     sortBy(column, textual) {
-        const { order } = this.outline;
-        if (order?.column !== column) this.outline.order = { column, descending: !textual };
-        else this.outline.order = order.descending === textual ? null : { column, descending: textual };
+        const { order } = this.outline, [first, second] = textual ? ["up", "down"] : ["down", "up"];
+        if (order?.column !== column) this.setOrder(`${column}_${first}`);
+        else this.setOrder(order.descending === textual ? "" : `${column}_${second}`);
+    }
+
+    /** @type {(value: string) => void} */
+    showOrder(value) {
+        const column = parseInt(value), isColumn = column >= -1 && column < this.table.columns.length;
+        this.outline.order = isColumn ? { column, descending: value.endsWith("down") } : null;
         this.markOrder();
         this.drawRows();
+    }
+
+    /**
+     * A move as Outline.replay takes it.
+     * @type {(kind: "t" | "a", branch: Branch) => void}
+     */
+    addMove(kind, branch) {
+        this.setMoves([...this.moves, kind + this.outline.branches.indexOf(branch)].join("_"));
+    }
+
+    /** @type {() => void} */
+    reshape() {
+        this.outline.replay(this.filter, this.moves);
+        this.drawRows();
+    }
+
+    /**
+     * Figures matter more than their bars, which go if the table is too wide.
+     * @type {() => void}
+     */
+    fit() {
+        this.scroller.classList.remove("tight");
+        this.scroller.classList.toggle("tight", this.scroller.scrollWidth > this.scroller.clientWidth);
     }
 
     /** @type {() => void} */
@@ -85,7 +126,6 @@ class TableView {
         const element = button(classes, text, () => {
             const place = element.closest("tr")?.sectionRowIndex ?? 0;
             change();
-            this.drawRows();
             this.body.rows[place]?.querySelector("button")?.focus({ preventScroll: true });
         });
         return element;
@@ -94,7 +134,7 @@ class TableView {
     /** @type {(branch: Branch) => HTMLElement} */
     twisty(branch) {
         if (!branch.children.some((child) => child.wanted)) return el("span", "twisty");
-        const twisty = this.rowButton("twisty", "", () => { branch.expanded = !branch.expanded; });
+        const twisty = this.rowButton("twisty", "", () => this.addMove("t", branch));
         return withAttributes(twisty, { "aria-expanded": branch.expanded, "aria-label": `Inside ${branch.row.label}` });
     }
 
@@ -129,7 +169,7 @@ class TableView {
     line({ branch, shown = 0, among }) {
         if (!among) return this.row(branch);
         return this.note(branch.row.depth + 1, `${shown} of ${spell("count", among)} rows.`,
-            this.rowButton("more", "Show all", () => { branch.unabridged = true; }));
+            this.rowButton("more", "Show all", () => this.addMove("a", branch)));
     }
 
     /** @type {() => void} */
@@ -138,30 +178,32 @@ class TableView {
         const rows = lines.map((line) => this.line(line));
         if (more) {
             rows.push(this.note(0, `The first ${spell("count", lines.length)} rows.`,
-                this.rowButton("more", "Show more", () => { this.limit += ROWS_AT_ONCE; })));
+                this.rowButton("more", "Show more", () => {
+                    this.limit += ROWS_AT_ONCE;
+                    this.drawRows();
+                })));
         }
-        if (rows.length === 0 && this.outline.filtered) rows.push(this.note(0, "No row has that in its name."));
+        if (rows.length === 0 && this.outline.filtered) rows.push(this.note(0, "No row has that text."));
         fill(this.body, rows);
         fill(this.foot, this.outline.totals.map((branch) => this.row(branch)));
+        if (this.scroller.isConnected) this.fit();
     }
 
     /** @type {() => Child[]} */
     controls() {
-        const { table, outline } = this;
-        /** @type {(expanded: boolean) => void} */
-        const expandAll = (expanded) => {
-            outline.expandAll(expanded);
-            this.drawRows();
-        };
+        const { id, table, outline } = this;
+        const search = table.rows.length > ROWS_WORTH_A_FILTER && searchBox(`${id}.filter`, "Filter by name", (text) => {
+            this.filter = text;
+            this.limit = ROWS_AT_ONCE;
+            this.reshape();
+        });
+        // Rows that were closed for another search would hide this one's matches.
+        if (search) search.addEventListener("input", () => this.moves.length > 0 && this.setMoves(""));
         return [
-            table.rows.length > ROWS_WORTH_A_FILTER && searchBox("Filter by name", (text) => {
-                outline.filter(text);
-                this.limit = ROWS_AT_ONCE;
-                this.drawRows();
-            }),
-            outline.isTree && button("control", "Expand all", () => expandAll(true)),
-            outline.isTree && button("control", "Collapse all", () => expandAll(false)),
-            shownColumns(table, true).length > this.columns.length && checkbox("All columns", (on) => {
+            search,
+            outline.isTree && button("control", "Expand all", () => this.setMoves("open")),
+            outline.isTree && button("control", "Collapse all", () => this.setMoves("close")),
+            shownColumns(table, true).length > this.columns.length && checkbox(`${id}.columns`, "All columns", (on) => {
                 this.columns = shownColumns(table, on);
                 this.drawHead();
                 this.drawRows();
@@ -174,7 +216,6 @@ class TableView {
 export function tableSection(table, accounts) {
     if (table.rows.length === 0) return null;
     const view = new TableView(table, accounts);
-    return section(table.name, table.title, view.controls(), table.text && el("p", "caption", table.text),
-        el("div", "scroller", el("table", "figures", view.head, view.body, view.foot)),
+    return section(table.name, table.title, view.controls(), table.text && el("p", "caption", table.text.replace(/:$/, ".")), view.scroller,
         table.plots ? el("div", "plots", ...plotFigures(table.plots)) : null);
 }

@@ -1,4 +1,5 @@
 // Light or dark: as the system is, until the reader chooses.
+import { setting } from "./address.js";
 import { button } from "./dom.js";
 
 /** @type {() => HTMLElement} */
@@ -6,10 +7,11 @@ export function themeButton() {
     const system = matchMedia("(prefers-color-scheme: dark)");
     /** @type {boolean | null} */
     let chosen = null;
-    const toggle = button("control", "", () => {
-        chosen = !(chosen ?? system.matches);
+    const choose = setting("theme", (theme) => {
+        chosen = theme === "" ? null : theme === "dark";
         apply();
     });
+    const toggle = button("control theme", "", () => choose(chosen ?? system.matches ? "light" : "dark"));
     /** @type {() => void} */
     function apply() {
         const dark = chosen ?? system.matches;

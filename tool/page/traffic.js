@@ -1,4 +1,5 @@
 // The matrix of point-to-point messages between ranks.
+import { addCursor } from "./cursor.js";
 import { checkbox, el, fill, section, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
 import { addTooltip } from "./tooltip.js";
@@ -44,9 +45,11 @@ export function trafficSection(run) {
     matrix.style.setProperty("--columns", String(peers.length));
     matrix.classList.toggle("with-figures", peers.length <= MOST_PEERS_WITH_FIGURES);
     addTooltip(matrix, (target) => descriptions.get(target) ?? null);
+    const reading = addCursor(matrix, () => [...body.children].map((row) => [...row.children].slice(1)),
+        (target) => descriptions.get(target) ?? null);
     draw("bytes");
-    const caption = "Point-to-point bytes, by ranks of MPI_COMM_WORLD." +
+    const caption = "Point-to-point traffic, by ranks of MPI_COMM_WORLD." +
         (grouped ? " Consecutive ranks are in 64 groups, named by their first rank." : "");
-    return section("traffic", "Traffic", [checkbox("Count messages", (on) => draw(on ? "messages" : "bytes"))],
-        el("p", "caption", caption), el("div", "scroller", matrix), legend);
+    return section("traffic", "Traffic", [checkbox("traffic.messages", "Count messages", (on) => draw(on ? "messages" : "bytes"))],
+        el("p", "caption", caption), el("div", "scroller", matrix), el("div", "heat-foot", legend, reading));
 }

@@ -8,6 +8,7 @@
 #include "profile/core_sheets.h"
 #include "profile/json.h"
 #include "profile/viewer.h"
+#include "read/foreign.h"
 #include "read/read_schema.h"
 
 #define MAX_FILE_MIB 512
@@ -251,16 +252,20 @@ static void read_top(const struct place_in_file *top, struct profile *profile)
         complain(top, "accounts", "has no row " WHOLE_NAME);
 }
 
-static void explain(const struct place_in_file *top, const json_error_t *error, bool is_blank)
+static void explain(const struct place_in_file *top, const json_error_t *error, const char *text,
+                    size_t size)
 {
     enum json_error_code code = json_error_code(error);
-    if (is_blank)
+    if (size == 0)
         complain(top, NULL, "the file is empty");
     else
+        complain_of_foreign_file(top, text, size);
+    if (!has_problem(top))
         complain(top, NULL, "%s at line %d, column %d: %s",
-                 code == json_error_premature_end_of_input ? "the file is truncated"
-                 : code == json_error_invalid_utf8         ? "not UTF-8 text"
-                                                           : "not valid JSON",
+                 code == json_error_premature_end_of_input  ? "the file is truncated"
+                 : code == json_error_invalid_utf8          ? "not UTF-8 text"
+                 : code == json_error_end_of_input_expected ? "other text follows the JSON"
+                                                            : "not valid JSON",
                  error->line, error->column, error->text);
 }
 
@@ -276,7 +281,7 @@ struct profile *read_profile_text(const char *text, size_t size, struct problem 
                             &error);
     struct profile *profile = tbk_profile_create();
     if (!top.object)
-        explain(&top, &error, start == size);
+        explain(&top, &error, text + start, size - start);
     else if (profile)
         read_top(&top, profile);
     json_decref(top.object);

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <strings.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "analysis/findings.h"
 #include "profile/json.h"
 #include "support/failure.h"
+#include "support/output.h"
 #include "write/stacks.h"
 
 static bool is_numeric(const char *text)
@@ -31,11 +33,20 @@ static bool needs_apostrophe(const char *text)
            strcasecmp(text, "false") == 0;
 }
 
+/* A terminal would obey the control characters of a name. A file keeps them. */
+static enum spelling spelling_of_output(void)
+{
+    static int is_terminal = -1;
+    if (is_terminal < 0)
+        is_terminal = !output_path && isatty(STDOUT_FILENO);
+    return is_terminal ? SPELL_FOR_DISPLAY : SPELL_FOR_FILE;
+}
+
 static void write_text(struct buffer *out, const char *text)
 {
     buffer_text(out, needs_apostrophe(text) ? "\"'" : "\"");
     while (*text != '\0') {
-        struct glyph glyph = tbk_spell_next(&text, SPELL_FOR_FILE);
+        struct glyph glyph = tbk_spell_next(&text, spelling_of_output());
         buffer_text(out, glyph.text[0] == '"' ? "\"" : "");
         buffer_add(out, glyph.text, glyph.size);
     }

@@ -37,7 +37,7 @@ static void add_efficiency(struct profile *profile)
     struct efficiency efficiency;
     if (!tbk_profile_efficiency(profile, &efficiency))
         return;
-    struct fractions known = {.schema = {.name = "efficiency", .count_name = "ranks"}};
+    struct fractions known = {.schema = {.name = EFFICIENCY_SHEET, .count_name = "ranks"}};
     add_fraction(&known, "load_balance", efficiency.load_balance);
     add_fraction(&known, "communication", efficiency.communication);
     add_fraction(&known, "parallel", efficiency.parallel);

@@ -3,6 +3,7 @@
 
 #include "report/verdict.h"
 
+#define EFFICIENCY_SHEET "efficiency"
 #define VERDICT_SHEET "verdict"
 
 /* Adds, for diff, sheets of plain columns with one unit each, as the features work them out. */

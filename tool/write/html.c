@@ -4,9 +4,11 @@
 
 #include "features/mpi_time/sheets.h"
 #include "features/sampling/sheets.h"
+#include "features/series/sheets.h"
 #include "features/traffic/sheets.h"
 #include "profile/core_sheets.h"
-#include "profile/json.h"
+#include "write/html_fields.h"
+#include "write/html_summary.h"
 
 #define DATA_MARKER "@DATA@"
 
@@ -23,34 +25,6 @@ static const char *const tone_names[] = {[TONE_PLAIN] = "plain",
                                          [TONE_QUIET] = "quiet",
                                          [TONE_GOOD] = "good",
                                          [TONE_BAD] = "bad"};
-
-/* Each of these writes its prefix, which holds the punctuation and the key, and then a value. */
-
-static void text(struct buffer *out, const char *prefix, const char *value)
-{
-    buffer_text(out, prefix);
-    if (value)
-        tbk_json_string(out, value, SPELL_FOR_DISPLAY);
-    else
-        buffer_text(out, "null");
-}
-
-static void number(struct buffer *out, const char *prefix, double value)
-{
-    buffer_text(out, prefix);
-    tbk_json_number(out, value);
-}
-
-static void flag(struct buffer *out, const char *prefix, bool value)
-{
-    buffer_text(out, prefix);
-    buffer_text(out, value ? "true" : "false");
-}
-
-static void separate(struct buffer *out)
-{
-    buffer_text(out, out->size > 0 && out->data[out->size - 1] == '[' ? "" : ",");
-}
 
 static void write_column(struct buffer *out, const struct table_column *column)
 {
@@ -85,13 +59,15 @@ static void write_row(struct buffer *out, const struct block *table, const struc
     buffer_text(out, "]}");
 }
 
-static void write_plot(struct buffer *out, const struct plot *plot)
+static void write_plot(struct buffer *out, const struct plot *plot, const char *unit)
 {
     separate(out);
     text(out, "\n{\"title\":", plot->title);
     text(out, ",\"x_label\":", plot->x_label);
     text(out, ",\"y_label\":", plot->y_label);
     text(out, ",\"format\":", format_names[plot->format]);
+    text(out, ",\"unit\":", unit);
+    text(out, ",\"note\":", plot->note);
     flag(out, ",\"x_log\":", !plot->linear_x);
     flag(out, ",\"stacked\":", plot->stacked);
     flag(out, ",\"log\":", plot->logarithmic);
@@ -112,6 +88,17 @@ static void write_plot(struct buffer *out, const struct plot *plot)
     buffer_text(out, "]}");
 }
 
+/* What the account's speeds count: "items", if its ranks disagree. */
+static const char *unit_of_speed(const struct profile *profile, const char *account)
+{
+    const struct sheet *series = profile_sheet_of(profile, &tbk_series_schema);
+    const char *unit = NULL;
+    for (uint32_t row = 0; series && row < series->count; row++)
+        if (strcmp(profile_key(profile, series, row, 0), account) == 0)
+            unit = unit ? "items" : profile_key(profile, series, row, 1);
+    return unit;
+}
+
 static void write_plots_of(struct buffer *out, const struct block *table,
                            const struct profile *profile)
 {
@@ -119,7 +106,8 @@ static void write_plots_of(struct buffer *out, const struct block *table,
     size_t count = table->fill_plots(plots, profile, table->subject);
     buffer_text(out, "],\"plots\":[");
     for (size_t i = 0; i < count; i++)
-        write_plot(out, &plots[i]);
+        write_plot(out, &plots[i],
+                   plots[i].format == FORMAT_RATE ? unit_of_speed(profile, table->subject) : NULL);
 }
 
 /* Text has no headings, so its captions begin with one. Here that would say it twice. */
@@ -141,6 +129,7 @@ static void write_block(struct buffer *out, const struct block *block,
     text(out, "\n{\"text\":", block->name ? caption_of(block) : block->text);
     if (!block->name) {
         text(out, ",\"tone\":", tone_names[block->tone]);
+        flag(out, ",\"verdict\":", block->is_verdict);
         buffer_text(out, "}");
         return;
     }
@@ -241,7 +230,9 @@ static void write_run(struct buffer *out, const struct profile *profile)
                (int[]){PROBE_TOTAL_COUNT, PROBE_SECONDS, PROBE_TOTAL_SECONDS});
     buffer_text(out, "],\"traffic\":[");
     write_traffic(out, profile);
-    buffer_text(out, "]}");
+    buffer_text(out, "]");
+    write_summary(out, profile);
+    buffer_text(out, "}");
 }
 
 static void write_data(struct buffer *out, const struct document *document,
@@ -261,7 +252,7 @@ static void write_data(struct buffer *out, const struct document *document,
         write_block(out, block, profile);
     buffer_text(out, "],\"plots\":[");
     for (size_t i = 0; i < plot_count; i++)
-        write_plot(out, &plots[i]);
+        write_plot(out, &plots[i], NULL);
     buffer_text(out, "],\"run\":");
     if (profile)
         write_run(out, profile);

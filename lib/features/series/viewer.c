@@ -38,10 +38,10 @@ static void add_values(struct profile *profile, const struct sheet *values)
 static void add_comparable(struct profile *profile)
 {
     add_speed(profile, &tbk_series_schema, SAMPLES_AVG_SPEED, "throughput");
-    add_speed(profile, &tbk_series_schema, SERIES_JOB_SPEED, "whole job");
-    add_speed(profile, &tbk_series_schema, SAMPLES_DEVICE_SPEED, "device");
-    add_speed(profile, &tbk_bins_schema, SAMPLES_AVG_SPEED, "by batch size");
-    add_speed(profile, &tbk_bins_schema, SAMPLES_DEVICE_SPEED, "device, by batch size");
+    add_speed(profile, &tbk_series_schema, SERIES_JOB_SPEED, "speed of the whole job");
+    add_speed(profile, &tbk_series_schema, SAMPLES_DEVICE_SPEED, "speed on the device");
+    add_speed(profile, &tbk_bins_schema, SAMPLES_AVG_SPEED, "speed by batch size");
+    add_speed(profile, &tbk_bins_schema, SAMPLES_DEVICE_SPEED, "device speed by batch size");
     if (profile_sheet_of(profile, &tbk_values_schema))
         add_values(profile, profile_sheet_of(profile, &tbk_values_schema));
 }

@@ -1,0 +1,74 @@
+// The findings, each with links to the figures that show it.
+import { sectionLink, setting } from "./address.js";
+import { el, section } from "./dom.js";
+import { shareOf, spell } from "./format.js";
+
+const FINDINGS_AT_FIRST = 3;
+
+/**
+ * By kind, the sections to look at, best first.
+ * @type {[kinds: string[], sections: string[]][]}
+ */
+const EVIDENCE = [
+    [["uneven work", "serial section", "slow rank"], ["heat", "functions", "sites"]],
+    [["moving imbalance", "taking turns"], ["steps", "sites"]],
+    [["latency", "bandwidth"], ["sites", "message_sizes", "traffic"]],
+    [["blocked", "file i/o", "page faults", "no core"], ["resources", "functions"]],
+    [["memory growth"], ["steps", "resources"]],
+    [["stall"], ["longest_steps", "steps", "timeline"]],
+    [["slowdown"], ["steps"]],
+    [["uneven threads", "serial threads"], ["openmp_regions", "openmp"]],
+    [["unaccounted"], ["accounts", "misuse", "leaves"]],
+    [["timing cost"], ["accounts"]],
+    [["not known"], ["sites", "heat"]],
+];
+
+/** @type {(finding: Finding, row: Element) => boolean} */
+function isEvidence(finding, row) {
+    const name = row.querySelector(".name")?.getAttribute("title"), { account, call, caller, source, step } = finding;
+    if (row.closest("#sites")) {
+        return name === (caller ? `${caller} (${source})` : source) &&
+            [...row.children].some((cell) => cell.textContent === call);
+    }
+    return [account, finding.function, call, `step ${spell("count", step)}`].includes(name ?? "");
+}
+
+/** @type {(finding: Finding, sections: Map<string, HTMLElement>) => HTMLElement[]} */
+function sectionsFor(finding, sections) {
+    const names = EVIDENCE.find(([kinds]) => kinds.includes(finding.kind))?.[1] ?? [];
+    const found = names.filter((name) => name !== "functions" || finding.function).flatMap((name) => sections.get(name) ?? []);
+    return found.length > 0 ? found : [sections.get("accounts") ?? []].flat();
+}
+
+/** @type {(run: Run, finding: Finding, links: HTMLElement[]) => HTMLElement} */
+function findingItem(run, { headline, explanation, seconds }, links) {
+    if (headline === null) return el("li", "unjudged", explanation);
+    const advice = explanation.search(/(?<=\. )Try /), figures = advice < 0 ? explanation : explanation.slice(0, advice);
+    return el("li", "",
+        el("div", "cost", el("b", "", `${Math.round(100 * shareOf(seconds, run.span))}%`), spell("seconds", seconds)),
+        el("div", "", el("h3", "", headline),
+            el("p", "", figures, advice >= 0 && el("em", "", explanation.slice(advice))),
+            links.length > 0 && el("p", "evidence-links", "See ", ...links)));
+}
+
+/**
+ * `sections` are the page's others, by id.
+ * @type {(run: Run, sections: Map<string, HTMLElement>) => HTMLElement | null}
+ */
+export function findingsSection(run, sections) {
+    if (!(run.whole > 0)) return null;
+    const mark = setting("finding", (value) => {
+        for (const row of document.querySelectorAll(".evidence")) row.classList.remove("evidence");
+        const finding = run.findings[Number(value) - 1];
+        for (const part of finding ? sectionsFor(finding, sections) : [])
+            for (const row of part.querySelectorAll("tbody tr, .heat-row")) row.classList.toggle("evidence", isEvidence(finding, row));
+    });
+    const items = run.findings.map((finding, index) => findingItem(run, finding, sectionsFor(finding, sections)
+        .map((part) => sectionLink(part.id, part.ariaLabel ?? "", () => mark(String(index + 1))))));
+    if (items.length === 0) items.push(el("li", "unjudged", "Nothing stands out."));
+    const smaller = items.splice(FINDINGS_AT_FIRST);
+    return section("findings", "Findings",
+        [run.findings.some(({ headline }) => headline) && el("span", "quiet", "Each figure is how much shorter the run would be.")],
+        el("ol", "findings", ...items),
+        smaller.length > 0 && el("details", "", el("summary", "", `${smaller.length} more`), el("ol", "findings", ...smaller)));
+}

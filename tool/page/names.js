@@ -1,0 +1,44 @@
+// Names, shown so that what tells them apart stays in sight.
+import { el } from "./dom.js";
+
+const TAIL_LETTERS = 14;
+
+/** @type {Map<string, string>} */
+const shortNames = new Map();
+
+/** @type {(pairs: [string, string][]) => void} */
+export function learnShortNames(pairs) {
+    for (const [name, shorter] of pairs) shortNames.set(name, shorter);
+}
+
+/**
+ * A function as the text report names it, also with its source in brackets after it.
+ * @type {(name: string) => string}
+ */
+export function shortName(name) {
+    const source = name.lastIndexOf(" ("), caller = source > 0 && shortNames.get(name.slice(0, source));
+    return shortNames.get(name) ?? (caller ? caller + name.slice(source) : name);
+}
+
+/**
+ * Long names mostly begin alike, so where room is short, the middle goes.
+ * @type {(name: string) => HTMLElement[]}
+ */
+export function nameParts(name) {
+    const letters = [...shortName(name)];
+    if (letters.length <= TAIL_LETTERS) return [el("span", "head", letters.join(""))];
+    return [el("span", "head", letters.slice(0, -TAIL_LETTERS).join("")),
+        el("span", "tail", letters.slice(-TAIL_LETTERS).join(""))];
+}
+
+/** @type {(name: string) => HTMLElement} */
+export function plainName(name) {
+    return Object.assign(el("span", "name", ...nameParts(name)), { title: name });
+}
+
+/** @type {(classes: string, name: string, action: () => void) => HTMLElement} */
+export function nameButton(classes, name, action) {
+    const element = Object.assign(el("button", classes, ...nameParts(name)), { title: name, ariaLabel: name });
+    element.addEventListener("click", action);
+    return element;
+}

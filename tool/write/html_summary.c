@@ -1,0 +1,117 @@
+#include "write/html_summary.h"
+
+#include <stdlib.h>
+
+#include "features/sampling/sheets.h"
+#include "features/sites/sheets.h"
+#include "profile/viewer.h"
+#include "report/verdict.h"
+#include "write/html_fields.h"
+
+enum { LARGEST_ROWS = 6 };
+
+static void write_cause(struct buffer *out, const struct cause *cause)
+{
+    const struct finding *finding = cause->largest;
+    separate(out);
+    text(out, "\n{\"kind\":", tbk_kind_names[finding->kind]);
+    number(out, ",\"seconds\":", cause->seconds);
+    text(out, ",\"headline\":", cause->headline);
+    text(out, ",\"explanation\":", cause->explanation);
+    text(out, ",\"account\":", finding->account);
+    text(out, ",\"function\":", finding->function);
+    text(out, ",\"call\":", finding->place.function);
+    text(out, ",\"caller\":", finding->place.caller);
+    text(out, ",\"source\":", finding->place.source);
+    number(out, ",\"step\":", finding->step);
+    buffer_text(out, "}");
+}
+
+static void write_verdict(struct buffer *out, const struct report *report)
+{
+    struct verdict verdict = tbk_verdict(report);
+    if (!verdict.findings)
+        return;
+    number(out, ",\"span\":", verdict.findings->span);
+    buffer_text(out, ",\"findings\":[");
+    for (size_t i = 0; i < verdict.count; i++)
+        write_cause(out, &verdict.causes[i]);
+    buffer_text(out, "],\"uses\":[");
+    struct named_use uses[USES_OF_TIME];
+    size_t count = tbk_named_uses(report->profile, verdict.findings, uses);
+    for (size_t i = 0; i < count; i++) {
+        separate(out);
+        text(out, "[", uses[i].name);
+        number(out, ",", uses[i].seconds);
+        buffer_text(out, "]");
+    }
+    buffer_text(out, "]");
+    free(verdict.findings);
+}
+
+static void write_largest(struct buffer *out, const struct report *report,
+                          const struct schema *schema, int column)
+{
+    const struct sheet *sheet = profile_sheet_of(report->profile, schema);
+    uint32_t count = 0;
+    struct ranked *rows = sheet ? tbk_report_rank_by(report, sheet, column, &count) : NULL;
+    for (uint32_t i = 0; i < count && i < LARGEST_ROWS; i++) {
+        const struct spread *seconds = sheet_spread(sheet, rows[i].row, column);
+        separate(out);
+        buffer_text(out, "\n{\"keys\":[");
+        for (uint32_t key = 0; key < schema->key_count; key++)
+            text(out, key > 0 ? "," : "", profile_key(report->profile, sheet, rows[i].row, key));
+        number(out, "],\"ranks\":", sheet_count(sheet, rows[i].row));
+        number(out, ",\"min\":", seconds->min);
+        number(out, ",\"avg\":", sheet_average(sheet, rows[i].row, column));
+        number(out, ",\"max\":", seconds->max);
+        number(out, ",\"sum\":", seconds->sum);
+        buffer_text(out, "}");
+    }
+    free(rows);
+}
+
+static void write_short_names(struct buffer *out, const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    bool *is_written = calloc(profile->names.count + 1, sizeof *is_written);
+    out->failed |= !is_written;
+    for (uint32_t i = 0; is_written && i < profile->sheet_count; i++) {
+        const struct sheet *sheet = profile->sheets[i];
+        const struct known_sheet *known = tbk_known_sheet(sheet->schema.name);
+        for (uint32_t row = 0; known && known->function_key && row < sheet->count; row++) {
+            uint32_t key = known->function_key - 1;
+            if (is_written[sheet->keys[row].names[key]])
+                continue;
+            is_written[sheet->keys[row].names[key]] = true;
+            const char *name = profile_key(profile, sheet, row, key),
+                       *shorter = report_function(report, name);
+            if (strcmp(name, shorter) == 0)
+                continue;
+            separate(out);
+            text(out, "\n[", name);
+            text(out, ",", shorter);
+            buffer_text(out, "]");
+        }
+    }
+    free(is_written);
+}
+
+void write_summary(struct buffer *out, const struct profile *profile)
+{
+    struct document texts = {0};
+    struct short_names names = {0};
+    const struct report report = {&texts, profile, &(struct view){0}, tbk_profile_whole(profile),
+                                  &names};
+    write_verdict(out, &report);
+    buffer_text(out, ",\"functions\":[");
+    write_largest(out, &report, &tbk_functions_schema, PROBE_SECONDS);
+    buffer_text(out, "],\"sites\":[");
+    write_largest(out, &report, &tbk_sites_schema, SITE_SECONDS);
+    buffer_text(out, "],\"short_names\":[");
+    write_short_names(out, &report);
+    buffer_text(out, "]");
+    out->failed |= texts.failed;
+    tbk_short_names_release(&names);
+    tbk_document_release(&texts);
+}
