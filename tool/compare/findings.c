@@ -38,11 +38,12 @@ static bool can_show(const struct profile *profile, enum finding_kind kind)
 }
 
 static struct change *change_for(struct document *document, struct buffer *changes,
-                                 const struct finding *finding)
+                                 const struct finding *finding, bool has_accounts)
 {
     const char *kind = tbk_kind_names[finding->kind];
-    const char *label =
-        finding->account ? tbk_document_text(document, "%s in %s", kind, finding->account) : kind;
+    const char *label = has_accounts && finding->account
+                            ? tbk_document_text(document, "%s in %s", kind, finding->account)
+                            : kind;
     struct change *all = (void *)changes->data;
     for (size_t i = 0; i < changes->size / sizeof *all; i++)
         if (strcmp(all[i].label, label) == 0)
@@ -57,7 +58,7 @@ static void add_run(struct document *document, struct buffer *changes,
 {
     struct findings *findings = must(tbk_findings_of(profile));
     for (const struct finding *row = findings->all; row < findings->all + findings->count; row++) {
-        struct change *change = change_for(document, changes, row);
+        struct change *change = change_for(document, changes, row, findings->has_accounts);
         change->seconds[side] += row->seconds / (double)runs;
         change->runs[side]++;
     }

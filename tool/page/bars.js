@@ -15,6 +15,16 @@ export function rangeBar(format, [min, avg, max], most, least = 0) {
 }
 
 /**
+ * The same for seconds whose minimum is not known.
+ * @type {(mean: number, max: number, scale: number) => HTMLElement}
+ */
+export function peakBar(mean, max, scale) {
+    const hasPeak = max > 1.001 * mean, title = `avg ${spell("seconds", mean)}${hasPeak ? `, max ${spell("seconds", max)}` : ""}`;
+    const bar = el("span", "bar", stretch("fill", 0, mean, scale), hasPeak && stretch("whisker one-sided", mean, max, scale));
+    return withAttributes(bar, { role: "img", title });
+}
+
+/**
  * A bar from the middle, for a change of at most `scale` either way.
  * @type {(change: number, scale: number, isMoreBetter: boolean) => HTMLElement}
  */

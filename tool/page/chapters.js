@@ -34,7 +34,7 @@ export function isTable(block) {
 
 /** @type {(block: Paragraph) => HTMLElement} */
 export function paragraph({ tone, text }) {
-    return el("p", `paragraph ${tone}`, text);
+    return el("p", `paragraph ${tone}`, ...text.split(/([▁-█]+)/).map((piece, index) => index % 2 ? el("span", "sparks", piece) : piece));
 }
 
 /** @type {(name: string, title: string, blocks: Paragraph[]) => HTMLElement | null} */
@@ -64,7 +64,7 @@ export function runChapters({ blocks, timelines = [] }, run) {
     const accounts = new Accounts(run), { warnings, figures, notes } = sortParagraphs(blocks);
     const parts = [
         overviewSection(run, accounts), run.whole > 0 ? proseSection("figures", "The run in figures", figures) : null,
-        ...blocks.filter(isTable).map((table) => tableSection(table, accounts)),
+        ...blocks.filter(isTable).map((table) => tableSection(table.name === "functions" ? { ...table, title: "Functions" } : table, accounts)),
         flameSection(run, accounts), callersSection(run, accounts), sampledFlameSection(run), heatSection(run, accounts),
         trafficSection(run), ...timelines.map((timeline) => timelineSection(timeline, accounts)),
         run.whole > 0 ? proseSection("notes", "Notes", notes) : null,

@@ -96,9 +96,9 @@ interface Run {
     findings: Finding[];
     /** Of the average rank; empty if they are not known. */
     uses: [name: string, seconds: number][];
-    /** The largest rows of these sheets, with their keys as in docs/file-format.md. */
-    functions: (Spent & { keys: string[] })[];
-    sites: Run["functions"];
+    /** The largest, with seconds per rank. The most that a rank has is not always known. */
+    functions: [name: string, share: number, mean: number, most?: number][];
+    sites: (Spent & { call: string; caller: string; source: string })[];
     /** Of the functions that have one. */
     short_names: [name: string, shorter: string][];
 }

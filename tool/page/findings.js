@@ -43,12 +43,12 @@ function sectionsFor(finding, sections) {
 /** @type {(run: Run, finding: Finding, links: HTMLElement[]) => HTMLElement} */
 function findingItem(run, { headline, explanation, seconds }, links) {
     if (headline === null) return el("li", "unjudged", explanation);
-    const advice = explanation.search(/(?<=\. )Try /), figures = advice < 0 ? explanation : explanation.slice(0, advice);
+    const [, figures, advice, rest] = /^(.*?\. )(Try .*?\.)( .*|)$/s.exec(explanation) ?? ["", explanation, "", ""];
     return el("li", "",
         el("div", "cost", el("b", "", `${Math.round(100 * shareOf(seconds, run.span))}%`), spell("seconds", seconds)),
         el("div", "", el("h3", "", headline),
-            el("p", "", figures, advice >= 0 && el("em", "", explanation.slice(advice))),
-            links.length > 0 && el("p", "evidence-links", "See ", ...links)));
+            el("p", "", figures, advice && el("em", "", advice), rest, " "),
+            links.length > 0 && el("p", "evidence-links", "See\u00a0", ...links)));
 }
 
 /**

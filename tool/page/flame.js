@@ -4,7 +4,7 @@ import { setting } from "./address.js";
 import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
 import { boxesInView, boxOf, frameTree, sampledSeconds } from "./frames.js";
-import { nameParts } from "./names.js";
+import { nameParts, shortName } from "./names.js";
 import { addTooltip, hideTooltip } from "./tooltip.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -14,6 +14,7 @@ import { addTooltip, hideTooltip } from "./tooltip.js";
 const LEVEL_HEIGHT = 24;
 const NARROWEST_FRAME = 4;
 const NARROWEST_LABEL = 36;
+const NARROWEST_WITH_TAIL = 140;
 
 const LEVELS_IN_VIEW = 18;
 const ALL_SAMPLES = "(all samples)";
@@ -28,6 +29,11 @@ const NEARLY_WHOLE_RUN = 0.9;
 function colourOfFunction(name) {
     if (name.startsWith("(")) return "var(--misc)";
     return `var(--series-${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) % PALETTE_SIZE})`;
+}
+
+/** @type {(name: string) => string} */
+function lastComponent(name) {
+    return shortName(name).replace(/^[\w:]+::/, "");
 }
 
 class FlameGraph {
@@ -180,7 +186,9 @@ class FlameGraph {
         element.classList.toggle("merged", box.merged > 1);
         element.classList.toggle("above", frame.depth < view.frame.depth);
         element.classList.toggle("cursor", box === this.cursor);
-        if (shareOf(end - box.start, span) * width >= NARROWEST_LABEL) element.append(...nameParts(this.describe(box)[0]));
+        const pixels = shareOf(end - box.start, span) * width;
+        if (pixels >= NARROWEST_WITH_TAIL) element.append(...nameParts(this.describe(box)[0]));
+        else if (pixels >= NARROWEST_LABEL) element.append(el("span", "head", lastComponent(this.describe(box)[0])));
         this.drawn.set(element, box);
         return element;
     }
@@ -196,7 +204,7 @@ class FlameGraph {
 /** @type {(title: string, measure: string, graph: FlameGraph) => HTMLElement} */
 function graphSection(title, measure, graph) {
     const caption = `Width is ${measure}${graph.run.ranks > 1 ? ", averaged over all ranks" : ""}, largest first. ` +
-        "Click a frame to zoom in, and one above it to zoom out.";
+        "Click a frame to zoom to it.";
     return section(graph.id, title, [graph.outButton, graph.resetButton],
         el("p", "caption", caption), graph.window, graph.status);
 }

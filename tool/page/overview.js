@@ -1,10 +1,9 @@
 // Where the time went: by use, and by account or else by function and call site.
 import { MISC } from "./accounts.js";
 import { sectionLink } from "./address.js";
-import { rangeBar } from "./bars.js";
+import { peakBar, rangeBar } from "./bars.js";
 import { el, section, stretch } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
-import { sampledSeconds } from "./frames.js";
 import { plainName, shortName } from "./names.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -69,10 +68,12 @@ function accountRanking(run, accounts) {
 
 /** @type {(run: Run) => (HTMLElement | false)[]} */
 function codeRankings(run) {
-    const scale = longestOf([...run.functions, ...run.sites]), sampled = sampledSeconds(run);
-    const functions = run.functions.map((row) => overviewRow(run, [plainName(row.keys[0])], row, sampled, scale));
+    const scale = Math.max(longestOf(run.sites), ...run.functions.map(([, , mean, most]) => most ?? mean));
+    const functions = run.functions.map(([name, share, mean, most = mean]) => el("li", "",
+        el("span", "who", plainName(name)), el("span", "share", spell("percent", share)), peakBar(mean, most, scale),
+        el("span", "average", spell("seconds", mean))));
     const sites = run.sites.map((row) => {
-        const [, call, caller, source] = row.keys;
+        const { call, caller, source } = row;
         const place = plainName(caller && source.includes("+0x") ? shortName(caller) : source);
         place.title = `${caller} (${source})`;
         return overviewRow(run, [el("span", "call", call), place], row, run.whole, scale);
@@ -93,7 +94,7 @@ export function hasAccounts(run) {
 export function overviewSection(run, accounts) {
     if (!(run.whole > 0) || accounts.ranked.length === 0) return null;
     const ofCode = codeRankings(run), hasCode = ofCode.some(Boolean);
-    const key = run.ranks > 1 && el("span", "quiet", "A bar is the average rank, and its whisker runs from the least to the most.");
+    const key = run.ranks > 1 && el("span", "quiet", "A bar is the average rank, and its whisker reaches the extremes.");
     return section("overview", "Where the time went", [key], usesStrip(run),
         (hasAccounts(run) || !hasCode) && accountRanking(run, accounts), hasCode && el("div", "rankings", ...ofCode));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "features/sampling/sheets.h"
+#include "features/sampling/view_brief.h"
 #include "features/sites/sheets.h"
 #include "profile/viewer.h"
 #include "report/verdict.h"
@@ -49,21 +50,42 @@ static void write_verdict(struct buffer *out, const struct report *report)
     free(verdict.findings);
 }
 
-static void write_largest(struct buffer *out, const struct report *report,
-                          const struct schema *schema, int column)
+/* The text report's list, where a call of MPI stands for all that it calls. */
+static void write_functions(struct buffer *out, const struct profile *profile)
 {
-    const struct sheet *sheet = profile_sheet_of(report->profile, schema);
-    uint32_t count = 0;
-    struct ranked *rows = sheet ? tbk_report_rank_by(report, sheet, column, &count) : NULL;
-    for (uint32_t i = 0; i < count && i < LARGEST_ROWS; i++) {
-        const struct spread *seconds = sheet_spread(sheet, rows[i].row, column);
+    enum { FIGURES = 3 }; /* the table's first columns: share, mean and most */
+    struct document list = {0};
+    if (profile_sheet_of(profile, &tbk_sampling_schema))
+        tbk_report_largest_functions(&(struct report){
+            &list, profile, &(struct view){.unfold = true}, tbk_profile_whole(profile), NULL});
+    for (uint32_t i = 0; list.first && i < list.first->row_count && i < LARGEST_ROWS; i++) {
+        const struct table_row *row = table_row_at(list.first, i);
         separate(out);
-        buffer_text(out, "\n{\"keys\":[");
-        for (uint32_t key = 0; key < schema->key_count; key++)
-            text(out, key > 0 ? "," : "", profile_key(report->profile, sheet, rows[i].row, key));
-        number(out, "],\"ranks\":", sheet_count(sheet, rows[i].row));
+        text(out, "\n[", row->label);
+        for (uint32_t column = 0; column < FIGURES && row_has(row, column); column++)
+            number(out, ",", row->cells[column].number);
+        buffer_text(out, "]");
+    }
+    out->failed |= list.failed;
+    tbk_document_release(&list);
+}
+
+static void write_sites(struct buffer *out, const struct report *report)
+{
+    const struct sheet *sheet = profile_sheet_of(report->profile, &tbk_sites_schema);
+    uint32_t count = 0;
+    struct ranked *rows = sheet ? tbk_report_rank_by(report, sheet, SITE_SECONDS, &count) : NULL;
+    for (uint32_t i = 0; i < count && i < LARGEST_ROWS; i++) {
+        const struct spread *seconds = sheet_spread(sheet, rows[i].row, SITE_SECONDS);
+        const char *keys[MAX_KEYS];
+        profile_keys(report->profile, sheet, rows[i].row, keys);
+        separate(out);
+        text(out, "\n{\"call\":", keys[SITE_FUNCTION]);
+        text(out, ",\"caller\":", keys[SITE_CALLER]);
+        text(out, ",\"source\":", keys[SITE_SOURCE]);
+        number(out, ",\"ranks\":", sheet_count(sheet, rows[i].row));
         number(out, ",\"min\":", seconds->min);
-        number(out, ",\"avg\":", sheet_average(sheet, rows[i].row, column));
+        number(out, ",\"avg\":", sheet_average(sheet, rows[i].row, SITE_SECONDS));
         number(out, ",\"max\":", seconds->max);
         number(out, ",\"sum\":", seconds->sum);
         buffer_text(out, "}");
@@ -105,9 +127,9 @@ void write_summary(struct buffer *out, const struct profile *profile)
                                   &names};
     write_verdict(out, &report);
     buffer_text(out, ",\"functions\":[");
-    write_largest(out, &report, &tbk_functions_schema, PROBE_SECONDS);
+    write_functions(out, profile);
     buffer_text(out, "],\"sites\":[");
-    write_largest(out, &report, &tbk_sites_schema, SITE_SECONDS);
+    write_sites(out, &report);
     buffer_text(out, "],\"short_names\":[");
     write_short_names(out, &report);
     buffer_text(out, "]");

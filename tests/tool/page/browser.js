@@ -18,7 +18,7 @@ export function checkPage(what, { command = ["html"], profiles, ...options }, te
         page.setDefaultTimeout(15_000);
         page.on("console", (message) => complaints.push(message.text()));
         page.on("pageerror", (error) => complaints.push(error.message));
-        page.on("request", (request) => request.url() === url || complaints.push(`requested ${request.url()}`));
+        page.on("request", (request) => request.url().split("#")[0] === url || complaints.push(`requested ${request.url()}`));
         try {
             await page.goto(url);
             await settled(page);
@@ -77,4 +77,12 @@ export async function assertOnScreen(page, locator) {
 
 export async function assertFitsWidth(page) {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
+}
+
+export function frame(page, name) {
+    return page.locator(".frame").filter({ hasText: new RegExp(`^${name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}$`) });
+}
+
+export function rowOf(scope, name) {
+    return scope.locator("tr", { has: scope.page().getByTitle(name, { exact: true }) });
 }

@@ -1,15 +1,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { checkAddress } from "./address.js";
 import {
-    assertFitsWidth, assertOnScreen, assertSpans, browser, cells, checkPage, labels, part, press, settled, tooltipOf,
+    assertFitsWidth, assertOnScreen, assertSpans, browser, cells, checkPage, frame, labels, part, press, rowOf, settled, tooltipOf,
 } from "./browser.js";
+import { checkComparisons } from "./comparisons.js";
+import { checkLegibility } from "./legibility.js";
 import { awkward, awkwardNames, deepPaths, empty, manyAccounts, profile, solver } from "./profiles.js";
+import { checkSummary } from "./summary.js";
 import { doneTesting, timebook } from "./support.js";
 
 const run = { profiles: [solver()] };
-const frame = (page, name) => page.locator(".frame").getByText(name, { exact: true });
-const rowOf = (scope, name) => scope.locator("tr", { has: scope.page().getByText(name, { exact: true }) });
 const levels = (row) => row.locator(".cell").evaluateAll((all) => all.map((cell) => cell.style.getPropertyValue("--level")));
 
 await checkPage("the first screen has the run, and where its time went", run, async (page) => {
@@ -21,7 +23,7 @@ await checkPage("the first screen has the run, and where its time went", run, as
         ["halo", "27.5%", "2.75 s", "1.25 s – 4.25 s"],
         ["pack", "12.5%", "1.25 s"],
     ]);
-    await assertSpans(page.locator(".strip span").nth(1), 0.35, 0.625);
+    await assertSpans(page.locator(".overview .fill").nth(1), 0, 2.75 / 5);
     await assertOnScreen(page, part(page, "overview"));
     assert.match(await page.getAttribute("meta[http-equiv=Content-Security-Policy]", "content"), /^default-src 'none';/);
 });
@@ -197,7 +199,7 @@ await checkPage("names stay text", { profiles: [awkward()] }, async (page) => {
 await checkPage("it fits a phone", { profiles: [awkward()], viewport: { width: 360, height: 740 } }, assertFitsWidth);
 
 await checkPage("1,000 accounts start short, filter, and show in full", { profiles: [manyAccounts(1000, 16)] }, async (page) => {
-    assert.match(await page.textContent(".overview .rest"), /993 smaller accounts/);
+    assert.match(await page.textContent(".overview .rest"), /994 smaller accounts/);
     const table = part(page, "accounts"), filter = table.getByLabel("Filter by name");
     assert.equal((await labels(table)).length, 26);
     await filter.fill("Kernel 987");
@@ -280,5 +282,9 @@ await checkPage("a trace's longest step is drawn rank by rank, with zoom", trace
     assert.equal(await step.locator(".readout").textContent(), whole);
 });
 
+await checkSummary();
+await checkAddress();
+await checkLegibility();
+await checkComparisons();
 await browser.close();
 doneTesting();

@@ -1,6 +1,6 @@
 // Profiles with known figures, as docs/file-format.md describes them.
 
-function spread(values) {
+export function spread(values) {
     const sum = values.reduce((a, b) => a + b), avg = sum / values.length;
     const min = Math.min(...values), max = Math.max(...values);
     const stddev = Math.sqrt(values.reduce((total, value) => total + (value - avg) ** 2, 0) / values.length);
@@ -58,6 +58,44 @@ export function solver(ranks = 4, compute = (rank) => 2 + rank % 4) {
         ["pack", 4, 1600, 1.25],
         ["output", null, 2, 1],
     ]);
+}
+
+/** Adds work and MPI time. `mpiOf` gives an account's seconds in MPI on a rank. */
+export function withWork(run, mpiOf) {
+    const names = run.accounts.map(({ name }) => name).filter((name) => name !== "WHOLE");
+    const work = run.accounts.map(({ name, ranks, self_by_rank: self }) => {
+        const mpi = self.map((_, rank) => (name === "WHOLE" ? names : [name]).reduce((sum, each) => sum + mpiOf(each, rank), 0));
+        const seconds = self.map((total, rank) => total - mpi[rank]);
+        return { account: name, ranks, work: spread(seconds), mpi: spread(mpi), work_by_rank: seconds };
+    });
+    const calls = work.filter(({ account, mpi }) => account !== "WHOLE" && mpi.sum > 0).map(({ account, ranks, mpi }) =>
+        ({ account, function: "MPI_Allreduce", ranks, calls: spread(Array(ranks).fill(100)), seconds: mpi, bytes: spread([0]) }));
+    return { ...run, work, mpi: calls, mpi_span: [{ ranks: run.ranks, seconds: run.accounts.at(-1).self }] };
+}
+
+/** Adds samples: each [function, seconds on each rank] is called from main. */
+export function withSamples(run, functions) {
+    const { ranks } = run, total = functions[0][1].map((_, rank) => functions.reduce((sum, [, seconds]) => sum + seconds[rank], 0));
+    const figures = (seconds) => ({ ranks, probes: spread(seconds.map((each) => 100 * each)), seconds: spread(seconds) });
+    const node = (name, parent, own, all) =>
+        ({ function: name, parent, ...figures(own), total_probes: figures(all).probes, total_seconds: spread(all) });
+    const { sum } = spread(total);
+    return {
+        ...run,
+        sampling: [{ timer: "perf_event", stacks: "full", ranks, elapsed: spread(total), probes: 100 * sum, lost: 0, interval: 0.01, user: sum }],
+        probes: [node("main", null, total.map(() => 0), total), ...functions.map(([name, seconds]) => node(name, 0, seconds, seconds))],
+        functions: functions.map(([name, seconds]) => ({ function: name, source: "", ...figures(seconds) })),
+    };
+}
+
+/** Two ranks without timers, for 10 s: rank 1 computes for `slowest` seconds, and rank 0 for 2. */
+export function unmodified(slowest = 9.9) {
+    const work = [2, slowest], waits = work.map((seconds) => 10 - seconds);
+    const run = withWork(profile(2, [], { misc: 10 }), (_, rank) => waits[rank]);
+    return {
+        ...withSamples(run, [["md::Pair::compute(int, int)", work], ["MPI_Allreduce", waits]]),
+        sites: [{ ...run.mpi[0], caller: "md::Comm::sum(double)", source: "comm.cpp:88" }],
+    };
 }
 
 export function manyAccounts(count, ranks) {

@@ -1,0 +1,87 @@
+// Tables and charts can be searched and read: narrow, with long names, and without a pointer.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { assertSpans, cells, checkPage, labels, part, press, rowOf } from "./browser.js";
+import { manyAccounts, profile, solver, spread, withWork } from "./profiles.js";
+
+const allSheets = () => JSON.parse(readFileSync(new URL("../version1_sheets.json", import.meta.url), "utf8"));
+
+async function checkSearches() {
+    const calling = withWork(manyAccounts(20, 2), (name) => name === "MISC" ? 0 : 0.01);
+    for (const call of calling.mpi.slice(1)) call.function = "MPI_Wait";
+    await checkPage("searches find functions and MISC, whatever spaces are around", { profiles: [calling] }, async (page) => {
+        await part(page, "mpi").getByLabel("Filter by name").fill("Allreduce ");
+        assert.deepEqual(await labels(part(page, "mpi")), ["kernel 0"]);
+        await page.getByLabel("Find an account").fill(" misc ");
+        await page.keyboard.press("Enter");
+        assert.match(await page.textContent(".account"), /^MISCOutside all frames; self time 250 ms/);
+    });
+
+    await checkPage("a row that a filter found can be opened", { profiles: [manyAccounts(20, 2)] }, async (page) => {
+        const tree = part(page, "paths");
+        await tree.getByLabel("Filter by name").fill("kernel 7");
+        assert.deepEqual(await labels(tree), ["kernel 7"]);
+        await press(tree, "Inside kernel 7");
+        assert.deepEqual(await labels(tree), ["kernel 7", "kernel 17"]);
+    });
+}
+
+async function checkRoom() {
+    const long = profile(2, [["step", null, 1, 1], ...[..."xyz"].map((axis) => [`ocean::dynamics::advection::horizontal_flux_${axis}`, 0, 1, 1])]);
+    await checkPage("long names keep the end that tells them apart", { profiles: [long] }, async (page) => {
+        await press(part(page, "accounts"), "step");
+        for (const where of [".callees", "#heat", "#overview", ".flame"]) {
+            const shown = await page.locator(`${where} .tail`).evaluateAll((tails) => tails
+                .filter((tail) => tail.getBoundingClientRect().right <= tail.parentElement.getBoundingClientRect().right + 1)
+                .map((tail) => tail.textContent.at(-1)));
+            assert.deepEqual(shown.sort(), [..."xyz"], where);
+        }
+    });
+
+    await checkPage("in a narrow window the bars go, and the figures stay",
+        { profiles: [solver()], viewport: { width: 683, height: 700 } }, async (page) => {
+            const table = part(page, "accounts"), last = await rowOf(table, "halo").locator("td").last().boundingBox();
+            assert.ok(last.x + last.width <= 683);
+            assert.equal(await table.locator(".bar:visible").count(), 0);
+        });
+}
+
+async function checkBarsAndAxes() {
+    const metered = { ...solver(), meters: [["compute", [-30, -20, -20, -10]], ["halo", [10, 10, 10, 10]]]
+        .map(([account, values]) => ({ account, meter: "heap", unit: "B", ranks: 4, self: spread(values), inclusive: spread(values) })) };
+    await checkPage("a negative meter stays on its track", { profiles: [metered] }, async (page) => {
+        const row = rowOf(part(page, "meter"), "compute");
+        await assertSpans(row.locator(".whisker").first(), 0, 0.5);
+        await assertSpans(row.locator(".fill").first(), 0.25, 0.75);
+    });
+
+    await checkPage("bars have a heading, speeds a unit, and counts whole ticks", { profiles: [allSheets()] }, async (page) => {
+        assert.equal(await part(page, "phase").locator("th.drawn").textContent(), "less | more");
+        const plot = page.locator("figure", { hasText: "Speed over the run" });
+        assert.match(await plot.locator("svg").textContent(), /cells per second/);
+        assert.deepEqual(await plot.locator(".x-tick").allTextContents(), ["0", "1", "2"]);
+    });
+}
+
+async function checkKeyboard() {
+    await checkPage("the keyboard reads the heat map", { profiles: [solver()] }, async (page) => {
+        await page.focus(".heat");
+        for (const key of ["ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
+        assert.equal(await page.textContent("#heat .reading"), "halo: rank 2: 2.25 s");
+        assert.deepEqual(await cells(page.locator(".heat-row:has(.cursor) .who")), [["halo"]]);
+    });
+
+    await checkPage("and a plot's points", { profiles: [allSheets()] }, async (page) => {
+        const plot = page.locator("figure", { hasText: "Speed over the run" });
+        await plot.locator(".plot").focus();
+        await page.keyboard.press("ArrowRight");
+        assert.match(await plot.locator(".reading").textContent(), /^by \w+ time: sample 2, speed /);
+    });
+}
+
+export async function checkLegibility() {
+    await checkSearches();
+    await checkRoom();
+    await checkBarsAndAxes();
+    await checkKeyboard();
+}
