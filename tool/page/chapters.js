@@ -12,6 +12,13 @@ import { trafficSection } from "./traffic.js";
 
 /** @import { Chapter } from "./contents.js" */
 
+/** The text report calls these "leaves". */
+const FUNCTIONS_HEAD = {
+    title: "Functions",
+    label_heading: "function",
+    text: "Sampled time in each function itself, without what it calls.",
+};
+
 /**
  * The names of each chapter's sections. Any other section goes under "More".
  * @type {(run: Run) => [title: string, names: string[]][]}
@@ -64,7 +71,7 @@ export function runChapters({ blocks, timelines = [] }, run) {
     const accounts = new Accounts(run), { warnings, figures, notes } = sortParagraphs(blocks);
     const parts = [
         overviewSection(run, accounts), run.whole > 0 ? proseSection("figures", "The run in figures", figures) : null,
-        ...blocks.filter(isTable).map((table) => tableSection(table.name === "functions" ? { ...table, title: "Functions" } : table, accounts)),
+        ...blocks.filter(isTable).map((table) => tableSection(table.name === "functions" ? { ...table, ...FUNCTIONS_HEAD } : table, accounts)),
         flameSection(run, accounts), callersSection(run, accounts), sampledFlameSection(run), heatSection(run, accounts),
         trafficSection(run), ...timelines.map((timeline) => timelineSection(timeline, accounts)),
         run.whole > 0 ? proseSection("notes", "Notes", notes) : null,

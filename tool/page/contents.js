@@ -5,11 +5,14 @@ import { themeButton } from "./theme.js";
 
 /** @typedef {{title: string, parts: HTMLElement[]}} Chapter */
 
+/** In pixels from the top. */
+const READING_LINE = 80;
+
 /** @type {(links: Map<Element, HTMLElement>) => void} */
 function markWhereReaderIs(links) {
     /** @type {() => void} */
     function mark() {
-        const current = [...links.keys()].find((part) => part.getBoundingClientRect().bottom > innerHeight / 6);
+        const current = [...links.keys()].find((part) => part.getBoundingClientRect().bottom > READING_LINE);
         for (const [part, link] of links) link.ariaCurrent = part === current ? "location" : null;
     }
     window.addEventListener("scroll", mark);

@@ -4,7 +4,7 @@ import { setting } from "./address.js";
 import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
 import { boxesInView, boxOf, frameTree, sampledSeconds } from "./frames.js";
-import { nameParts, shortName } from "./names.js";
+import { shortName, withoutSharedStart } from "./names.js";
 import { addTooltip, hideTooltip } from "./tooltip.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -14,9 +14,10 @@ import { addTooltip, hideTooltip } from "./tooltip.js";
 const LEVEL_HEIGHT = 24;
 const NARROWEST_FRAME = 4;
 const NARROWEST_LABEL = 36;
-const NARROWEST_WITH_TAIL = 140;
+const LETTER_WIDTH = 7;
 
 const LEVELS_IN_VIEW = 18;
+const SIBLINGS_COMPARED = 40;
 const ALL_SAMPLES = "(all samples)";
 
 /** Sampling that covers less of the run than this was of a stretch. */
@@ -29,11 +30,6 @@ const NEARLY_WHOLE_RUN = 0.9;
 function colourOfFunction(name) {
     if (name.startsWith("(")) return "var(--misc)";
     return `var(--series-${[...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0) % PALETTE_SIZE})`;
-}
-
-/** @type {(name: string) => string} */
-function lastComponent(name) {
-    return shortName(name).replace(/^[\w:]+::/, "");
 }
 
 class FlameGraph {
@@ -177,6 +173,13 @@ class FlameGraph {
         event.preventDefault();
     }
 
+    /** @type {(box: Box, pixels: number) => string} */
+    label(box, pixels) {
+        const name = shortName(this.describe(box)[0]), siblings = box.frame.parent?.children ?? [];
+        if (name.length * LETTER_WIDTH <= pixels) return name;
+        return withoutSharedStart(name, siblings.slice(0, SIBLINGS_COMPARED).map((sibling) => shortName(sibling.name)));
+    }
+
     /** @type {(box: Box, width: number) => HTMLElement} */
     element(box, width) {
         const { view } = this, { frame } = box, span = view.end - view.start, end = Math.min(box.end, view.end);
@@ -187,8 +190,7 @@ class FlameGraph {
         element.classList.toggle("above", frame.depth < view.frame.depth);
         element.classList.toggle("cursor", box === this.cursor);
         const pixels = shareOf(end - box.start, span) * width;
-        if (pixels >= NARROWEST_WITH_TAIL) element.append(...nameParts(this.describe(box)[0]));
-        else if (pixels >= NARROWEST_LABEL) element.append(el("span", "head", lastComponent(this.describe(box)[0])));
+        if (pixels >= NARROWEST_LABEL) element.textContent = this.label(box, pixels);
         this.drawn.set(element, box);
         return element;
     }

@@ -2,6 +2,7 @@
 import { el } from "./dom.js";
 
 const TAIL_LETTERS = 14;
+const SHORTEST_START_DROPPED = 8;
 
 /** @type {Map<string, string>} */
 const shortNames = new Map();
@@ -21,10 +22,20 @@ export function shortName(name) {
 }
 
 /**
+ * For where even the end has no room: drops the first words, if another name starts with them too.
+ * @type {(name: string, others: string[]) => string}
+ */
+export function withoutSharedStart(name, others) {
+    const starts = [...name.matchAll(/[:_ .]+(?=.)/g)].map((gap) => name.slice(0, gap.index + gap[0].length));
+    const shared = starts.findLast((start) => others.some((other) => other !== name && other.startsWith(start))) ?? "";
+    return shared.length >= SHORTEST_START_DROPPED ? `…${name.slice(shared.length)}` : name;
+}
+
+/**
  * Long names mostly begin alike, so where room is short, the middle goes.
  * @type {(name: string) => HTMLElement[]}
  */
-export function nameParts(name) {
+function nameParts(name) {
     const letters = [...shortName(name)];
     if (letters.length <= TAIL_LETTERS) return [el("span", "head", letters.join(""))];
     return [el("span", "head", letters.slice(0, -TAIL_LETTERS).join("")),

@@ -30,12 +30,14 @@ async function checkRoom() {
     const long = profile(2, [["step", null, 1, 1], ...[..."xyz"].map((axis) => [`ocean::dynamics::advection::horizontal_flux_${axis}`, 0, 1, 1])]);
     await checkPage("long names keep the end that tells them apart", { profiles: [long] }, async (page) => {
         await press(part(page, "accounts"), "step");
-        for (const where of [".callees", "#heat", "#overview", ".flame"]) {
+        assert.ok(await page.locator(".callees .scroller").evaluate((box) => box.scrollWidth <= box.clientWidth));
+        for (const where of [".callees", "#heat", "#overview"]) {
             const shown = await page.locator(`${where} .tail`).evaluateAll((tails) => tails
                 .filter((tail) => tail.getBoundingClientRect().right <= tail.parentElement.getBoundingClientRect().right + 1)
                 .map((tail) => tail.textContent.at(-1)));
             assert.deepEqual(shown.sort(), [..."xyz"], where);
         }
+        assert.deepEqual((await page.locator(".frame").allTextContents()).slice(-3), ["…x", "…y", "…z"]);
     });
 
     await checkPage("in a narrow window the bars go, and the figures stay",

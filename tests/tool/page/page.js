@@ -268,9 +268,10 @@ await checkPage("a series' speed is plotted by batch size and over the run", { p
 });
 
 const trace = fileURLToPath(new URL("../../features/trace/version1", import.meta.url));
-const traced = { command: ["html", "--trace", trace], profiles: [profile(2, [["flux", null, 1, 1]])] };
+const traced = { command: ["html", "--trace", trace], profiles: [{ ...profile(2, [["flux", null, 1, 1]]), run: { id: "fixture" } }] };
 await checkPage("a trace's longest step is drawn rank by rank, with zoom", traced, async (page) => {
     const step = page.locator("section", { hasText: "The longest step: step" }), canvas = step.locator("canvas");
+    await canvas.scrollIntoViewIfNeeded();
     await settled(page);
     const whole = await step.locator(".readout").textContent();
     assert.match(whole, /^4\d\d ms shown$/);

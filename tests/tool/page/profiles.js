@@ -70,7 +70,7 @@ export function withWork(run, mpiOf) {
     });
     const calls = work.filter(({ account, mpi }) => account !== "WHOLE" && mpi.sum > 0).map(({ account, ranks, mpi }) =>
         ({ account, function: "MPI_Allreduce", ranks, calls: spread(Array(ranks).fill(100)), seconds: mpi, bytes: spread([0]) }));
-    return { ...run, work, mpi: calls, mpi_span: [{ ranks: run.ranks, seconds: run.accounts.at(-1).self }] };
+    return { ...run, work, mpi: calls, mpi_sizes: [], mpi_span: [{ ranks: run.ranks, seconds: run.accounts.at(-1).self }] };
 }
 
 /** Adds samples: each [function, seconds on each rank] is called from main. */
@@ -84,6 +84,7 @@ export function withSamples(run, functions) {
         ...run,
         sampling: [{ timer: "perf_event", stacks: "full", ranks, elapsed: spread(total), probes: 100 * sum, lost: 0, interval: 0.01, user: sum }],
         probes: [node("main", null, total.map(() => 0), total), ...functions.map(([name, seconds]) => node(name, 0, seconds, seconds))],
+        leaves: functions.map(([name, seconds]) => ({ account: "MISC", function: name, ...figures(seconds) })),
         functions: functions.map(([name, seconds]) => ({ function: name, source: "", ...figures(seconds) })),
     };
 }
