@@ -20,8 +20,8 @@ enum { REGRESSIONS_NAMED = 5 };
 struct change {
     const char *label;
     struct sample before, after;
-    bool matters;
     double p;
+    bool matters;
     bool beyond_noise; /* with single runs, which show none, any change that matters is */
     bool regression;
 };
