@@ -10,10 +10,10 @@ struct report;
 
 struct known_sheet {
     const struct schema *schema;
-    bool lists_accounts;   /* in its first key, which a collect makes known to rank 0 */
-    uint32_t function_key; /* the key that names a function of the program, counted from 1; or 0 */
+    bool lists_accounts; /* in its first key, which a collect makes known to rank 0 */
     bool may_be_negative;
-    bool needs_no_timing;                 /* a profile with this sheet has recorded something */
+    bool needs_no_timing;  /* a profile with this sheet has recorded something */
+    uint32_t function_key; /* the key that names a function of the program, counted from 1; or 0 */
     const char *diff_titles[MAX_COLUMNS]; /* by column; diff leaves out those without a title */
 };
 

@@ -1,5 +1,6 @@
 // A step's events, rank beside rank, with zoom.
-import { button, el, onWidthChange, section, withAttributes } from "./dom.js";
+import { setting } from "./address.js";
+import { button, el, nextSectionId, onWidthChange, section, withAttributes } from "./dom.js";
 import { spell } from "./format.js";
 import { addTooltip } from "./tooltip.js";
 
@@ -92,6 +93,11 @@ class TimelineView {
         this.canvas = withAttributes(el("canvas", "timeline"), { tabindex: 0, role: "img", "aria-label": timeline.title });
         this.canvas.style.height = `${this.layout.height}px`;
         this.readout = el("span", "readout");
+        this.pendingAddress = 0;
+        this.setAddress = setting(`${nextSectionId("timeline")}.zoom`, (value) => {
+            const [from, width] = value.split("_").map(Number);
+            this.place(from || 0, width || this.length);
+        }, false);
     }
 
     /** @type {(time: number) => number} */
@@ -104,8 +110,20 @@ class TimelineView {
         return this.from + (x - LANE_LABEL_WIDTH) / (this.canvas.clientWidth - LANE_LABEL_WIDTH) * (this.to - this.from);
     }
 
-    /** @type {(from: number, width: number) => void} */
+    /**
+     * Browsers limit how often the address may change, so it waits for a pause.
+     * @type {(from: number, width: number) => void}
+     */
     show(from, width) {
+        this.place(from, width);
+        clearTimeout(this.pendingAddress);
+        const shown = this.to - this.from;
+        this.pendingAddress = window.setTimeout(() =>
+            this.setAddress(shown < this.length ? `${Math.round(this.from)}_${Math.round(shown)}` : ""), 200);
+    }
+
+    /** @type {(from: number, width: number) => void} */
+    place(from, width) {
         const shown = Math.min(this.length, Math.max(width, 50));
         this.from = Math.min(Math.max(from, 0), this.length - shown);
         this.to = this.from + shown;

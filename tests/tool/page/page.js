@@ -279,6 +279,10 @@ await checkPage("a trace's longest step is drawn rank by rank, with zoom", trace
     assert.match(await page.locator(".tooltip").textContent(), /^(stall|halo|MPI_Waitall)4\d\d ms/);
     await press(step, "Zoom in");
     assert.match(await step.locator(".readout").textContent(), /^2\d\d ms shown$/);
+    await page.waitForURL(/zoom=/);
+    await page.reload();
+    await settled(page);
+    assert.match(await step.locator(".readout").textContent(), /^2\d\d ms shown$/);
     await press(step, "Show all");
     assert.equal(await step.locator(".readout").textContent(), whole);
 });
