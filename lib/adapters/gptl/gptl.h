@@ -108,9 +108,7 @@ int GPTLstop_handle(const char *name, int *handle);
 /* Counts one call that was measured elsewhere. Seconds lie between 0 and 1e15. */
 int GPTLstartstop_val(const char *name, double seconds);
 
-/* ---- Queries: they fail for a timer that the thread has not used -----------------------------
- * Past a timer's first 1,000 calls, its latest time and another thread's time are not known.
- * Asking for either makes both known from the timer's next call on. */
+/* ---- Queries: they fail for a timer that the thread has not used ----------------------------- */
 
 int GPTLget_count(const char *name, int thread, int *count);
 

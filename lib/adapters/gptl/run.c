@@ -8,6 +8,7 @@
 #include "adapters/gptl/gptl.h"
 #include "adapters/gptl/tables.h"
 #include "base/shared.h"
+#include "record/edge_clock.h"
 
 /* PAPI's preset events are negative, and its native ones start here. */
 enum { FIRST_NATIVE_EVENT = 0x40000000 };
@@ -64,6 +65,7 @@ int GPTLinitialize(void)
     status = tbk_start_timing();
     if (status != 0)
         return tbk_gptl_warning("GPTLinitialize", tbk_strerror(status));
+    tbk_private_settle_clock(); /* queries are answered under TIMEBOOK_OFF too */
     if (last_run > 0)
         tbk_reset();
     set_state(++last_run, SHARED_GET(tbk_gptl_is_disabled));
@@ -93,11 +95,10 @@ int GPTLdisable(void)
     return set_state(SHARED_GET(tbk_gptl_run), true);
 }
 
-static void clear(struct timer *timer, double now)
+static void clear(struct timer *timer, uint64_t now)
 {
-    timer->count = timer->seconds_count = timer->latest_count = 0;
-    timer->seconds = timer->latest = timer->added = 0;
-    timer->stopwatch_runs = timer->open > 0;
+    timer->count = timer->ticks = timer->latest = 0;
+    timer->given = 0;
     timer->began = now;
 }
 
@@ -106,7 +107,7 @@ int GPTLreset(void)
     if (!tbk_gptl_own_table())
         return -1;
     tbk_reset();
-    double now = tbk_now();
+    uint64_t now = tbk_private_clock_ticks();
     tbk_gptl_lock_tables();
     for (const struct timer_table *table = NULL; (table = tbk_gptl_table_after(table));)
         for (uint32_t i = 0; i < table->count; i++)
@@ -121,14 +122,12 @@ int GPTLreset_timer(const char *name)
         return -1;
     if (!name)
         return tbk_gptl_error("GPTLreset_timer", "the name is NULL");
-    double now = tbk_now();
+    uint64_t now = tbk_private_clock_ticks();
     tbk_gptl_lock_tables();
     for (const struct timer_table *table = NULL; (table = tbk_gptl_table_after(table));) {
         struct timer *timer = tbk_gptl_find_timer(table, name, strlen(name));
-        if (timer) {
+        if (timer)
             clear(timer, now);
-            timer->stopwatch_until = STOPWATCH_ALWAYS; /* the account keeps the old time */
-        }
     }
     tbk_gptl_unlock_tables();
     return 0;

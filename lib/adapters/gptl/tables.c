@@ -162,6 +162,14 @@ static bool append(struct timer_table *table, struct timer *timer)
     return true;
 }
 
+tbk_account tbk_gptl_account(const char *name)
+{
+    tbk_account account = tbk_account_named(name);
+    if (account == TBK_WHOLE || account == TBK_MISC)
+        return tbk_account_named(account == TBK_WHOLE ? "WHOLE (GPTL)" : "MISC (GPTL)");
+    return account;
+}
+
 struct timer *tbk_gptl_add_timer(struct timer_table *table, const char *name, size_t length)
 {
     struct timer *timer = tbk_gptl_find_timer(table, name, length);
@@ -172,12 +180,9 @@ struct timer *tbk_gptl_add_timer(struct timer_table *table, const char *name, si
         return NULL;
     memcpy(timer->name, name, length);
     timer->length = (uint32_t)length;
-    timer->account = tbk_account_named(timer->name);
-    if (timer->account == TBK_NONE || timer->account == TBK_WHOLE) {
+    timer->account = tbk_gptl_account(timer->name);
+    if (timer->account == TBK_NONE)
         tbk_gptl_warning(timer->name, "timebook has no account for it, so reports leave it out");
-        timer->account = TBK_NONE;
-    }
-    timer->stopwatch_until = timer->account == TBK_NONE ? STOPWATCH_ALWAYS : STOPWATCH_CALLS;
     tbk_gptl_lock_tables();
     bool is_added = append(table, timer);
     tbk_gptl_unlock_tables();

@@ -8,22 +8,18 @@
 #include "base/index.h"
 #include "os/busy.h"
 
-/* A stopwatch beside the frame would make each call slower than GPTL's. So it runs only for a
- * timer's first calls, and for good once a query has needed it. */
-enum { STOPWATCH_CALLS = 1000 };
-#define STOPWATCH_ALWAYS UINT64_MAX
+/* In place of the latest call's ticks, when that was a GPTLstartstop_val. */
+#define LATEST_IS_GIVEN UINT64_MAX
 
 struct timer {
-    uint64_t count, stopwatch_until; /* the stopwatch is used while count is below the other */
-    const char *callers_name;        /* where the name lay at the last call by handle */
-    tbk_account account;             /* TBK_NONE if timebook has none for this name */
+    uint64_t count;
+    uint64_t began, ticks, latest; /* of the outermost calls, on timebook's clock */
+    const char *callers_name;      /* where the name lay at the last call by handle */
+    tbk_account account;           /* TBK_NONE if timebook has none for this name */
     uint32_t length;
-    uint32_t open;      /* starts without a stop */
-    uint32_t frameless; /* those of them for which timebook has no frame open */
-    bool stopwatch_runs;
-    double began, seconds, latest;
-    uint64_t seconds_count, latest_count; /* each figure is known while its count is current */
-    double added;                         /* by GPTLstartstop_val */
+    uint32_t open;              /* starts without a stop */
+    uint32_t frameless;         /* those of them for which timebook has no frame open */
+    double given, latest_given; /* seconds, by GPTLstartstop_val */
     char name[];
 };
 
@@ -65,6 +61,9 @@ void tbk_gptl_unlock_tables(void);
 
 /* NULL if there is none. */
 struct timer *tbk_gptl_find_timer(const struct timer_table *table, const char *name, size_t length);
+
+/* The account of a timer of this name. TBK_NONE if there is no room. */
+tbk_account tbk_gptl_account(const char *name);
 
 /* Finds or adds the timer in the caller's own table. NULL without memory. */
 struct timer *tbk_gptl_add_timer(struct timer_table *table, const char *name, size_t length);

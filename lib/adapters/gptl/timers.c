@@ -10,6 +10,7 @@
 #include "adapters/gptl/tables.h"
 #include "base/shared.h"
 #include "os/clock.h"
+#include "record/edge_clock.h"
 
 /* In place of the length of a Fortran string. */
 #define TERMINATED SIZE_MAX
@@ -32,6 +33,13 @@ ALWAYS_INLINE struct timer **guess_by_handle(struct timer_table *table, int hand
     return &table->by_handle[(unsigned)handle % CACHE_SIZE];
 }
 
+/* Ends an outermost call. */
+ALWAYS_INLINE void add_time(struct timer *timer, uint64_t now)
+{
+    timer->latest = (int64_t)(now - timer->began) > 0 ? now - timer->began : 0;
+    timer->ticks += timer->latest;
+}
+
 /* ---- The careful path ---- */
 
 static void start_carefully(struct timer_table *table, struct timer *timer)
@@ -42,10 +50,8 @@ static void start_carefully(struct timer_table *table, struct timer *timer)
         table->frames[++table->depth] = timer;
         tbk_start_as(timer->account);
     }
-    if (timer->open++ == 0 && timer->count < timer->stopwatch_until) {
-        timer->stopwatch_runs = true;
-        timer->began = tbk_now();
-    }
+    if (timer->open++ == 0)
+        timer->began = tbk_private_clock_ticks();
 }
 
 /* GPTL's timers may overlap, but timebook closes the frames inside the one that stops. Their own
@@ -68,35 +74,12 @@ static void close_frame(struct timer_table *table, struct timer *timer)
     tbk_stop(timer->account);
 }
 
-static void count_call(struct timer *timer, double seconds)
-{
-    if (timer->seconds_count == timer->count++) {
-        timer->seconds += seconds;
-        timer->seconds_count++;
-    }
-    timer->latest = seconds;
-    timer->latest_count = timer->count;
-}
-
 static void stop_carefully(struct timer_table *table, struct timer *timer)
 {
-    bool has_reading = --timer->open == 0 && timer->stopwatch_runs;
-    double seconds = has_reading ? tbk_now() - timer->began : 0;
+    if (--timer->open == 0)
+        add_time(timer, tbk_private_clock_ticks());
+    timer->count++;
     close_frame(table, timer);
-    if (has_reading) {
-        timer->stopwatch_runs = false;
-        count_call(timer, seconds > 0 ? seconds : 0);
-        if (timer->seconds_count != timer->count) { /* catch up on the calls that it missed */
-            timer->seconds = tbk_read(timer->account, TBK_INCLUSIVE) + timer->added;
-            timer->seconds_count = timer->count;
-        }
-    } else {
-        if (timer->stopwatch_runs) { /* an inner call of a recursion changes no time */
-            timer->seconds_count += timer->seconds_count == timer->count;
-            timer->latest_count += timer->latest_count == timer->count;
-        }
-        timer->count++;
-    }
 }
 
 /* 0 after an error. */
@@ -188,18 +171,18 @@ ALWAYS_INLINE bool is_named(const struct timer *timer, const char *name, size_t 
            memcmp(timer->name, name, timer->length) == 0;
 }
 
-/* Does the table's part of a plain start or stop: no recursion, overlap or stopwatch. */
+/* Does the table's part of a plain start or stop: no recursion or overlap, and an account. */
 ALWAYS_INLINE bool try_edge(enum edge edge, struct timer_table *table, struct timer *timer)
 {
     if (edge == START) {
-        if (UNLIKELY(timer->open > 0 || timer->count < timer->stopwatch_until ||
+        if (UNLIKELY(timer->open > 0 || timer->account == TBK_NONE ||
                      table->depth >= TBK_MAX_DEPTH))
             return false;
         timer->open = 1;
         table->frames[++table->depth] = timer;
         return true;
     }
-    if (UNLIKELY(table->frames[table->depth] != timer || timer->open > 1 || timer->stopwatch_runs))
+    if (UNLIKELY(table->frames[table->depth] != timer || timer->open > 1))
         return false;
     timer->open = 0;
     timer->count++;
@@ -207,9 +190,15 @@ ALWAYS_INLINE bool try_edge(enum edge edge, struct timer_table *table, struct ti
     return true;
 }
 
-ALWAYS_INLINE int pass_on(enum edge edge, const struct timer *timer)
+/* A second reading of the clock would make a call slower than GPTL's, so timebook's is shared. */
+ALWAYS_INLINE int pass_on(enum edge edge, struct timer *timer)
 {
-    return edge == START ? tbk_start_as(timer->account) : tbk_stop(timer->account);
+    int status = edge == START ? tbk_start_as(timer->account) : tbk_stop(timer->account);
+    if (edge == START)
+        timer->began = ticks_of_edge();
+    else
+        add_time(timer, ticks_of_edge());
+    return status;
 }
 
 /* The text is always compared, since callers reuse buffers. */
@@ -230,8 +219,8 @@ ALWAYS_INLINE int by_name(enum edge edge, const char *name, size_t length)
     return look_up_and_pass(edge, name, length, NULL);
 }
 
-/* For a name that has moved, such as a second copy of a literal. Apart, so that by_handle need
- * save no registers. */
+/* For a name that has moved, such as a second copy of a literal. Apart, so that by_handle
+ * saves few registers. */
 NEVER_INLINE int by_handle_and_text(enum edge edge, const char *name, size_t length, int *handle,
                                     struct timer *timer)
 {
@@ -303,8 +292,7 @@ int GPTLinit_handle(const char *name, int *handle)
         return tbk_gptl_error(NULL, "the handle is NULL");
     if (checked_length(name, TERMINATED) == 0)
         return -1;
-    tbk_account account = tbk_account_named(name);
-    *handle = handle_of(account == TBK_WHOLE ? TBK_NONE : account);
+    *handle = handle_of(tbk_gptl_account(name));
     return 0;
 }
 
@@ -318,8 +306,10 @@ int GPTLstartstop_val(const char *name, double seconds)
     struct timer *timer = own_timer(name, TERMINATED);
     if (!timer)
         return -1;
-    count_call(timer, seconds);
-    timer->added += seconds;
+    timer->count++;
+    timer->given += seconds;
+    timer->latest_given = seconds;
+    timer->latest = LATEST_IS_GIVEN;
     int status = timer->account == TBK_NONE ? 0 : tbk_add_sample(timer->account, 1, seconds, 0);
     return status == 0 ? 0 : tbk_gptl_warning(name, tbk_strerror(status));
 }

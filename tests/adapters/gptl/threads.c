@@ -62,12 +62,11 @@ static void team(void)
     team_works(2);
     ok(GPTLget_count("work", 1, &count) == 0 && count == 2, "another thread's count is known");
     team_works(MANY);
-    ok(GPTLget_wallclock("work", 2, &seconds) < 0 &&
-           GPTLget_threadwork("work", &most, &imbalance) < 0,
-       "its time is not, after many calls");
-    team_works(1);
     GPTLget_wallclock("work", 2, &seconds);
-    is(seconds, 3 * (MANY + 3), "until its next call; threads have OpenMP's numbers");
+    is(seconds, 3 * (MANY + 2), "so is its time; threads have OpenMP's numbers");
+    ok(GPTLget_wallclock_latest("work", 1, &seconds) == 0 && seconds == 2, "and its latest time");
+    ok(GPTLget_threadwork("work", &most, &imbalance) == 0 && most == 3 * (MANY + 2),
+       "and the most of any thread");
     GPTLreset();
     team_works(2);
     ok(GPTLget_threadwork("work", &most, &imbalance) == 0 && most == 6 && imbalance == 2,

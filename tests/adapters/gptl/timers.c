@@ -1,11 +1,12 @@
 /* GPTL's calls on one thread, by a clock that the test moves. */
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "adapters/gptl/gptl.h"
 #include "books.h"
 
-/* Enough calls to leave the stopwatch behind, and so to take the fast path. */
+/* Enough calls for several turns of the journal. */
 enum { MANY = 1500 };
 
 static int time_calls(const char *name, int calls, int seconds)
@@ -82,8 +83,19 @@ static void names(void)
     ok(GPTLstart(name) < 0 && GPTLstart("") < 0 && GPTLstart(NULL) < 0 && GPTLstop(NULL) < 0,
        "bad names are refused");
     ok(isnan(count_of("unused")) && GPTLget_count("first", -1, NULL) < 0, "so are bad queries");
-    ok(time_calls("WHOLE", MANY, 1) == 0 && seconds_of("WHOLE") == MANY,
-       "a name without an account is timed for queries");
+}
+
+static void reserved_names(void)
+{
+    int handle = 0;
+    GPTLinit_handle("MISC", &handle);
+    GPTLstart_handle("MISC", &handle);
+    pass_time(2);
+    GPTLstop_handle("MISC", &handle);
+    time_calls("WHOLE", MANY, 1);
+    ok(seconds_of("MISC") == 2 && seconds_of("WHOLE") == MANY, "timers may be MISC and WHOLE");
+    ok(booked("MISC (GPTL)", TBK_SELF) == 2 && booked("WHOLE (GPTL)", TBK_SELF) == MANY,
+       "and get accounts of their own");
 }
 
 static void handles(void)
@@ -105,12 +117,11 @@ static void handles(void)
 
 static void latest_and_values(void)
 {
-    int warnings = GPTLnum_warn();
     is(latest_of("outer"), 3 * MANY + 5, "the latest time of a rare timer is known");
-    ok(isnan(latest_of("first")) && GPTLnum_warn() == warnings + 1,
-       "that of a frequent one is not");
+    is(latest_of("first"), 5, "so is that of a frequent one");
+    GPTLstartstop_val("first", 0);
     time_calls("first", 1, 7);
-    is(latest_of("first"), 7, "until the call after the question");
+    is(latest_of("first"), 7, "a call replaces a value");
     is(seconds_of("first"), MANY + 12, "which keeps the total");
 
     ok(GPTLstartstop_val("given", 2.5) == 0 && GPTLstartstop_val("given", 1) == 0,
@@ -160,6 +171,56 @@ static void overlap(void)
     is(GPTLnum_warn(), warnings + 1, "also as a warning");
 }
 
+static void overlap_often(void)
+{
+    for (int i = 0; i < MANY; i++) {
+        GPTLstart("early end");
+        GPTLstart("late end");
+        GPTLstop("early end");
+        pass_time(1);
+        GPTLstop("late end");
+    }
+    is(seconds_of("late end"), MANY, "a timer may overlap any number of times");
+}
+
+static void while_halted(void)
+{
+    time_calls("halted", MANY, 1);
+    GPTLstart("halted");
+    tbk_stop_timing();
+    pass_time(2);
+    GPTLstop("halted");
+    GPTLstart("halted");
+    pass_time(3);
+    tbk_start_timing();
+    GPTLstop("halted");
+    is(seconds_of("halted"), MANY + 5, "timers run on while timebook's timing is off");
+}
+
+static void messages(void)
+{
+    FILE *log = tmpfile();
+    int saved = dup(STDERR_FILENO), lines = 0, errors = GPTLnum_errors();
+    if (!log || saved < 0)
+        return;
+    dup2(fileno(log), STDERR_FILENO);
+    for (int i = 0; i < 20; i++)
+        GPTLstop("repeated");
+    long once = lseek(STDERR_FILENO, 0, SEEK_CUR);
+    for (char name[] = "a"; name[0] <= 'z'; name[0]++)
+        GPTLstop(name);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+    rewind(log);
+    char line[200];
+    ok(fgets(line, sizeof line, log) && ftell(log) == once, "a failure is explained once");
+    while (fgets(line, sizeof line, log))
+        lines++;
+    fclose(log);
+    ok(lines > 0 && lines < 10, "which leaves room for others, up to a limit");
+    is(GPTLnum_errors(), errors + 46, "all are counted");
+}
+
 static void pauses_and_resets(void)
 {
     int count = -1, is_running = 0;
@@ -206,11 +267,15 @@ int main(void)
     use_test_clock();
     options();
     names();
+    reserved_names();
     handles();
     latest_and_values();
     recursion();
     overlap();
     pauses_and_resets();
+    overlap_often();
+    while_halted();
     second_run();
+    messages();
     return tap_done();
 }
