@@ -20,6 +20,9 @@ PyObject *none_or_raise(int status, const char *failure);
 /* The UTF-8 of a str that fits the library, or NULL with an exception that names `what`. */
 const char *checked_text(PyObject *text, const char *what);
 
+/* The same for an account's name, which is never empty. */
+const char *checked_name(PyObject *name);
+
 /* Finds or creates the account of this name, or returns TBK_NONE with an exception. */
 tbk_account account_of(PyObject *name);
 

@@ -32,15 +32,20 @@ const char *checked_text(PyObject *text, const char *what)
     return NULL;
 }
 
-tbk_account account_of(PyObject *name)
+const char *checked_name(PyObject *name)
 {
     const char *text = checked_text(name, "an account's name");
+    if (!text || text[0] != '\0')
+        return text;
+    PyErr_SetString(PyExc_ValueError, "an account's name is empty");
+    return NULL;
+}
+
+tbk_account account_of(PyObject *name)
+{
+    const char *text = checked_name(name);
     if (!text)
         return TBK_NONE;
-    if (text[0] == '\0') {
-        PyErr_SetString(PyExc_ValueError, "an account's name is empty");
-        return TBK_NONE;
-    }
     tbk_account account = tbk_account_named(text);
     if (account == TBK_NONE)
         PyErr_Format(error_type, "no room for the account %R: there are too many names", name);

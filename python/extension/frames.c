@@ -9,6 +9,7 @@ struct frame {
 
 static PyTypeObject *frame_type;
 static PyObject *frames_by_name; /* bounded by the library's limit on accounts */
+static PyObject *shared_frame;   /* for all names past that limit */
 
 /* Both edges leave bad nesting to the report, as TBK_SCOPE does. An exception here would end one
  * rank over a timer, or replace the program's own exception. */
@@ -26,18 +27,36 @@ static PyObject *exit_frame(PyObject *self, PyObject *const *exception, Py_ssize
     return Py_NewRef(Py_None);
 }
 
+static PyObject *frame_of(tbk_account account)
+{
+    PyObject *frame = PyType_GenericAlloc(frame_type, 0);
+    if (frame)
+        ((struct frame *)frame)->account = account;
+    return frame;
+}
+
+/* Its account is taken before the first frame's, while there is room. */
+static bool reserve_shared_frame(void)
+{
+    if (!shared_frame) {
+        tbk_account account = tbk_account_named("(other names)");
+        shared_frame = frame_of(account == TBK_NONE ? TBK_MISC : account);
+    }
+    return shared_frame != NULL;
+}
+
 static PyObject *create_frame(PyObject *name)
 {
-    tbk_account account = account_of(name);
+    const char *text = checked_name(name);
+    if (!text || !reserve_shared_frame())
+        return NULL;
+    tbk_account account = tbk_account_named(text);
+    if (account == TBK_WHOLE || account == TBK_MISC)
+        account = tbk_account_named(account == TBK_WHOLE ? "WHOLE (Python)" : "MISC (Python)");
     if (account == TBK_NONE)
-        return NULL;
-    if (account == TBK_WHOLE)
-        return PyErr_Format(PyExc_ValueError, "%R is the whole run, and cannot name a frame", name);
-    PyObject *frame = PyType_GenericAlloc(frame_type, 0);
-    if (!frame)
-        return NULL;
-    ((struct frame *)frame)->account = account;
-    if (PyDict_SetItem(frames_by_name, name, frame) != 0)
+        return Py_NewRef(shared_frame);
+    PyObject *frame = frame_of(account);
+    if (frame && PyDict_SetItem(frames_by_name, name, frame) != 0)
         Py_CLEAR(frame);
     return frame;
 }

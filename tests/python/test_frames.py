@@ -53,6 +53,7 @@ class Frames(WhileTiming):
             pool.submit(timebook.timed("worker")(time.time)).result()
         self.assertEqual(call_paths(), {"main": 1})
         self.assertIn("worker", [row["name"] for row in saved()["threads"]])
+        self.assertEqual(timebook.collected("worker").ranks, 0)
 
     def test_bad_names(self):
         for name, error, cause in [
@@ -62,14 +63,22 @@ class Frames(WhileTiming):
             ("a\0b", ValueError, "null character"),
             ("é" * 513, ValueError, "1026 bytes"),
             ("\udc80", ValueError, "surrogate"),
-            ("WHOLE", ValueError, "whole run"),
         ]:
             with self.subTest(cause), self.assertRaisesRegex(error, cause):
                 timebook.frame(name)
 
-    def test_too_many_names(self):
-        result = run_alone("for i in range(40000): timebook.frame(f'n{i}')")
-        self.assertIn("timebook.Error: no room for the account 'n32768'", result.stderr)
+    def test_the_librarys_names_get_accounts_of_their_own(self):
+        with timebook.frame("WHOLE"), timebook.frame("MISC"):
+            pass
+        self.assertEqual(call_paths(), {"WHOLE (Python)": 1, "WHOLE (Python)/MISC (Python)": 1})
+
+    def test_names_past_the_limit_share_an_account(self):
+        code = "timebook.start_timing()\nfor i in range(40000):\n"
+        code += "    with timebook.frame(f'n{i}'): pass\n"
+        code += "print(timebook.read('n0', 'calls'), timebook.read('(other names)', 'calls'))\n"
+        result = run_alone(code + "timebook.read('n39999')")
+        self.assertEqual(result.stdout, f"1.0 {40000 - 32767}.0\n")
+        self.assertIn("timebook.Error: no room for the account 'n39999'", result.stderr)
 
     def test_switched_off(self):
         code = "timebook.start_timing()\nwith timebook.frame('a'): timebook.step()\n"

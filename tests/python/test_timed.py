@@ -67,6 +67,21 @@ class Timed(WhileTiming):
         expected = {"echo": 3, "echo/cleanup": 1, "consumer": 1, "consumer/echo": 1}
         self.assertEqual(call_paths(), expected)
 
+    def test_wrong_arguments_raise_at_the_call(self):
+        self.assertRaisesRegex(TypeError, r"echo\(\) missing .* 'log'", echo)
+        self.assertRaisesRegex(TypeError, r"task\(\) takes 1", task, 1, 2)
+        self.assertTrue(inspect.isgeneratorfunction(echo))
+
+    def test_a_generator_gets_every_kind_of_argument(self):
+        def items(a, b=2, /, block=3, *rest, function, e=5, **more):
+            yield a, b, block, rest, function, e, more
+
+        for target in items, functools.partial(items, 0):
+            timed = timebook.timed("items")(target)
+            for args, kwargs in ((1,), {}), ((1, 6, 7, 8), {"e": 9, "a": 10}):
+                expected = list(target(*args, function=4, **kwargs))
+                self.assertEqual(list(timed(*args, function=4, **kwargs)), expected)
+
     def test_closing_a_generator_reaches_it(self):
         items = echo([])
         next(items)

@@ -16,7 +16,7 @@ Figure = Literal["self", "inclusive", "calls"]
 
 
 class Spread(NamedTuple):
-    """One figure over the `ranks` ranks that used an account. All is zero if none did."""
+    """One figure over the `ranks` ranks whose timing thread used an account, or all zero."""
 
     min: float
     avg: float
@@ -59,7 +59,11 @@ def read(name: str, figure: Figure = "self") -> float:
 
 
 def collected(name: str, figure: Figure = "self") -> Spread:
-    """A figure of the latest collect, for rank 0. With no collect, that of this process."""
+    """A figure of the latest collect, for rank 0. With no collect, that of this process.
+
+    It covers each rank's timing thread, so `ranks` is 0 for a name that only other threads used.
+    Their times are in the report, and in the sheet "threads" of a saved profile.
+    """
     return Spread(*_core.collected(name, figure))
 
 

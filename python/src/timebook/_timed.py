@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Generator
+from inspect import Parameter
 from typing import Any, TypeVar, cast, overload
 
 from ._core import Frame, frame
@@ -33,6 +34,35 @@ class _TimedResumptions(Generator[Any, Any, Any]):
             self._suspended.close()
 
 
+def _parameters_of(function: Callable[..., Any]) -> list[Parameter]:
+    """Those of a plain function. Any other callable is given whatever comes."""
+    if inspect.isfunction(function) and not hasattr(function, "__signature__"):
+        return list(inspect.signature(function, follow_wrapped=False).parameters.values())
+    return [Parameter("args", Parameter.VAR_POSITIONAL), Parameter("kwargs", Parameter.VAR_KEYWORD)]
+
+
+def _wrap_resumable(function: Callable[..., Any], block: Frame, template: str) -> Any:
+    """Compiles a generator or coroutine function that has the same parameters as `function`.
+
+    Such a function runs no code when it is called, so only its own parameters can refuse wrong
+    arguments at the call. A plain wrapper could, but `inspect` would no longer see its kind.
+    """
+    parameters = _parameters_of(function)
+    bare = [Parameter(each.name, each.kind) for each in parameters]
+    passed = (f"{each}={each}" if each.kind is each.KEYWORD_ONLY else str(each) for each in bare)
+    call = f"_timebook_resume(_timebook_function({', '.join(passed)}))"
+    scope: dict[str, Any] = {
+        "_timebook_function": function,
+        "_timebook_resume": functools.partial(_TimedResumptions, block),
+    }
+    exec(compile(template.format(inspect.Signature(bare), call), "<timebook.timed>", "exec"), scope)
+    wrapper = scope["timed"]
+    optional = [each for each in parameters if each.default is not each.empty]
+    wrapper.__defaults__ = tuple(p.default for p in optional if p.kind is not p.KEYWORD_ONLY)
+    wrapper.__kwdefaults__ = {p.name: p.default for p in optional if p.kind is p.KEYWORD_ONLY}
+    return wrapper
+
+
 def _wrap(function: Function, name: str | None) -> Function:
     if isinstance(function, (staticmethod, classmethod, property)):
         raise TypeError(f"put @timebook.timed below @{type(function).__name__}")
@@ -48,17 +78,11 @@ def _wrap(function: Function, name: str | None) -> Function:
         with block:
             return function(*args, **kwargs)
 
-    def timed_generator(*args: Any, **kwargs: Any) -> Any:
-        return (yield from _TimedResumptions(block, function(*args, **kwargs)))
-
-    async def timed_coroutine(*args: Any, **kwargs: Any) -> Any:
-        return await _TimedResumptions(block, function(*args, **kwargs))
-
     wrapper = timed_function
     if inspect.isgeneratorfunction(function):
-        wrapper = timed_generator
+        wrapper = _wrap_resumable(function, block, "def timed{}: return (yield from {})")
     elif inspect.iscoroutinefunction(function):
-        wrapper = timed_coroutine
+        wrapper = _wrap_resumable(function, block, "async def timed{}: return await {}")
     return cast(Function, functools.wraps(function)(wrapper))
 
 
