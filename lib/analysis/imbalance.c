@@ -142,7 +142,7 @@ static bool find_wait_loops(struct inquiry *inquiry)
         double waiting = suspect && !suspect->is_wait_loop
                              ? waiting_between_polls(inquiry, suspect, calls, row)
                              : 0;
-        if (waiting <= 0)
+        if (!suspect || waiting <= 0)
             continue;
         has_any = suspect->is_wait_loop = true;
         suspect->by_step = suspect->on_slowest = suspect->steady = 0;

@@ -106,7 +106,7 @@ static double common_excess(const struct inquiry *inquiry, const struct spread *
         *largest = !*largest || suspect->work->sum > (*largest)->work->sum ? suspect : *largest;
     }
     bool is_shown =
-        accounts >= 2 || (accounts == 1 && work_or_core(inquiry, *largest) == DETAIL_SLOWER_CORE);
+        accounts >= 2 || (*largest && work_or_core(inquiry, *largest) == DETAIL_SLOWER_CORE);
     return is_shown && like >= whole->sum / 2 ? excess / like : 0;
 }
 
