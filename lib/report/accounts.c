@@ -1,6 +1,7 @@
 /* The tables of accounts: the timing threads', and all threads'. */
 #include <stdlib.h>
 
+#include "features/foreign/sheets.h"
 #include "report/core_sections.h"
 
 enum {
@@ -114,14 +115,26 @@ void tbk_report_accounts(const struct report *report)
     struct ranked *rows = tbk_report_rank_rows(report, sheet, &count);
     if (table)
         tbk_buffer_reserve(&table->rows, (count + 2) * table_row_size(table));
+    uint32_t room =
+        profile_sheet_of(profile, &tbk_region_names_schema) && report->view->sort == SORT_SELF
+            ? report_top_rows(report, REGIONS_IN_BRIEF)
+            : UINT32_MAX;
+    uint32_t seen = 0;
+    double rest = 0;
     for (uint32_t i = 0; i < count; i++) {
         /* Sorted, the rows come from all over a sheet that may be larger than the cache. */
         for (size_t word = 0; i + AHEAD < count && word < sheet->offsets[ACCOUNT_SELF_BY_RANK];
              word += 8)
             __builtin_prefetch(sheet_values(sheet, rows[i + AHEAD].row) + word);
-        if (rows[i].row != misc && rows[i].row != whole)
+        if (rows[i].row == misc || rows[i].row == whole)
+            continue;
+        if (seen++ < room)
             add_account(report, table, sheet, rows[i].row, true);
+        else
+            rest += rows[i].weight;
     }
+    if (seen > room)
+        tbk_report_folded(report, table, seen - room, rest, SELF_AVG, SHARE);
     free(rows);
     if (report_shows(report, MISC_NAME))
         add_account(report, table, sheet, misc, false);

@@ -186,12 +186,25 @@ static bool find_module(char path[MODULE_PATH_SIZE], const char *folder, const c
     return access(path, R_OK) == 0;
 }
 
+/* Only for an interface that was asked for. Not for the adapter that an outer run has set. */
+static void tell_of_other_tool(const char *variable, const char *module, const char *interface)
+{
+    const char *tool = getenv(variable);
+    if (is_set(REGIONS_VARIABLE) && tool && tool[0] != '\0' && !strstr(tool, module))
+        caution("%s names another tool, so timebook takes no regions from %s", variable, interface);
+}
+
 /* A tool that the user has named stays. See also adapters/foreign/kokkos/variables.c. */
 static void offer_adapters(const char *folder, bool has_space)
 {
     const char *list = getenv(REGIONS_VARIABLE);
     unsigned wanted = list && list[0] ? interfaces_in(list, REGIONS_VARIABLE) : ALL_INTERFACES;
     char path[MODULE_PATH_SIZE];
+    if (wanted & KOKKOS)
+        tell_of_other_tool(is_set(NEW_KOKKOS_VARIABLE) ? NEW_KOKKOS_VARIABLE : OLD_KOKKOS_VARIABLE,
+                           KOKKOS_MODULE, "Kokkos");
+    if (wanted & NVTX)
+        tell_of_other_tool(NVTX_VARIABLE, NVTX_MODULE, "NVTX");
     if (wanted & KOKKOS && !is_set(OLD_KOKKOS_VARIABLE) && !is_set(NEW_KOKKOS_VARIABLE) &&
         !strchr(folder, ';') &&
         find_module(path, folder, KOKKOS_MODULE)) { /* Kokkos splits there */

@@ -15,6 +15,35 @@ enum { DIGEST_ROOM = 16 };
 struct label *tbk_foreign_labels[LABEL_PLACES];
 static uint32_t label_count;
 
+/* Each is written once, by the thread that claims it. */
+static struct refused_name {
+    bool is_claimed, is_written;
+    char text[TBK_MAX_NAME + 1];
+} refused_names[FOREIGN_INTERFACES];
+
+static tbk_account refuse(const struct region_kind *kind, const char *text)
+{
+    struct refused_name *name = &refused_names[kind->interface];
+    size_t length = strlen(text);
+    if (length <= TBK_MAX_NAME && !SHARED_GET(name->is_claimed) &&
+        !__atomic_exchange_n(&name->is_claimed, true, __ATOMIC_RELAXED)) {
+        memcpy(name->text, text, length + 1);
+        __atomic_store_n(&name->is_written, true, __ATOMIC_RELEASE);
+    }
+    return TBK_NONE;
+}
+
+const char *tbk_foreign_refused_name(enum foreign_interface interface)
+{
+    const struct refused_name *name = &refused_names[interface];
+    return __atomic_load_n(&name->is_written, __ATOMIC_ACQUIRE) ? name->text : NULL;
+}
+
+uint32_t tbk_foreign_label_count(void)
+{
+    return SHARED_GET(label_count);
+}
+
 /* The digest keeps apart long names that start alike, as those of templates do. */
 static void shorten(struct buffer *name)
 {
@@ -76,7 +105,7 @@ tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text)
     if (known)
         return known->account;
     if (SHARED_GET(label_count) == MAX_FOREIGN_NAMES || is_reentered())
-        return TBK_NONE;
+        return refuse(kind, text);
     int callers_errno = errno;
     struct buffer name = {0};
     busy_begin(); /* the allocator may mark regions */
@@ -88,7 +117,7 @@ tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text)
     tbk_buffer_release(&name);
     busy_end();
     errno = callers_errno;
-    return account;
+    return account == TBK_NONE ? refuse(kind, text) : account;
 }
 
 tbk_account tbk_private_foreign_account(const struct region_kind *kind, const char *text)

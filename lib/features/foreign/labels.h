@@ -78,4 +78,9 @@ ALWAYS_INLINE const struct label *label_of(const struct region_kind *kind, const
 /* Adds the label if there is room, and gives its account or TBK_NONE. */
 tbk_account tbk_foreign_learn(const struct region_kind *kind, const char *text);
 
+/* The first text that found no room, or NULL. */
+const char *tbk_foreign_refused_name(enum foreign_interface interface);
+
+uint32_t tbk_foreign_label_count(void);
+
 #endif

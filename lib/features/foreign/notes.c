@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "features/foreign/private.h"
+#include "features/foreign/labels.h"
+#include "features/foreign/ranges.h"
 #include "record/book.h"
 
 bool tbk_foreign_is_left_out;
@@ -53,9 +54,13 @@ void tbk_foreign_add_notes(struct profile *profile)
         for (int note = 0; note < FOREIGN_NOTES; note++) {
             uint64_t count = SHARED_GET(counts[interface][note].count);
             tbk_account example = SHARED_GET(counts[interface][note].example);
+            if (note == FOREIGN_OPEN_RANGE && !regions_are_left_out())
+                count = tbk_foreign_open_ranges(interface, &example);
             if (count == 0)
                 continue;
             const char *name = example ? tbk_account_name(example) : NULL;
+            if (note == FOREIGN_NO_ROOM)
+                name = tbk_foreign_refused_name(interface);
             const char *keys[] = {tbk_foreign_interfaces[interface], tbk_foreign_notes[note],
                                   name ? name : ""};
             struct sheet *sheet = tbk_profile_sheet(profile, &tbk_region_notes_schema);

@@ -33,7 +33,7 @@ TBK_API void tbk_private_foreign_end_named(const struct region_kind *kind, const
 /* Ranges need not nest, and any thread may end them. So they are summed beside the tree. The
  * token is all their state, and 0 stands for no range. */
 TBK_API uint64_t tbk_private_range_begin(const struct region_kind *kind, tbk_account account);
-TBK_API void tbk_private_range_end(uint64_t token);
+TBK_API void tbk_private_range_end(const struct region_kind *kind, uint64_t token);
 
 /* The account is an example for the report, or TBK_NONE. It takes no lock. */
 TBK_API void tbk_private_foreign_note(enum foreign_interface interface, enum foreign_note note,

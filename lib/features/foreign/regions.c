@@ -8,6 +8,8 @@
 
 #include "features/foreign/labels.h"
 #include "features/foreign/notes.h"
+#include "features/foreign/ranges.h"
+#include "os/clock.h"
 #include "record/thread_books.h"
 
 enum { CAPACITY = 512 };
@@ -26,6 +28,7 @@ struct region {
     const struct stack *stack; /* only compared: it may be gone */
     tbk_account account;
     uint16_t depth, state;
+    uint64_t range; /* once it has outlived a region of another domain */
 };
 
 static _Thread_local struct regions {
@@ -111,7 +114,7 @@ static void add(struct regions *regions, const struct region_kind *kind, tbk_acc
 {
     const struct stack *stack = tbk_thread_stack;
     regions->all[regions->count++] =
-        (struct region){kind, stack, account, (uint16_t)(depth_of(stack) + 1), (uint16_t)state};
+        (struct region){kind, stack, account, (uint16_t)(depth_of(stack) + 1), (uint16_t)state, 0};
 }
 
 /* FOREIGN_NOTES if nothing does. */
@@ -165,7 +168,7 @@ ALWAYS_INLINE void begin(const struct region_kind *kind, tbk_account account)
         return;
     }
     regions->all[regions->count++] =
-        (struct region){kind, stack, account, (uint16_t)(depth + 1), RUNNING};
+        (struct region){kind, stack, account, (uint16_t)(depth + 1), RUNNING, 0};
     tbk_start_as(account);
 }
 
@@ -194,18 +197,38 @@ static void note_about(const struct region *region, enum foreign_note note)
         tbk_private_foreign_note(region->kind->interface, note, region->account);
 }
 
+/* NVTX gives each domain a stack of its own, so there it is no mistake. */
+static void outlive(struct region *inner, const struct region *ending)
+{
+    const struct stack *stack = tbk_thread_stack;
+    if (inner->kind->interface != FOREIGN_NVTX || ending->kind->interface != FOREIGN_NVTX ||
+        inner->stack != stack || inner->depth > stack->ledger.journal.depth ||
+        !frame_survives(inner, stack) || !book_is_timing(stack->book) ||
+        stack->book != &tbk_default_book) {
+        note_about(inner, FOREIGN_CUT_SHORT);
+        return;
+    }
+    uint64_t now = tbk_clock_ticks() - stack->offset;
+    uint64_t start = ledger_frame(&stack->ledger, inner->depth)->start;
+    inner->range = tbk_foreign_backdate(tbk_private_range_begin(inner->kind, inner->account),
+                                        now > start ? now - start : 0);
+    note_about(inner, FOREIGN_OUTLIVES);
+}
+
 /* Frames nest, so the regions inside are over too. Their own ends are still awaited. */
 static void end_at(struct regions *regions, uint32_t index)
 {
     struct region *ending = &regions->all[index];
     bool was_running = (ending->state & (HAS_FRAME | IS_OVER)) == HAS_FRAME;
     uint32_t depth = ending->depth;
+    if (ending->range)
+        tbk_private_range_end(ending->kind, ending->range);
     for (struct region *inner = ending + 1; was_running && inner < regions->all + regions->count;
          inner++) {
         if (!(inner->state & HAS_FRAME) || inner->stack != ending->stack)
             continue;
         if (!(inner->state & IS_OVER))
-            note_about(inner, FOREIGN_CUT_SHORT);
+            outlive(inner, ending);
         inner->state |= IS_OVER;
         depth++;
     }

@@ -12,6 +12,9 @@ enum foreign_note {
     FOREIGN_CROSSES_FRAME,
     FOREIGN_TOO_DEEP,
     FOREIGN_NO_ROOM,
+    FOREIGN_NO_RANGE,
+    FOREIGN_OPEN_RANGE,
+    FOREIGN_OUTLIVES,
     FOREIGN_UNFENCED,
     FOREIGN_LEFT_OUT,
     FOREIGN_NOTES
@@ -28,5 +31,9 @@ enum { REGION_NOTE_COUNT, REGION_NOTE_COLUMNS };
 enum { RANGE_CALLS, RANGE_SECONDS, RANGE_COLUMNS };
 
 extern const struct schema tbk_region_notes_schema, tbk_ranges_schema;
+
+/* It is there only if all accounts are regions, and they are too many for a brief report. */
+extern const struct schema tbk_region_names_schema;
+enum { REGIONS_IN_BRIEF = 40 };
 
 #endif

@@ -19,6 +19,12 @@ static const struct wording {
                           "The time of such a region stays with the region around it.", TONE_BAD},
     [FOREIGN_NO_ROOM] = {"region", "came after the limit of names was reached",
                          "The time of such a region stays with the region around it.", TONE_BAD},
+    [FOREIGN_NO_RANGE] = {"end", "had no open range", "Such an end is ignored.", TONE_BAD},
+    [FOREIGN_OPEN_RANGE] = {"range", "had not ended", "The time of such a range is not known.",
+                            TONE_PLAIN},
+    [FOREIGN_OUTLIVES] = {"region", "outlived a region of another domain",
+                          "Its account stops there, and the table of ranges has its whole time.",
+                          TONE_PLAIN},
     [FOREIGN_UNFENCED] = {"kernel", "ran on a device without a fence",
                           "The time of such a kernel is that of its launch. To wait for each "
                           "kernel, use timebook run --fence.",
@@ -69,6 +75,7 @@ static void add_ranges(const struct report *report)
 
 static const struct known_sheet sheets[] = {
     {.schema = &tbk_region_notes_schema},
+    {.schema = &tbk_region_names_schema},
     {&tbk_ranges_schema, .diff_titles = {[RANGE_SECONDS] = "Ranges"}},
     {0}};
 

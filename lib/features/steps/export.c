@@ -191,6 +191,7 @@ void tbk_steps_export(struct snapshot *snapshot)
     export.table->seconds = span ? sheet_spread(span, 0, SPAN_SECONDS)->max : whole;
     export.table->active_seconds = fmax(0, export.table->seconds - since_last_end);
     export.table->has_wanted_account = tracker->wanted != NULL;
+    export.table->wanted_account = tracker->wanted;
     name_columns(&export);
     for (uint32_t index = 0; index < tracker->loops.count && !export.table->failed; index++)
         add_loop(&export, tracker->loops.all[index]);

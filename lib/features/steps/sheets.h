@@ -25,6 +25,7 @@ extern const char *const tbk_step_source_names[STEP_SOURCES];
 #define REASON_NO_LOOP "no loop"
 #define REASON_COUNTS_DIFFER "counts differ"
 #define REASON_NEVER_ENDED "account never ended"
+#define REASON_NEVER_ENDED_NAMED REASON_NEVER_ENDED ": " /* and its name */
 
 static inline bool is_candidate(enum step_source source)
 {

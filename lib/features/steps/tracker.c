@@ -33,11 +33,20 @@ static uint32_t deepest_for(const struct tracker *tracker, tbk_account account)
     return tracker->is_searching ? DEEPEST_CANDIDATE : 0;
 }
 
-static void note_end(struct tracker *tracker, struct closed_frame frame)
+static bool is_outermost(const struct ledger *ledger, struct closed_frame frame)
+{
+    for (uint32_t depth = 1; depth < frame.depth; depth++)
+        if (frame_slot(ledger_frame(ledger, depth)) == frame.slot)
+            return false;
+    return true;
+}
+
+static void note_end(struct tracker *tracker, const struct ledger *ledger,
+                     struct closed_frame frame)
 {
     enum step_source source = tracker->wanted ? STEPS_OF_ACCOUNT : STEPS_OF_FOUND_ACCOUNT;
     if (frame.depth <= tracker->columns.slots[frame.slot].deepest &&
-        tracker->pending_count < MOST_PENDING_ENDS)
+        tracker->pending_count < MOST_PENDING_ENDS && is_outermost(ledger, frame))
         tracker->pending[tracker->pending_count++] =
             (struct step_end){source, frame.slot, frame.depth};
 }
@@ -55,7 +64,7 @@ NEVER_INLINE bool close_carefully(struct tracker *tracker, struct ledger *ledger
         if (columns->slots[frame.slot].column == 0 && tracker->ledger)
             columns->slots[frame.slot].deepest = deepest_for(tracker, ledger->accounts[frame.slot]);
         column = columns_add(columns, ledger, frame.slot, totals);
-        note_end(tracker, frame);
+        note_end(tracker, ledger, frame);
     } else if (caller_of(ledger)) {
         caller_of(ledger)->ticks_at[frame.depth - 1] += totals.mpi;
     }

@@ -123,7 +123,11 @@ void tbk_steps_take_back(struct profile *own)
     const char *name = profile_key(own, source, 0, 1);
     reading.table->is_of_file = true;
     reading.table->is_split = tbk_profile_is_split(own);
-    reading.table->has_wanted_account = strcmp(name, REASON_NEVER_ENDED) == 0;
+    reading.table->has_wanted_account =
+        strncmp(name, REASON_NEVER_ENDED, strlen(REASON_NEVER_ENDED)) == 0;
+    if (strncmp(name, REASON_NEVER_ENDED_NAMED, strlen(REASON_NEVER_ENDED_NAMED)) == 0)
+        reading.table->wanted_account =
+            tbk_arena_text(&reading.table->texts, name + strlen(REASON_NEVER_ENDED_NAMED));
     read_accounts(&reading, &tbk_step_work_schema);
     read_accounts(&reading, &tbk_step_sample_schema);
     read_accounts(&reading, &tbk_longest_steps_schema);

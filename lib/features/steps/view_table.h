@@ -49,8 +49,9 @@ struct step_table {
     bool is_of_file;       /* so its rank may have been written at another moment than the others */
     double seconds;        /* of the run, without MPI's start */
     double active_seconds; /* the same, until the last end of any step */
-    bool has_wanted_account; /* TIMEBOOK_STEP names one */
-    struct names accounts;   /* all are added before any row */
+    bool has_wanted_account;    /* TIMEBOOK_STEP names one */
+    const char *wanted_account; /* or NULL */
+    struct names accounts;      /* all are added before any row */
     struct arena texts;
     struct step_list *lists;
     uint32_t list_count, list_capacity;

@@ -258,8 +258,14 @@ static void write_without_loop(struct writing *writing)
     const char *reason = writing->plan->told > 0      ? REASON_COUNTS_DIFFER
                          : writing->plan->in_vain > 0 ? REASON_NEVER_ENDED
                                                       : REASON_NO_LOOP;
+    struct buffer named = {0};
+    if (strcmp(reason, REASON_NEVER_ENDED) == 0 && table->wanted_account) {
+        tbk_buffer_printf(&named, REASON_NEVER_ENDED_NAMED "%s", table->wanted_account);
+        reason = named.failed ? reason : buffer_string(&named);
+    }
     bool has_slices = cuts && writing->plan->without_cuts == 0;
     add_source(writing->profile, has_slices ? STEPS_OF_TIME : STEPS_NOT_KNOWN, reason, told);
+    tbk_buffer_release(&named);
     if (has_slices)
         write_slices(writing, cuts);
 }

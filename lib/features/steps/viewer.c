@@ -32,6 +32,10 @@ static const char *why_no_steps(struct document *document, const char *reason,
     if (strcmp(reason, REASON_COUNTS_DIFFER) == 0)
         return tbk_document_text(document, "the ranks' counts differ, %s",
                                  counts_of(document, steps));
+    if (strncmp(reason, REASON_NEVER_ENDED_NAMED, strlen(REASON_NEVER_ENDED_NAMED)) == 0)
+        return tbk_document_text(document,
+                                 "the account '%s' of --step or TIMEBOOK_STEP never ended",
+                                 reason + strlen(REASON_NEVER_ENDED_NAMED));
     return strcmp(reason, REASON_NEVER_ENDED) == 0 ? "the account of TIMEBOOK_STEP never ended"
                                                    : "no loop was found that all ranks share";
 }

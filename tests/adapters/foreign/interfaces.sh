@@ -32,7 +32,7 @@ nvtx_makes_a_tree() {
 
 ranges_overlap() {
     marks range=a section=s push=step range=b sleep=30 end-range=a pop end-section end-section end-range=b &&
-        has_no_notes && has_paths step:1 && says 'ranges' &&
+        notes 'unknown range:1' && has_paths step:1 && says 'ranges' &&
         holds '[range("a", "b", "s") | .calls.sum == 1 and .seconds.sum >= 0.03 and .seconds.sum < 100] ==
             [true, true, true]'
 }
@@ -63,7 +63,7 @@ threads_share_names() {
 }
 
 ends_steps() {
-    timed --step step -- ./host times=12 region=step for=fill sleep=1 end-region again &&
+    timed --step step -- ./host times=12 region=step region=step for=fill end-region sleep=1 end-region again &&
         holds '[.steps[].width] | add == 12'
 }
 

@@ -20,7 +20,22 @@ cuts_overlapping_timers() {
 
 pops_pair_up_by_domain() {
     marks domain=d push=outer push-in=a push=b pop-in pop push=c pop pop &&
-        has_paths outer:1 'outer>d: a:1' 'outer>d: a>b:1' 'outer>c:1' && notes 'cut short:1'
+        has_paths outer:1 'outer>d: a:1' 'outer>d: a>b:1' 'outer>c:1' && notes 'became a range:1'
+}
+
+domains_overlap() {
+    marks domain=lib push=out push-in=in sleep=30 pop sleep=50 pop-in && notes 'became a range:1' &&
+        holds 'range("lib: in") | .calls.sum == 1 and .seconds.sum >= 0.079 and .seconds.sum < 100'
+}
+
+notes_lost_ranges() {
+    marks range=leak end-range=unknown && notes 'open range:1' 'unknown range:1' && says 'had not ended, such as leak'
+}
+
+folds_many_regions() {
+    marks times=100 push-fresh pop again && says '60 small rows' &&
+        (export TIMEBOOK_REPORT=full && marks times=100 push-fresh pop again) && ! says '60 small rows' &&
+        timed --regions all -- ./host own-timing times=100 push-fresh pop again && ! says '60 small rows'
 }
 
 survives_missed_stops() {
@@ -39,7 +54,7 @@ survives_endless_pushes() {
 
 survives_many_names() {
     marks push=outer times=10499 push-fresh pop again pop push=outer pop && notes 'too many names:500' &&
-        says 'NVTX: 500 regions came after the limit of names' && holds 'account("outer").calls.sum == 2'
+        says 'NVTX: 500 regions came after the limit of names was reached, such as name 9999' && holds 'account("outer").calls.sum == 2'
 }
 
 keeps_own_accounts() {
@@ -63,6 +78,9 @@ spares_the_programs_frame() {
 check 'an end without a begin closes nothing' ignores_stray_ends
 check 'a timer that outlives the timer around it is cut short' cuts_overlapping_timers
 check 'pops pair up within their domain' pops_pair_up_by_domain
+check 'a region that outlives one of another domain has its whole time as a range' domains_overlap
+check 'open and unknown ranges are noted' notes_lost_ranges
+check 'the brief report keeps the largest regions' folds_many_regions
 check 'a stop that is missed in every step does not pile up' survives_missed_stops
 check 'regions past the limit of depth still pair up' survives_depth
 check 'pushes that are never popped do no harm' survives_endless_pushes

@@ -30,7 +30,8 @@ refuses_bad_lists() {
 
 keeps_named_tools() {
     export KOKKOS_PROFILE_LIBRARY="$other" NVTX_INJECTION64_PATH="$other"
-    marks start=a && grep -x 'other: kokkos' out && grep -x 'other: nvtx' out
+    marks start=a && grep -x 'other: kokkos' out && grep -x 'other: nvtx' out &&
+        timed --regions nvtx -- ./host && says 'NVTX_INJECTION64_PATH names another tool'
 }
 
 # sees_kokkos_variables COUNT ARGUMENT...: of env, which starts printenv.

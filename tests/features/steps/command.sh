@@ -20,7 +20,7 @@ merge_is_the_collect() {
 
 by_account() {
     steps named 90 TIMEBOOK_STEP=OUTPUT && grep '^Steps: 90, each ended by the account OUTPUT' out &&
-        steps wrong 90 TIMEBOOK_STEP=OUTPUTS && grep '^Steps are not known: the account of TIMEBOOK_STEP never ended' out
+        steps wrong 90 TIMEBOOK_STEP=OUTPUTS && grep "^Steps are not known: the account 'OUTPUTS' of" out
 }
 
 by_option() {

@@ -103,5 +103,6 @@ void kokkosp_start_profile_section(uint32_t section)
 void kokkosp_stop_profile_section(uint32_t section)
 {
     if (section < ACCOUNT_LIMIT)
-        tbk_private_range_end(__atomic_exchange_n(&running_sections[section], 0, __ATOMIC_RELAXED));
+        tbk_private_range_end(&regions,
+                              __atomic_exchange_n(&running_sections[section], 0, __ATOMIC_RELAXED));
 }

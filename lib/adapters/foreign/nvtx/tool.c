@@ -87,8 +87,12 @@ static uint64_t start_wide(const wchar_t *text)
 
 static void end_in(const struct region_kind *domain, uint64_t range)
 {
-    (void)domain;
-    tbk_private_range_end(range);
+    tbk_private_range_end(or_default(domain), range);
+}
+
+static void end(uint64_t range)
+{
+    end_in(NULL, range);
 }
 
 static void *register_ascii(const struct region_kind *domain, const char *text)
@@ -109,7 +113,7 @@ static const struct region_kind *create_wide_domain(const wchar_t *name)
 
 static const nvtx_function core_functions[] = {
     [NVTX_START_EX] = (nvtx_function)start,     [NVTX_START_A] = (nvtx_function)start_ascii,
-    [NVTX_START_W] = (nvtx_function)start_wide, [NVTX_END] = (nvtx_function)tbk_private_range_end,
+    [NVTX_START_W] = (nvtx_function)start_wide, [NVTX_END] = (nvtx_function)end,
     [NVTX_PUSH_EX] = (nvtx_function)push,       [NVTX_PUSH_A] = (nvtx_function)push_ascii,
     [NVTX_PUSH_W] = (nvtx_function)push_wide,   [NVTX_POP] = (nvtx_function)pop,
 };
