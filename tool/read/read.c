@@ -308,6 +308,8 @@ static void empty_other_sheets(struct buffer *text, const char *const *wanted)
     char *end = text->data + text->size, *kept = text->data;
     for (char *member = text->data, *next; member < end; member = next) {
         next = memmem(member + 1, (size_t)(end - member - 1), opening, strlen(opening));
+        if (!next && end - member > 3 && strcmp(end - 2, "}\n") == 0)
+            next = end - 2;
         const char *name = member + strlen(opening),
                    *name_end =
                        next && next > name ? memchr(name, '"', (size_t)(next - name)) : NULL;
