@@ -11,7 +11,7 @@
     TBK_ELC_SNDBND_RCVPRS = 10, TBK_CPL_SEND_OVERHEAD = 11, TBK_CPL_RECEIVE_OVERHEAD = 12, &
     TBK_FIRST_USER = 13
 
-  integer, parameter, public :: TBK_VERSION = 100
+  integer, parameter, public :: TBK_VERSION = 200
   integer, parameter, public :: TBK_MAX_NAME = 1024, TBK_MAX_DEPTH = 300, TBK_MAX_METERS = 32, &
     TBK_MAX_VALUES = 32, TBK_BINS = 64, TBK_ALL_BINS = -1, TBK_MAX_FINDINGS = 64
 
