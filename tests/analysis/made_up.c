@@ -121,6 +121,14 @@ static void add_to_sum(struct part *sum, const struct part *part)
                          .items = 0};
 }
 
+static void stop_frame(const struct part *part)
+{
+    if (part->items > 0)
+        tbk_stop_items(tbk_account_named(part->account), (uint64_t)part->items);
+    else
+        tbk_stop_named(part->account);
+}
+
 static struct profile *play(step_model *model, struct moment moment, const double *latest,
                             unsigned evidence)
 {
@@ -141,10 +149,8 @@ static struct profile *play(step_model *model, struct moment moment, const doubl
             if (part->function)
                 call_mpi(part,
                          latest[part - parts] - (double)(ticks - start) / TICKS_IN_MICROSECOND);
-            if (has_accounts && part->items > 0)
-                tbk_stop_items(tbk_account_named(part->account), (uint64_t)part->items);
-            else if (has_accounts)
-                tbk_stop_named(part->account);
+            if (has_accounts)
+                stop_frame(part);
         }
         if (!(evidence & WITHOUT_STEPS))
             tbk_step();
@@ -189,11 +195,11 @@ struct profile *made_up_run(step_model *model, int ranks, int steps, unsigned ev
     for (int rank = 0; rank < ranks; rank++) {
         struct buffer proposal = {0};
         all[rank] = play(model, (struct moment){rank, ranks, 0, steps}, latest, evidence);
+        merged->run = rank == 0 ? all[rank]->run : merged->run;
         tbk_plan_propose(&proposal, all[rank]);
         tbk_plan_merge(plan.data, proposal.data);
         tbk_buffer_release(&proposal);
     }
-    merged->run = all[0]->run;
     merged->run.local = false;
     for (int rank = 0; rank < ranks; rank++) {
         tbk_plan_follow(all[rank], plan.data);

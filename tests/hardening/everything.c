@@ -63,8 +63,8 @@ UNSANITIZED static int fails_for(const void *caller)
         return fails_for(__builtin_return_address(0)) ? NULL : REAL(name) arguments; \
     }
 FAILING(malloc, (size_t size), (size))
-FAILING(calloc, (size_t count, size_t size), (count, size))
-FAILING(realloc, (void *old, size_t size), (old, size))
+FAILING(calloc, (size_t nmemb, size_t size), (nmemb, size))
+FAILING(realloc, (void *ptr, size_t size), (ptr, size))
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 /* ---- The program ---- */
