@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/growth.h"
 #include "base/spelling.h"
 #include "features/checkpoints/sheets.h"
 #include "features/waits/sheets.h"
@@ -19,9 +20,11 @@
 /* All of it lasts until the command ends. */
 static void *keep(void *memory)
 {
-    static struct buffer kept;
-    buffer_add(&kept, (const void *)&memory, sizeof memory);
-    return must(kept.failed ? NULL : memory);
+    static void **kept;
+    static uint32_t count, capacity;
+    if (!memory || !HOLDS(kept, capacity, count))
+        fail("out of memory");
+    return kept[count++] = memory;
 }
 
 struct rows {
