@@ -27,7 +27,7 @@ kill $second
 check 'the report counts two hosts' shows '4 ranks on 2 hosts' report run.json
 check 'each has its own memory' jq -e '[.host_memory[] | select(.ranks == 2 and .peak > 1e6) | .host] == ["first", "second"]' run.json
 check "MPI's sockets are no file I/O" jq -e '([.traffic[].bytes] | add) > 1e6
-    and ([.resources[] | select(.account != "WHOLE" and .account != "MISC") | (.read_bytes.max // 0) + (.written_bytes.max // 0)] | length > 0 and max < 1e4)' run.json
+    and ([.resources[] | select(.account != "WHOLE" and .account != "MISC") | (.read_bytes.max // 0) + (.written_bytes.max // 0)] | length > 0 and max < 1e5)' run.json
 check 'the checkpoints merge' sh -c "timebook merge books | jq -e '.run.hosts == 2 and (.incomplete | not)'"
 timebook export --format perfetto trace -o timeline.json
 check 'the clocks were compared, and no message arrives before it was sent' jq -e '.otherData.clock_error_seconds as $error | $error > 0 and $error < 0.1

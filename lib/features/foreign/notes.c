@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "features/foreign/labels.h"
-#include "features/foreign/ranges.h"
 #include "record/book.h"
 
 bool tbk_foreign_is_left_out;
@@ -48,24 +46,9 @@ void tbk_foreign_clear_notes(void)
     }
 }
 
-void tbk_foreign_add_notes(struct profile *profile)
+uint64_t tbk_foreign_noted(enum foreign_interface interface, enum foreign_note note,
+                           tbk_account *example)
 {
-    for (int interface = 0; interface < FOREIGN_INTERFACES; interface++) {
-        for (int note = 0; note < FOREIGN_NOTES; note++) {
-            uint64_t count = SHARED_GET(counts[interface][note].count);
-            tbk_account example = SHARED_GET(counts[interface][note].example);
-            if (note == FOREIGN_OPEN_RANGE && !regions_are_left_out())
-                count = tbk_foreign_open_ranges(interface, &example);
-            if (count == 0)
-                continue;
-            const char *name = example ? tbk_account_name(example) : NULL;
-            if (note == FOREIGN_NO_ROOM)
-                name = tbk_foreign_refused_name(interface);
-            const char *keys[] = {tbk_foreign_interfaces[interface], tbk_foreign_notes[note],
-                                  name ? name : ""};
-            struct sheet *sheet = tbk_profile_sheet(profile, &tbk_region_notes_schema);
-            tbk_row_set(tbk_profile_own_row(profile, sheet, NO_ROW, keys), REGION_NOTE_COUNT,
-                        (double)count);
-        }
-    }
+    *example = SHARED_GET(counts[interface][note].example);
+    return SHARED_GET(counts[interface][note].count);
 }

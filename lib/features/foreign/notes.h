@@ -3,7 +3,7 @@
 #define TBK_FOREIGN_NOTES_H
 
 #include "base/shared.h"
-#include "profile/profile.h"
+#include "features/foreign/private.h"
 
 /* Whether the user has named interfaces. `timebook run` loads only their adapters. */
 bool tbk_foreign_is_requested(void);
@@ -18,7 +18,7 @@ ALWAYS_INLINE bool regions_are_left_out(void)
 
 void tbk_foreign_clear_notes(void);
 
-/* Adds the sheet "region_notes", if there are any. */
-void tbk_foreign_add_notes(struct profile *profile);
+uint64_t tbk_foreign_noted(enum foreign_interface interface, enum foreign_note note,
+                           tbk_account *example);
 
 #endif
