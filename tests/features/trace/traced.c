@@ -1,5 +1,6 @@
 /* `traced STEPS FRAMES [skew|hang]`: a ring of messages in steps, with so many short frames in
- * each. Step 7 is the longest. With `skew`, each rank has a clock of its own origin and speed. */
+ * each. Step 7 is the longest. With `skew`, each rank has a clock of its own origin and speed,
+ * too far from the system's clock to be corrected by that. */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static uint64_t skewed_ticks(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)((1e9 * (double)now.tv_sec + (double)now.tv_nsec) * (1 + 0.02 * skew) +
+    return (uint64_t)((1e9 * (double)now.tv_sec + (double)now.tv_nsec) * (1 + 0.2 * skew) +
                       1e12 * skew);
 }
 
