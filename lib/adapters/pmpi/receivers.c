@@ -19,6 +19,7 @@ static _Thread_local struct recent {
     MPI_Comm comm;
     uint64_t frees;
     uint8_t *groups;
+    uint64_t peers;
 } recent[2] STACK_TLS_MODEL;
 
 static int copy_nothing(MPI_Comm comm, int unused_key, void *unused, void *groups, void *copy,
@@ -64,15 +65,15 @@ static uint8_t *attached_groups(MPI_Comm comm)
     return groups;
 }
 
-static uint8_t *groups_of(MPI_Comm comm)
+static const struct recent *groups_of(MPI_Comm comm)
 {
     uint64_t frees_now = __atomic_load_n(&frees, __ATOMIC_ACQUIRE);
     for (size_t i = 0; i < 2; i++)
         if (recent[i].comm == comm && recent[i].frees == frees_now)
-            return recent[i].groups;
+            return &recent[i];
     recent[1] = recent[0];
-    recent[0] = (struct recent){comm, frees_now, attached_groups(comm)};
-    return recent[0].groups;
+    recent[0] = (struct recent){comm, frees_now, attached_groups(comm), (uint64_t)tbk_peers(comm)};
+    return &recent[0];
 }
 
 NEVER_INLINE uint32_t translate(int peer, MPI_Comm comm)
@@ -88,13 +89,17 @@ NEVER_INLINE uint32_t translate(int peer, MPI_Comm comm)
     return rank == MPI_UNDEFINED ? NO_RECEIVER : rank_group_of(rank, world_size);
 }
 
+/* An error handler can make a send to no rank seem to succeed. */
 uint32_t tbk_receiver(int peer, MPI_Comm comm)
 {
-    if (peer < 0 || world_size == 0)
+    if (peer < 0 || world_size == 0 || (comm == world && peer >= world_size))
         return NO_RECEIVER;
     if (comm == world)
         return world_size <= RANK_GROUPS ? (uint32_t)peer : rank_group_of(peer, world_size);
-    uint8_t *groups = groups_of(comm);
+    const struct recent *known = groups_of(comm);
+    if ((uint64_t)peer >= known->peers)
+        return NO_RECEIVER;
+    uint8_t *groups = known->groups;
     if (groups && SHARED_GET(groups[peer]) != 0)
         return SHARED_GET(groups[peer]) - 1U;
     uint32_t group = translate(peer, comm);

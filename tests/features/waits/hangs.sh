@@ -9,8 +9,11 @@ launch() {
     (cd "$build" && on_ranks "$2" env TIMEBOOK_CHECKPOINT="$scratch/$1" tests/features/waits/hangs "$1") >"$1.log" 2>&1 &
 }
 
+# The launcher too, since Open MPI's may never end once a rank has died in MPI_Finalize.
 end_job() {
-    jq .run.checkpoint.pid "$1"/run*.json | xargs kill -9
+    pids=$(jq .run.checkpoint.pid "$1"/run*.json)
+    launcher=$(awk '/^PPid:/ { print $2 }' "/proc/$(echo "$pids" | head -n 1)/status")
+    echo "$pids" "$launcher" | xargs kill -9
     wait
 }
 
