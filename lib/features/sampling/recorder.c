@@ -2,6 +2,8 @@
  * a table beside the stack and shuts the stack. The owner's next call then takes the careful path,
  * where the counts become charges of the frame that is still the innermost. */
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "features/numbers.h"
 #include "features/sampling/private.h"
@@ -40,15 +42,22 @@ static void unmap(struct attachment *table)
     munmap(table, sizeof(struct fresh_probes));
 }
 
+/* Not by libc's mmap: UCX rewrites that function as it loads, and a handler that called it
+ * meanwhile would spin for ever. */
+static void *map_in_handler(size_t size)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (void *)syscall(SYS_mmap, NULL, size, (long)(PROT_READ | PROT_WRITE),
+                           (long)(MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE), -1L, 0L);
+}
+
 /* It watches no frames, so it can be attached without the lock. */
 static struct fresh_probes *table_of(struct stack *stack)
 {
     static const struct attachment_type type = {.release = unmap};
     if (fresh_probes_of(stack))
         return fresh_probes_of(stack);
-    struct attachment *none = NULL,
-                      *made = mmap(NULL, sizeof(struct fresh_probes), PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    struct attachment *none = NULL, *made = map_in_handler(sizeof(struct fresh_probes));
     if (made == MAP_FAILED)
         return NULL;
     made->type = &type;
