@@ -314,7 +314,11 @@ static void with_less_evidence(void)
 int main(void)
 {
     static const int sizes[][2] = {{2, 100}, {2, 3000}, {7, 400}, {64, 200}, {1024, 36}};
-    for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++)
+    size_t count = sizeof sizes / sizeof *sizes;
+#ifdef __SANITIZE_ADDRESS__
+    count--; /* it would take minutes */
+#endif
+    for (size_t size = 0; size < count; size++)
         for (size_t trial = 0; trial < sizeof trials / sizeof *trials; trial++)
             judge(&trials[trial], sizes[size][0], sizes[size][1]);
     with_less_evidence();

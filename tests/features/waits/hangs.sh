@@ -9,12 +9,19 @@ launch() {
     (cd "$build" && on_ranks "$2" env TIMEBOOK_CHECKPOINT="$scratch/$1" tests/features/waits/hangs "$1") >"$1.log" 2>&1 &
 }
 
+has_died() {
+    ! grep -q '^State:.[^Z]' "/proc/$1/status"
+}
+
 # The launcher too, since Open MPI's may never end once a rank has died in MPI_Finalize.
 end_job() {
     pids=$(jq .run.checkpoint.pid "$1"/run*.json)
     launcher=$(awk '/^PPid:/ { print $2 }' "/proc/$(echo "$pids" | head -n 1)/status")
     echo "$pids" "$launcher" | xargs kill -9
     wait
+    for pid in $pids; do
+        eventually has_died "$pid"
+    done
 }
 
 opens_with() {
