@@ -64,6 +64,16 @@ static double step_of_rise(const struct trend *trend, double part)
     return trend->series.windows[window].first;
 }
 
+static double loss_from(const struct trend *trend, double step)
+{
+    double seconds = 0;
+    for (size_t i = 0; i < trend->series.count; i++) {
+        const struct window *window = &trend->series.windows[i];
+        seconds += window->first >= step ? window->width * (window->seconds - trend->levels[0]) : 0;
+    }
+    return seconds;
+}
+
 static void blame_account(const struct inquiry *inquiry, struct finding *slowdown)
 {
     const struct sheet *sheet = profile_sheet_of(inquiry->profile, &tbk_step_work_schema);
@@ -115,6 +125,10 @@ void tbk_find_slowdown(struct inquiry *inquiry)
     bool is_gradual = step_of_rise(&trend, 0.75) - step_of_rise(&trend, 0.25) > all_steps / 10;
     slowdown.detail = is_gradual ? DETAIL_BY_DEGREES : DETAIL_NONE;
     slowdown.step = step_of_rise(&trend, is_gradual ? 0.1 : 0.5);
+    /* An earlier slow stretch that has passed is no part of it. */
+    slowdown.seconds = fmin(slowdown.seconds, loss_from(&trend, step_of_rise(&trend, 0.1)));
+    if (slowdown.seconds < FINDING_SHARE * inquiry->span)
+        return;
     slowdown.own = trend.levels[trend.blocks - 1];
     slowdown.usual = trend.levels[0];
     blame_account(inquiry, &slowdown);

@@ -32,6 +32,7 @@ enum fault {
     STALL,
     TWO_STALLS,
     JUMP,
+    HUMP,
     DRIFT,
     UNEVEN_THREADS,
     SERIAL_THREADS,
@@ -133,9 +134,11 @@ static void model(struct part parts[MOST_PARTS], struct moment at)
                                   .calls = has(LATENCY) ? 60 : 1, .bytes = 8, .transfer = 30};
     plant_imbalance(parts, at);
     plant_resources(parts, at);
-    parts[FLUX].work += has(JUMP) * (at.step >= at.steps * 0.45) * 2500 +
-                        has(DRIFT) * 3000.0 * at.step / at.steps +
-                        is_listed(SLOW_START) * (at.step == 0 && at.rank == 1) * run / 2;
+    parts[FLUX].work +=
+        has(JUMP) * (at.step >= at.steps * 0.45) * 2500 +
+        has(HUMP) * (at.step >= at.steps * 0.15 && at.step < at.steps * 0.35) * 2500 +
+        has(DRIFT) * 3000.0 * at.step / at.steps +
+        is_listed(SLOW_START) * (at.step == 0 && at.rank == 1) * run / 2;
     parts[SOLVE].work +=
         (has(STALL) * (at.step == 13) * 2 + has(TWO_STALLS) * (at.step == 13 || at.step == 18)) *
         (at.rank == 1) * run / 3;
@@ -200,6 +203,12 @@ static const struct trial {
     {"a stall", {STALL}, KIND_STALL, "solve", 1, "Step 13 takes"},
     {"two", {TWO_STALLS}, KIND_STALL, "solve", 1, "in step"},
     {"a slowdown", {JUMP}, KIND_SLOWDOWN, "flux", NOT_ONE, "at step"},
+    {"after a slow stretch that has passed",
+     {JUMP, HUMP},
+     KIND_SLOWDOWN,
+     "flux",
+     NOT_ONE,
+     "at step"},
     {"by degrees", {DRIFT}, KIND_SLOWDOWN, "flux", NOT_ONE, "by degrees"},
     {"uneven threads", {UNEVEN_THREADS}, KIND_UNEVEN_THREADS, "flux", NOT_ONE, "4 threads"},
     {"serial threads", {SERIAL_THREADS}, KIND_SERIAL_THREADS, "solve", NOT_ONE, ""},
