@@ -92,6 +92,8 @@ check 'diff compares the calls' shows '^halo / MPI_Bcast +240 ms +200 us ' diff 
 check 'the efficiencies' shows '^load balance +50.0% +100.0% ' diff slow.json balanced.json
 check 'and the verdicts' shows '^Verdict after: Nothing stands out' diff slow.json balanced.json
 check 'a finding is gone' grep -E '^uneven work in solve +240 ms +gone$' out
+check 'of several runs, not that of an outlier' shows '^Verdict after, .*: Nothing stands out' \
+    diff --before slow.json --after slow.json balanced.json balanced.json
 check 'or new' shows '^serial section in output +150 ms +new$' diff slow.json serial.json
 check 'or smaller' shows '^uneven work in solve +240 ms +89\.4 ms +smaller$' diff slow.json offset,slow.json
 jq 'del(.sheets, .work, .mpi, .mpi_span)' slow.json >unsplit.json

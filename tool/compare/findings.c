@@ -6,6 +6,7 @@
 #include "features/openmp/sheets.h"
 #include "features/resources/sheets.h"
 #include "features/steps/view_figures.h"
+#include "profile/core_sheets.h"
 #include "support/failure.h"
 #include "write/derived.h"
 
@@ -94,11 +95,27 @@ static void add_row(struct document *document, struct block *table, const struct
     row_put_text(row, SIDES, note);
 }
 
+/* Of an even number of runs, the shorter of the two in the middle. */
+static const struct profile *median_run(const struct input *runs, size_t count)
+{
+    for (size_t run = 0; run + 1 < count; run++) {
+        double length = tbk_profile_whole(runs[run].profile).max;
+        size_t shorter = 0, longer = 0;
+        for (size_t other = 0; other < count; other++) {
+            shorter += tbk_profile_whole(runs[other].profile).max < length;
+            longer += tbk_profile_whole(runs[other].profile).max > length;
+        }
+        if (2 * shorter < count && 2 * longer <= count)
+            return runs[run].profile;
+    }
+    return runs[count - 1].profile;
+}
+
 void add_finding_changes(struct document *document, const struct inputs *inputs, size_t runs_before)
 {
     const size_t runs[SIDES] = {runs_before, inputs->count - runs_before};
-    const struct profile *const profiles[SIDES] = {inputs->all[0].profile,
-                                                   inputs->all[runs_before].profile};
+    const struct profile *const profiles[SIDES] = {
+        median_run(inputs->all, runs[BEFORE]), median_run(inputs->all + runs_before, runs[AFTER])};
     struct buffer changes = {0};
     for (size_t run = 0; run < inputs->count; run++)
         add_run(document, &changes, inputs->all[run].profile, run >= runs_before,
@@ -121,7 +138,7 @@ void add_finding_changes(struct document *document, const struct inputs *inputs,
         document, TONE_PLAIN,
         tbk_document_text(document, "%s after%s: %s",
                           verdict.count > 1 ? "Largest finding" : "Verdict",
-                          runs[AFTER] > 1 ? ", in the first run" : "",
+                          runs[AFTER] > 1 ? ", in the run of median length" : "",
                           verdict.count > 0 ? verdict.causes[0].text : "Nothing stands out."));
     free(verdict.findings);
 }
