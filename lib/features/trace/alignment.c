@@ -57,6 +57,21 @@ static double slope_between(struct clock_point from, struct clock_point to)
                : 0;
 }
 
+/* Returns the error over a run that is `reach` times as long as the comparisons are apart. A drift
+ * within their own error is none: on a crowded host it would stretch every event. */
+static double allow_for_drift(struct alignment *alignment, const struct known_points *points,
+                              double reach)
+{
+    double slope = slope_between(points->first, points->last),
+           drift = 1e-9 * fabs(slope - alignment->nanoseconds_per_tick) *
+                   (double)(points->last.ticks - points->first.ticks),
+           error = fmax(points->first.error, points->last.error) * (2 * reach - 1);
+    if (drift <= points->first.error + points->last.error)
+        return error + drift * reach;
+    alignment->nanoseconds_per_tick = slope;
+    return error;
+}
+
 struct alignment tbk_alignment(void)
 {
     struct clock_point now = system_point();
@@ -80,14 +95,12 @@ struct alignment tbk_alignment(void)
            between = (double)(points.last.ticks - points.first.ticks);
     alignment.comparisons =
         between >= span / 8 && slope_between(points.first, points.last) > 0 ? 2 : 1;
-    if (alignment.comparisons == 2)
-        alignment.nanoseconds_per_tick = slope_between(points.first, points.last);
+    double error = alignment.comparisons == 2
+                       ? allow_for_drift(&alignment, &points, fmax(1, span / between))
+                       : points.last.error;
     alignment.origin = points.last;
-    alignment.origin = (struct clock_point){
-        points.start.ticks, aligned_time(&alignment, points.start.ticks),
-        alignment.comparisons == 2
-            ? fmax(points.first.error, points.last.error) * (2 * fmax(1, span / between) - 1)
-            : points.last.error};
+    alignment.origin = (struct clock_point){points.start.ticks,
+                                            aligned_time(&alignment, points.start.ticks), error};
     return alignment;
 }
 

@@ -105,12 +105,19 @@ static struct traced_loop {
     bool is_in_chosen_step;
 } loops[MOST_TRACED_LOOPS];
 
+/* The loop's own, or else the first that is free. NULL if all are taken. */
+static struct traced_loop *place_of(uint64_t key)
+{
+    for (struct traced_loop *loop = loops; loop < loops + MOST_TRACED_LOOPS; loop++)
+        if (SHARED_GET(loop->key) == 0 || SHARED_GET(loop->key) == key + 1)
+            return loop;
+    return NULL;
+}
+
 uint32_t tbk_trace_loop_number(uint64_t key)
 {
-    for (uint32_t loop = 0; loop < MOST_TRACED_LOOPS && SHARED_GET(loops[loop].key) != 0; loop++)
-        if (SHARED_GET(loops[loop].key) == key + 1)
-            return loop + 1;
-    return 0;
+    const struct traced_loop *loop = place_of(key);
+    return loop && SHARED_GET(loop->key) == key + 1 ? (uint32_t)(loop - loops) + 1 : 0;
 }
 
 /* A loop that timebook may yet drop or pass over must not keep the trace waiting for its next step.
@@ -118,10 +125,8 @@ uint32_t tbk_trace_loop_number(uint64_t key)
 void tbk_trace_step(const struct ledger *ledger, uint64_t key, uint64_t number, bool is_certain)
 {
     struct track *track = track_of(ledger);
-    struct traced_loop *loop = loops;
-    while (loop < loops + MOST_TRACED_LOOPS && loop->key != 0 && loop->key != key + 1)
-        loop++;
-    if (!track || loop == loops + MOST_TRACED_LOOPS)
+    struct traced_loop *loop = place_of(key);
+    if (!track || !loop)
         return;
     SHARED_SET(loop->key, key + 1);
     tbk_track_add(track, RECORD_STEP, (uint64_t)(loop - loops) + 1,

@@ -48,4 +48,9 @@ check 'runs are not mixed' exports 'slices("flux") | length == 300' whole
 touch plain
 ranks_run 2 TIMEBOOK_TRACE=plain/x "$traced" 20 5 >/dev/null
 check 'a folder that cannot be written does no harm' test $? = 0
+
+# A limit on the size of files stands for a full disk. It is set late, since MPI needs large files.
+ranks_run 2 TIMEBOOK_TRACE=full "$traced" 1000 500 full >/dev/null
+check 'nor does a full disk' test $? = 0
+check 'whose trace is read as far as it got' exports '(slices("^step 1$") | length) == 2 and (slices("^step 999$") | length) == 0' full
 done_testing

@@ -1,10 +1,12 @@
-/* `traced STEPS FRAMES [skew|hang]`: a ring of messages in steps, with so many short frames in
+/* `traced STEPS FRAMES [skew|hang|full]`: a ring of messages in steps, with so many short frames in
  * each. Step 7 is the longest. With `skew`, each rank has a clock of its own origin and speed,
- * too far from the system's clock to be corrected by that. */
+ * too far from the system's clock to be corrected by that. With `full`, no file can grow past 300
+ * KB. */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <timebook/mpi.h>
 #include <timebook/steps.h>
@@ -49,6 +51,8 @@ int main(int count, char **words)
     skew = rank;
     if (strcmp(way, "skew") == 0)
         tbk_set_clock(skewed_ticks, 1e9);
+    if (strcmp(way, "full") == 0)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){300000, 300000});
     tbk_start_timing();
     tbk_collect(MPI_COMM_WORLD);
     pthread_t helper;
@@ -70,6 +74,7 @@ int main(int count, char **words)
         pause();
     }
     tbk_collect(MPI_COMM_WORLD);
-    tbk_save("traced.json");
+    if (strcmp(way, "full") != 0)
+        tbk_save("traced.json");
     MPI_Finalize();
 }
