@@ -22,6 +22,8 @@ tests_features_checkpoints_stuck_LDADD = libtimebook-pmpi.la libtimebook.la $(MP
 test_programs += tests/features/steps/made_up_ranks.t tests/features/steps/racing.t \
   tests/features/steps/steps.t
 tests_features_steps_made_up_ranks_t_LDFLAGS = -static
+test_programs += tests/features/waits/recent_stack.t
+tests_features_waits_recent_stack_t_LDFLAGS = -static
 if WITH_COMMAND
 if WITH_MPI
 test_scripts += tests/features/steps/command.sh

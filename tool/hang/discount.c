@@ -9,16 +9,10 @@
 #include "features/waits/sheets.h"
 #include "profile/core_sheets.h"
 
-/* In one rank's profile, a cell's first number is its value. */
-static double value_at(const struct sheet *sheet, uint32_t row, int column)
-{
-    return sheet_number(sheet, row, column);
-}
-
 static double take_from_cell(struct profile *part, const struct sheet *sheet, uint32_t row,
                              int column, double seconds)
 {
-    double value = value_at(sheet, row, column), taken = fmin(seconds, value);
+    double value = sheet_number(sheet, row, column), taken = fmin(seconds, value);
     tbk_row_set((struct row){part, sheet, sheet_values(sheet, row), row}, column, value - taken);
     return taken;
 }
@@ -43,7 +37,7 @@ static double take(struct profile *part, const struct schema *schema, int column
         for (uint32_t row = 0; row < sheet->count; row++)
             if ((key ? has_key(part, sheet, row, key) : !has_key(part, sheet, row, WHOLE_NAME)) &&
                 (largest == NO_ROW ||
-                 value_at(sheet, row, column) > value_at(sheet, largest, column)))
+                 sheet_number(sheet, row, column) > sheet_number(sheet, largest, column)))
                 largest = row;
         if (largest != NO_ROW)
             seconds -= take_from_cell(part, sheet, largest, column, seconds);
@@ -73,8 +67,8 @@ static void restate_work(struct profile *part)
     const struct sheet *work = profile_sheet_of(part, &tbk_work_schema);
     for (uint32_t index = 0; work && index < work->count; index++) {
         struct row row = {part, work, sheet_values(work, index), index};
-        tbk_row_set(row, WORK_SLOWEST, value_at(work, index, WORK_WORK));
-        tbk_row_set(row, WORK_BY_RANK, value_at(work, index, WORK_WORK));
+        tbk_row_set(row, WORK_SLOWEST, sheet_number(work, index, WORK_WORK));
+        tbk_row_set(row, WORK_BY_RANK, sheet_number(work, index, WORK_WORK));
     }
 }
 
@@ -100,13 +94,12 @@ void discount_hang(struct profile *part, const struct ranks *ranks, const struct
     const struct rank_state *rank =
         cause->kind != NO_CAUSE ? find_rank(ranks, part->run.rank) : NULL;
     if (rank && cause->seconds > 0 && rank->life != ENDED) {
-        /* Outside MPI, the others' wait is the best measure: the rank itself looks only now and
-         * then. */
-        bool is_culprit = cause->culprits[rank - ranks->all] && cause->kind == STRAGGLER;
-        double seconds = is_waiting(rank) || rank->is_polling ? rank->seconds
-                         : is_culprit                         ? cause->seconds
-                                                              : 0;
-        if (is_waiting(rank) || rank->is_polling)
+        bool is_in_mpi = is_waiting(rank) || rank->is_polling,
+             is_straggler = cause->culprits[rank - ranks->all] && cause->kind == STRAGGLER;
+        /* A straggler looks at its place only now and then, so the others' wait measures it best.
+         */
+        double seconds = is_in_mpi ? rank->seconds : is_straggler ? cause->seconds : 0;
+        if (is_in_mpi)
             take_call(part, rank->function, seconds);
         else
             take_work(part, seconds);
