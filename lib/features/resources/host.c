@@ -127,9 +127,10 @@ static void add_placement(struct profile *profile)
 {
     cpu_set_t cores;
     CPU_ZERO(&cores);
-    int threads = profile->run.rank < MOST_PLACED_RANKS
-                      ? busy_threads(tbk_profile_whole(profile).max, &cores)
-                      : 0;
+    /* Threads' times count from their start. Beside a short run, MPI's helpers would look busy. */
+    double start_up = fmin(0.2, seconds_ready(number_key((uint64_t)getpid()).text)),
+           seconds = fmax(tbk_profile_whole(profile).max, start_up);
+    int threads = profile->run.rank < MOST_PLACED_RANKS ? busy_threads(seconds, &cores) : 0;
     if (threads == 0)
         return;
     struct buffer list = {0};
