@@ -16,14 +16,13 @@
 
 #include "adapters/foreign/modules.h"
 #include "commands/command.h"
+#include "features/foreign/notes.h"
 #include "mpi/run_protocol.h"
 
 #define RUN_FOLDER "/timebook/run"
 #define PROBE_LIBRARY "libtimebook-probe.so.0"
 #define OPENMP_LIBRARY "libtimebook-openmp.so.0"
 #define CORE_LIBRARY "libtimebook.so.0"
-
-#define REGIONS_VARIABLE "TIMEBOOK_REGIONS"
 
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 enum { MODULE_PATH_SIZE = PATH_MAX + 64 };
@@ -61,8 +60,7 @@ static bool is_set(const char *variable)
     return value && value[0] != '\0';
 }
 
-/* `source` is the option or the variable that gave the list. */
-static unsigned interfaces_in(const char *list, const char *source)
+static unsigned interfaces_in(const char *list)
 {
     static const char *const names[] = {"kokkos", "nvtx", "perfstubs"}; /* in the order of bits */
     if (strcmp(list, "all") == 0 || strcmp(list, "off") == 0)
@@ -75,7 +73,7 @@ static unsigned interfaces_in(const char *list, const char *source)
             if (length == strlen(names[i]) && strncasecmp(word, names[i], length) == 0)
                 named = 1U << i;
         if (named == 0)
-            fail("%s takes 'all', 'off' or a list from kokkos,nvtx,perfstubs, not '%s'", source,
+            fail("--regions takes 'all', 'off' or a list from kokkos,nvtx,perfstubs, not '%s'",
                  list);
         interfaces |= named;
         word += length;
@@ -119,7 +117,7 @@ static void take(int option, const char *argument)
     } else if (option == 'l') {
         leaves_only = true;
     } else if (option == 'r') {
-        interfaces_in(argument, "--regions");
+        interfaces_in(argument);
         set(REGIONS_VARIABLE, argument);
     } else if (option == 'F') {
         set(FENCE_VARIABLE, "1");
@@ -198,7 +196,7 @@ static void tell_of_other_tool(const char *variable, const char *module, const c
 static void offer_adapters(const char *folder, bool has_space)
 {
     const char *list = getenv(REGIONS_VARIABLE);
-    unsigned wanted = list && list[0] ? interfaces_in(list, REGIONS_VARIABLE) : ALL_INTERFACES;
+    unsigned wanted = list && list[0] ? interfaces_in(list) : ALL_INTERFACES;
     char path[MODULE_PATH_SIZE];
     if (wanted & KOKKOS)
         tell_of_other_tool(is_set(NEW_KOKKOS_VARIABLE) ? NEW_KOKKOS_VARIABLE : OLD_KOKKOS_VARIABLE,
@@ -327,7 +325,7 @@ const struct command run_command = {
     "it. TIMEBOOK_REPORT=full gives all tables.\n"
     "\n"
     "  --sample INTERVAL   find the functions by a probe every INTERVAL, such as 1ms or 500us.\n"
-    "                      The default is 10ms; 'off' takes no probes\n"
+    "                      The default is 10ms; 'detailed' is 1ms; 'off' takes no probes\n"
     "  --leaves            note no callers in a probe, which costs less\n"
     "  --step ACCOUNT      end a step whenever that account ends; with 'off', look for no loop\n"
     "  --trace FOLDER      record a timeline there. Give it to every rank\n"

@@ -15,7 +15,7 @@ bool tbk_foreign_is_requested(void)
 {
     static enum { NOT_READ, UNASKED, REQUESTED } wish;
     if (SHARED_GET(wish) == NOT_READ) {
-        const char *list = getenv("TIMEBOOK_REGIONS");
+        const char *list = getenv(REGIONS_VARIABLE);
         SHARED_SET(wish, list && list[0] != '\0' ? REQUESTED : UNASKED);
     }
     return SHARED_GET(wish) == REQUESTED;

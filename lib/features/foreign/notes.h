@@ -5,6 +5,9 @@
 #include "base/shared.h"
 #include "features/foreign/private.h"
 
+/* The list of --regions, as `timebook run` passes it on. */
+#define REGIONS_VARIABLE "TIMEBOOK_PRIVATE_REGIONS"
+
 /* Whether the user has named interfaces. `timebook run` loads only their adapters. */
 bool tbk_foreign_is_requested(void);
 

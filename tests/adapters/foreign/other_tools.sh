@@ -17,15 +17,9 @@ offers() {
     timed "$@" -- ./host && grep -x "tools:$tools" out
 }
 
-by_variable() {
-    export TIMEBOOK_REGIONS=nvtx
-    offers ' nvtx' && offers ' kokkos' --regions kokkos
-}
-
 refuses_bad_lists() {
     refuses "--regions takes .* not 'kokkos,'" run --regions kokkos, -- true &&
-        refuses "--regions takes .* not ''" run --regions '' -- true &&
-        export TIMEBOOK_REGIONS=cuda && refuses "TIMEBOOK_REGIONS takes .* not 'cuda'" run -- true
+        refuses "--regions takes .* not ''" run --regions '' -- true
 }
 
 keeps_named_tools() {
@@ -65,7 +59,6 @@ does_nothing_when_off() {
 check 'all three adapters are on' offers ' kokkos nvtx perfstubs'
 check '--regions off leaves no tool' offers '' --regions off
 check '--regions chooses' offers ' kokkos perfstubs' --regions perfstubs,Kokkos
-check 'so does TIMEBOOK_REGIONS' by_variable
 check 'a bad list is refused' refuses_bad_lists
 check 'tools that the user named stay' keeps_named_tools
 check 'a Kokkos tool that a script names stays, alone' yields_to_script

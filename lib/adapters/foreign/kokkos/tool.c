@@ -24,8 +24,7 @@ void kokkosp_request_tool_settings(uint32_t setting_count, struct kokkos_setting
 {
     if (setting_count == 0)
         return;
-    const char *wish = getenv(FENCE_VARIABLE);
-    is_unfenced = !wish || wish[0] == '\0' || strcmp(wish, "0") == 0;
+    is_unfenced = !getenv(FENCE_VARIABLE);
     settings->requires_global_fencing = !is_unfenced;
 }
 
