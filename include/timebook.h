@@ -1,7 +1,7 @@
 /* timebook: timing accounts for simulation codes. The collective calls are in <timebook/mpi.h>.
  *
- * Errors. A call that returns int gives 0 or a negative TBK_ERR_* code. One that returns something
- * else gives its nothing on failure: TBK_NONE, which is no code, or NULL, or 0.0. The library never
+ * Errors. A call that returns int gives 0 or a negative TBK_ERR_* code. Any other call returns
+ * TBK_NONE, NULL or 0.0 on failure. TBK_NONE is not an error code. The library never
  * exits and never prints unasked. Misuse while timing is on is also counted, and shown in the
  * report.
  *

@@ -1,9 +1,9 @@
 /* timebook's collective calls. Every rank of the communicator makes them, in the same order, and
  * all agree on TBK_DISABLE. Any intracommunicator will do, at any point between MPI_Init and
  * MPI_Finalize, and so will one of a session; otherwise they return TBK_ERR_MPI. A failure on one
- * rank becomes the same error on all, but for MPI_COMM_NULL, with which a rank cannot reach the
- * others. They use a private duplicate of the communicator, made at first use and freed with it, so
- * they never meet the program's messages, its error handler or its attributes' callbacks. */
+ * rank becomes the same error on all, except that a rank which passes MPI_COMM_NULL cannot reach
+ * the others. They use a private duplicate of the communicator, made at first use and freed with
+ * it, so they never meet the program's messages, its error handler or its attributes' callbacks. */
 #ifndef TIMEBOOK_MPI_H
 #define TIMEBOOK_MPI_H
 

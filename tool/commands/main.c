@@ -13,7 +13,8 @@ static const struct command *const commands[] = {&report_command, &html_command,
 static void print_help(FILE *out)
 {
     fputs("usage: timebook COMMAND [OPTION]... FILE...\n\n"
-          "Reads the profiles that tbk_save writes. A FILE of - is standard input.\n\n",
+          "Times programs, and reads the profiles that tbk_save or 'run -o' writes.\n"
+          "A FILE of - is standard input.\n\n",
           out);
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
