@@ -84,6 +84,7 @@ export function followAddress() {
     }
     // An entry without our mark was typed or pasted.
     window.addEventListener("popstate", (event) => show(event.state === null));
+    const isReload = history.state === SEEN;
     history.replaceState(SEEN, "");
-    show(addressFields().has("at"));
+    show(!isReload && addressFields().has("at"));
 }

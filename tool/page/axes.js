@@ -32,7 +32,8 @@ export function logAxis(values, base) {
     const powers = Math.max(1, Math.ceil(power(Math.max(...values)) - ROUNDING) - first);
     const step = Math.ceil(powers / MOST_TICKS);
     return {
-        ticks: Array.from({ length: Math.floor(powers / step) + 1 }, (_, index) => base ** (first + index * step)),
+        ticks: Array.from({ length: powers + 1 }, (_, index) => first + index)
+            .filter((exponent) => exponent % step === 0).map((exponent) => base ** exponent),
         place: (value) => (power(value) - first) / powers,
     };
 }

@@ -58,7 +58,7 @@ function rangeColumn(table, index) {
 
 /** @type {(table: Table, index: number) => ShownColumn} */
 function changeColumn(table, index) {
-    const scale = largestIn(table, index), isMoreBetter = ["rate", "percent"].includes(table.columns[index].format);
+    const scale = largestIn(table, index) || 1, isMoreBetter = ["rate", "percent"].includes(table.columns[index].format);
     return {
         heading: "less | more", group: table.columns[index].group, kind: "drawn", index: null,
         cell: (row) => {

@@ -4,6 +4,7 @@ import { el, section } from "./dom.js";
 import { shareOf, spell } from "./format.js";
 
 const FINDINGS_AT_FIRST = 3;
+const SHARE_OF_USUAL_SPAN = 0.98;
 
 /**
  * By kind, the sections to look at, best first.
@@ -30,6 +31,7 @@ function isEvidence(finding, row) {
         return name === (caller ? `${caller} (${source})` : source) &&
             [...row.children].some((cell) => cell.textContent === call);
     }
+    if (row.closest("#resources") && account === null) return row.classList.contains("title");
     return [account, finding.function, call, `step ${spell("count", step)}`].includes(name ?? "");
 }
 
@@ -61,14 +63,15 @@ export function findingsSection(run, sections) {
         for (const row of document.querySelectorAll(".evidence")) row.classList.remove("evidence");
         const finding = run.findings[Number(value) - 1];
         for (const part of finding ? sectionsFor(finding, sections) : [])
-            for (const row of part.querySelectorAll("tbody tr, .heat-row")) row.classList.toggle("evidence", isEvidence(finding, row));
+            for (const row of part.querySelectorAll("tbody tr, tfoot tr, .heat-row")) row.classList.toggle("evidence", isEvidence(finding, row));
     });
     const items = run.findings.map((finding, index) => findingItem(run, finding, sectionsFor(finding, sections)
         .map((part) => sectionLink(part.id, part.ariaLabel ?? "", () => mark(String(index + 1))))));
     if (items.length === 0) items.push(el("li", "unjudged", "Nothing stands out."));
     const smaller = items.splice(FINDINGS_AT_FIRST);
-    return section("findings", "Findings",
-        [run.findings.some(({ headline }) => headline) && el("span", "quiet", "Each figure is how much shorter the run would be.")],
+    const hasLongStart = run.span < SHARE_OF_USUAL_SPAN * run.whole / run.ranks;
+    const key = `Each figure is how much shorter the run would be${hasLongStart ? ", not counting MPI_Init and MPI_Finalize" : ""}.`;
+    return section("findings", "Findings", [run.findings.some(({ headline }) => headline) && el("span", "quiet", key)],
         el("ol", "findings", ...items),
         smaller.length > 0 && el("details", "", el("summary", "", `${smaller.length} more`), el("ol", "findings", ...smaller)));
 }

@@ -4,7 +4,7 @@ import { setting } from "./address.js";
 import { button, el, fill, onWidthChange, section, stretch, withAttributes } from "./dom.js";
 import { counted, shareOf, spell } from "./format.js";
 import { boxesInView, boxOf, frameTree, sampledSeconds } from "./frames.js";
-import { shortName, withoutSharedStart } from "./names.js";
+import { fittedName, shortName } from "./names.js";
 import { addTooltip, hideTooltip } from "./tooltip.js";
 
 /** @import { Accounts } from "./accounts.js" */
@@ -14,10 +14,18 @@ import { addTooltip, hideTooltip } from "./tooltip.js";
 const LEVEL_HEIGHT = 24;
 const NARROWEST_FRAME = 4;
 const NARROWEST_LABEL = 36;
-const LETTER_WIDTH = 7;
+const LABEL_MARGINS = 8;
 
 const LEVELS_IN_VIEW = 18;
 const SIBLINGS_COMPARED = 40;
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = `13px ${getComputedStyle(document.body).fontFamily}`;
+
+/** @type {(label: string) => number} */
+function widthOf(label) {
+    return ruler.measureText(label).width;
+}
 const ALL_SAMPLES = "(all samples)";
 
 /** Sampling that covers less of the run than this was of a stretch. */
@@ -176,8 +184,8 @@ class FlameGraph {
     /** @type {(box: Box, pixels: number) => string} */
     label(box, pixels) {
         const name = shortName(this.describe(box)[0]), siblings = box.frame.parent?.children ?? [];
-        if (name.length * LETTER_WIDTH <= pixels) return name;
-        return withoutSharedStart(name, siblings.slice(0, SIBLINGS_COMPARED).map((sibling) => shortName(sibling.name)));
+        return fittedName(name, siblings.slice(0, SIBLINGS_COMPARED).map((sibling) => shortName(sibling.name)),
+            (text) => widthOf(text) <= pixels - LABEL_MARGINS);
     }
 
     /** @type {(box: Box, width: number) => HTMLElement} */

@@ -3,6 +3,7 @@ import { el } from "./dom.js";
 
 const TAIL_LETTERS = 14;
 const SHORTEST_START_DROPPED = 8;
+const MOST_LETTERS_FITTED = 60;
 
 /** @type {Map<string, string>} */
 const shortNames = new Map();
@@ -22,13 +23,24 @@ export function shortName(name) {
 }
 
 /**
- * For where even the end has no room: drops the first words, if another name starts with them too.
- * @type {(name: string, others: string[]) => string}
+ * For where even the end has no room. It drops the first words if another name starts with them
+ * too, unless another also ends with the rest. If that is not enough, the middle of the rest goes.
+ * @type {(name: string, all: string[], fits: (text: string) => boolean) => string}
  */
-export function withoutSharedStart(name, others) {
+export function fittedName(name, all, fits) {
+    if (fits(name)) return name;
+    const others = all.filter((other) => other !== name);
     const starts = [...name.matchAll(/[:_ .]+(?=.)/g)].map((gap) => name.slice(0, gap.index + gap[0].length));
-    const shared = starts.findLast((start) => others.some((other) => other !== name && other.startsWith(start))) ?? "";
-    return shared.length >= SHORTEST_START_DROPPED ? `…${name.slice(shared.length)}` : name;
+    const shared = starts.findLast((start) => others.some((other) => other.startsWith(start)) &&
+        !others.some((other) => other.endsWith(name.slice(start.length)))) ?? "";
+    if (shared.length < SHORTEST_START_DROPPED) return name;
+    const rest = [...name.slice(shared.length)];
+    let fitted = `…${rest.join("")}`;
+    for (let letters = Math.min(rest.length - 1, MOST_LETTERS_FITTED); letters > 1 && !fits(fitted); letters--) {
+        const tail = Math.ceil(letters / 4);
+        fitted = `${rest.slice(0, letters - tail).join("")}…${rest.slice(-tail).join("")}`;
+    }
+    return fitted;
 }
 
 /**

@@ -15,6 +15,20 @@ static bool is_known(const struct profile *profile, int resource)
                                 NO_ROW, &name) == NO_ROW;
 }
 
+static const char *caption_of(const struct report *report)
+{
+    if (!tbk_profile_is_split(report->profile))
+        return "Resources of the timing thread, per rank:";
+    const struct sheet *span = profile_sheet_of(report->profile, &tbk_mpi_span_schema);
+    double no_core = sheet_number(span, 0, SPAN_NO_CORE) / report->profile->ranks;
+    return tbk_document_text(
+        report->document, "Resources of the timing thread outside MPI, per rank%s:",
+        no_core < 0.1 * report->whole.max
+            ? ""
+            : tbk_document_text(report->document, " (with MPI's calls, \"no core\" is %s)",
+                                tbk_format(FORMAT_SECONDS, no_core).text));
+}
+
 static struct block *add_table(const struct report *report)
 {
     const struct table_column columns[COLUMNS] = {
@@ -30,9 +44,7 @@ static struct block *add_table(const struct report *report)
     };
     struct block head = {.name = "resources",
                          .title = "Resources",
-                         .text = tbk_profile_is_split(report->profile)
-                                     ? "Resources of the timing thread outside MPI, per rank:"
-                                     : "Resources of the timing thread, per rank:",
+                         .text = caption_of(report),
                          .label_heading = "account",
                          .column_count = COLUMNS};
     return tbk_document_table(report->document, &head, columns);

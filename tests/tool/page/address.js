@@ -42,6 +42,14 @@ export async function checkAddress() {
         }
     });
 
+    await checkPage("a reload stays where the reader has scrolled to", { profiles: [solver()] }, async (page) => {
+        await page.locator("nav").getByText("Accounts", { exact: true }).click();
+        const position = await page.evaluate(() => { window.scrollBy(0, 300); return window.scrollY; });
+        await page.reload();
+        await page.evaluate(() => new Promise((resolve) => { window.setTimeout(resolve, 300); }));
+        await page.waitForFunction((wanted) => Math.abs(window.scrollY - wanted) < 5, position);
+    });
+
     await checkPage("an address for another run gives the default view", { profiles: [solver()] }, async (page) => {
         const first = await viewOf(page);
         await page.goto(`${page.url()}#account=gone&flame.zoom=99_x&accounts.sort=99_down&paths.rows=t99_q&finding=9&at=gone`);

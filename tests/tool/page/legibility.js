@@ -40,6 +40,14 @@ async function checkRoom() {
         assert.deepEqual((await page.locator(".frame").allTextContents()).slice(-3), ["…x", "…y", "…z"]);
     });
 
+    const fluxes = ["temperature", "salinity", "momentum"].flatMap((field) => [..."xyz"].map((axis) => `ocean::advection::${field}_${axis}`));
+    await checkPage("and in a flame graph, all that tells them apart",
+        { profiles: [profile(2, [["step", null, 1, 1], ...fluxes.map((name) => [name, 0, 1, 1])])] }, async (page) => {
+            const shown = await page.locator(".frame").evaluateAll((frames) => frames
+                .filter((frame) => frame.scrollWidth <= frame.clientWidth).map((frame) => frame.textContent));
+            assert.equal(new Set(shown.filter((label) => /(temp|sali|mome).*[xyz]$/.test(label))).size, fluxes.length, String(shown));
+        });
+
     await checkPage("in a narrow window the bars go, and the figures stay",
         { profiles: [solver()], viewport: { width: 683, height: 700 } }, async (page) => {
             const table = part(page, "accounts"), last = await rowOf(table, "halo").locator("td").last().boundingBox();
