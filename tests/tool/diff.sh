@@ -60,6 +60,7 @@ done
 check 'WHOLE is tested by itself' shows '^The run went from .* \(-23.1%\)\.$' diff --before slow?.json --after fast?.json
 check 'an account that fails only the correction needs more runs' grep -E '^solve .* 0.0213 +not proven; add runs$' out
 check 'a large change in noisy runs is not proven' shows '^The run went .*, but that is not proven; add runs\.$' diff --before a?.json --after b?.json
+check 'also in its row' grep -E '^WHOLE .* not proven; add runs$' out
 profile nearly.json 4 solve=99.99 halo=50 tiny=0.1 gone=2
 check 'a change that rounds to zero has no sign' lacks '[-+]0\.0%' diff before.json nearly.json
 check 'either way' lacks '[-+]0\.0%' diff nearly.json before.json

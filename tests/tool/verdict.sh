@@ -100,5 +100,10 @@ jq 'del(.sheets, .work, .mpi, .mpi_span)' slow.json >unsplit.json
 check 'but not gone where the run could not show it' shows '^uneven work in solve +240 ms +not known after$' diff slow.json unsplit.json
 ranks_run 2 timebook run -o two.json -- "$planted" balanced >/dev/null
 check 'scaling points from the waiting to its cause' shows '^Most of that is in MPI calls, which may be waiting for solve: its work takes 320 ms' scaling --weak two.json slow.json
+for run in two slow; do
+    jq '(.accounts, .work) |= (map(select(.name == "WHOLE" or .account == "WHOLE")) | . + map(if .name then .name = "MISC" else .account = "MISC" end))
+        | del(.paths, .sites, .step_work)' $run.json >bare-$run.json
+done
+check 'without accounts, it divides the loss' shows '^That costs 320 ms: 320 ms in the work of the slowest rank, and 0 s in MPI' scaling --weak bare-two.json bare-slow.json
 check 'the page has all of it' shows '"title":"MPI calls"' html slow.json
 done_testing

@@ -121,6 +121,15 @@ static double slowing_of(const struct change *change, enum format format)
                                     : 0;
 }
 
+/* A test cannot show that a large change of the run is noise, only that the runs are too few. */
+static bool is_unproven(const struct diff *diff, const struct change *change)
+{
+    return diff->tested && !change->beyond_noise &&
+           (is_whole(change)
+                ? fabs(amount_of(change)) > diff->options->least_share * change->before.mean
+                : change->p <= SIGNIFICANCE_LEVEL);
+}
+
 static const char *note_on(const struct diff *diff, const struct change *change, enum format format)
 {
     double slowing = slowing_of(change, format);
@@ -131,7 +140,7 @@ static const char *note_on(const struct diff *diff, const struct change *change,
     if (!diff->tested || !change->matters || amount_of(change) == 0)
         return NULL;
     if (!change->beyond_noise)
-        return change->p <= SIGNIFICANCE_LEVEL ? "not proven; add runs" : NULL;
+        return is_unproven(diff, change) ? "not proven; add runs" : NULL;
     if (format == FORMAT_PERCENT && slowing != 0)
         return slowing > 0 ? "worse" : "better";
     return slowing > 0             ? "slower"
@@ -212,11 +221,9 @@ static size_t mark_regressions(const struct diff *diff, struct changes changes)
 static void add_headline(const struct diff *diff, const struct change *whole)
 {
     double relative = amount_of(whole) / whole->before.mean;
-    /* A test cannot show that a large change is noise, only that the runs are too few to tell. */
-    const char *doubt = !diff->tested || whole->beyond_noise ? ""
-                        : fabs(relative) <= diff->options->least_share
-                            ? ", which is within the noise"
-                            : ", but that is not proven; add runs";
+    const char *doubt = is_unproven(diff, whole) ? ", but that is not proven; add runs"
+                        : diff->tested && !whole->beyond_noise ? ", which is within the noise"
+                                                               : "";
     tbk_document_paragraph(
         diff->document, TONE_TITLE,
         tbk_document_text(diff->document, "The run went from %s to %s (%s%s)%s.",

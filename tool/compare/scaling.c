@@ -167,16 +167,59 @@ static double seconds_lost(const struct study *study, const struct account *acco
     return account->last - ideal_seconds(study, account, study->sizes - 1);
 }
 
+static bool holds_for_all(const struct inputs *inputs, bool (*holds)(const struct profile *))
+{
+    for (size_t run = 0; run < inputs->count; run++)
+        if (!holds(inputs->all[run].profile))
+            return false;
+    return true;
+}
+
+static bool lacks_accounts(const struct profile *profile)
+{
+    return !tbk_profile_has_accounts(profile);
+}
+
+static struct study study_of_work(const struct study *study, const struct inputs *inputs)
+{
+    struct study work = {
+        .document = study->document, .options = study->options, .unit = study->unit};
+    gather(&work, inputs, &tbk_work_schema, "work");
+    return work;
+}
+
+/* Without accounts, the loss can only be divided between work and MPI. */
+static void add_loss_of_whole(const struct study *study, const struct inputs *inputs)
+{
+    const struct account *whole = &study->accounts[study->count];
+    if (final_efficiency(study, whole) >= GOOD_EFFICIENCY)
+        return;
+    double lost = seconds_lost(study, whole);
+    const char *parts = "";
+    if (holds_for_all(inputs, tbk_profile_is_split)) {
+        struct study work = study_of_work(study, inputs);
+        double in_work = fmin(lost, fmax(0, seconds_lost(&work, &work.accounts[work.count])));
+        parts = tbk_document_text(study->document,
+                                  ": %s in the work of the slowest rank, and %s in MPI calls",
+                                  tbk_format(FORMAT_SECONDS, in_work).text,
+                                  tbk_format(FORMAT_SECONDS, lost - in_work).text);
+        free(work.accounts);
+    }
+    tbk_document_paragraph(
+        study->document, TONE_BAD,
+        tbk_document_text(study->document,
+                          "That costs %s%s. The program has no accounts, so see timebook report on "
+                          "the largest run for functions and call sites.",
+                          tbk_format(FORMAT_SECONDS, lost).text, parts));
+}
+
 /* An account that waits loses the time that another one's work causes. */
 static void add_cause(const struct study *study, const struct inputs *inputs,
                       const struct account *worst)
 {
-    for (size_t run = 0; run < inputs->count; run++)
-        if (!tbk_profile_is_split(inputs->all[run].profile))
-            return;
-    struct study work = {
-        .document = study->document, .options = study->options, .unit = study->unit};
-    gather(&work, inputs, &tbk_work_schema, "work");
+    if (!holds_for_all(inputs, tbk_profile_is_split))
+        return;
+    struct study work = study_of_work(study, inputs);
     const struct account *costliest = NULL;
     double lost = seconds_lost(study, worst),
            most = study->options->least_share * study->accounts[study->count].last;
@@ -220,6 +263,10 @@ static void add_verdict(struct study *study, const struct inputs *inputs)
                 tbk_format(FORMAT_RATIO, figure_of(study, whole, last, PLOT_SPEED_UP)).text,
                 tbk_format(FORMAT_RATIO, growth(study, last)).text,
                 tbk_format(FORMAT_PERCENT, final_efficiency(study, whole)).text));
+    if (holds_for_all(inputs, lacks_accounts)) {
+        add_loss_of_whole(study, inputs);
+        return;
+    }
     for (const struct account *account = study->accounts; account < whole; account++) {
         if (account->last <= 0 || account->last < study->options->least_share * whole->last)
             break;
