@@ -1,7 +1,8 @@
 ACLOCAL_AMFLAGS = -I m4
 
-# The defaults are the tests'. All else names these two.
+# The defaults are the tests'. All else names these three.
 SOURCE_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -iquote $(srcdir)/lib
+LIBRARY_CPPFLAGS = $(SOURCE_CPPFLAGS) $(COMPILE_ONCE)
 SOURCE_CFLAGS = $(AM_CFLAGS) $(STRICT_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 # MPI's own C++ bindings would need a library of theirs.

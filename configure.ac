@@ -17,6 +17,9 @@ TBK_FIND_FORTRAN
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([pic-only])
+# Static libraries hold the same code as shared ones, so libtool need not compile it a second time.
+AS_IF([test "$enable_shared" = yes], [COMPILE_ONCE=-shared])
+AC_SUBST([COMPILE_ONCE])
 PKG_PROG_PKG_CONFIG
 
 TBK_FIND_MPI

@@ -6,7 +6,7 @@ LIBRARY_CFLAGS = $(SOURCE_CFLAGS) -fvisibility=hidden
 # All that works on a profile, with no clock and no MPI. The command links only this.
 viewer_sources =
 noinst_LTLIBRARIES = lib/libprofile.la
-lib_libprofile_la_CPPFLAGS = $(SOURCE_CPPFLAGS)
+lib_libprofile_la_CPPFLAGS = $(LIBRARY_CPPFLAGS)
 lib_libprofile_la_CFLAGS = $(LIBRARY_CFLAGS)
 lib_libprofile_la_LIBADD = -lm
 lib_libprofile_la_SOURCES = $(viewer_sources)
@@ -15,7 +15,7 @@ lib_libprofile_la_SOURCES = $(viewer_sources)
 # kilobytes of the caller's stack at each first call.
 recorder_sources =
 lib_LTLIBRARIES = libtimebook.la
-libtimebook_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_la_CPPFLAGS = $(LIBRARY_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now \
   -Wl,--version-script=$(srcdir)/lib/timebook.map

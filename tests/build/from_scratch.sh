@@ -34,7 +34,7 @@ fi
 cat >"$home/steps" <<'END'
 cd "$HOME/source"
 eval "$1"
-./configure --prefix="$HOME/.local" CFLAGS=-O1
+./configure --prefix="$HOME/.local" CFLAGS=-O0
 make -j"$(getconf _NPROCESSORS_ONLN)"
 make install
 [ ! -e .git ] || [ -z "$(git status --porcelain | tee /dev/stderr)" ]

@@ -17,7 +17,7 @@ simulated_sources = tests/scale/simulated.c $(scale_sources) $(tests_libsupport_
   $(libtimebook_la_SOURCES) $(lib_libcollect_la_SOURCES) $(lib_libprofile_la_SOURCES)
 tests/scale/simulated: $(simulated_sources) $(BUILT_SOURCES) $(include_HEADERS) $(pkginclude_HEADERS)
 	$(AM_V_CCLD)$(MKDIR_P) tests/scale && \
-	  smpicc $(DEFS) -I. $(libtimebook_la_CPPFLAGS) $(AM_CPPFLAGS) -DTBK_DYNAMIC_TLS \
+	  smpicc $(DEFS) -I. $(AM_CPPFLAGS) -DTBK_DYNAMIC_TLS \
 	  -DSMPI_NO_OVERRIDE_MALLOC -Dsmpi_getpid=getpid $(AM_CFLAGS) -O2 -s -Wl,-Bsymbolic -o $@ \
 	  $$(for file in $(simulated_sources); do \
 	       case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) $(JANSSON_LIBS) -ldl

@@ -7,7 +7,7 @@ FOREIGN_CFLAGS = $(LIBRARY_CFLAGS) -fno-plt
 FOREIGN_LDFLAGS = -module -shared -avoid-version -Wl,-z,defs -Wl,-z,nodelete
 FOREIGN_LIBADD = lib/adapters/run/libtimebook.la -ldl
 
-lib_adapters_run_libtimebook_kokkos_la_CPPFLAGS = $(SOURCE_CPPFLAGS)
+lib_adapters_run_libtimebook_kokkos_la_CPPFLAGS = $(LIBRARY_CPPFLAGS)
 lib_adapters_run_libtimebook_kokkos_la_CFLAGS = $(FOREIGN_CFLAGS)
 lib_adapters_run_libtimebook_kokkos_la_LDFLAGS = $(FOREIGN_LDFLAGS)
 lib_adapters_run_libtimebook_kokkos_la_LIBADD = $(FOREIGN_LIBADD)
@@ -15,7 +15,7 @@ lib_adapters_run_libtimebook_kokkos_la_SOURCES = lib/adapters/foreign/kokkos/int
   lib/adapters/foreign/kokkos/kernel_names.c lib/adapters/foreign/kokkos/kernel_names.h \
   lib/adapters/foreign/kokkos/tool.c lib/base/buffer.c
 
-lib_adapters_run_libtimebook_nvtx_la_CPPFLAGS = $(SOURCE_CPPFLAGS)
+lib_adapters_run_libtimebook_nvtx_la_CPPFLAGS = $(LIBRARY_CPPFLAGS)
 lib_adapters_run_libtimebook_nvtx_la_CFLAGS = $(FOREIGN_CFLAGS)
 lib_adapters_run_libtimebook_nvtx_la_LDFLAGS = $(FOREIGN_LDFLAGS)
 lib_adapters_run_libtimebook_nvtx_la_LIBADD = $(FOREIGN_LIBADD)
@@ -24,7 +24,7 @@ lib_adapters_run_libtimebook_nvtx_la_SOURCES = lib/adapters/foreign/nvtx/domains
   lib/adapters/foreign/nvtx/tool.c lib/adapters/foreign/nvtx/wide.c \
   lib/adapters/foreign/nvtx/wide.h lib/base/buffer.c
 
-lib_adapters_run_libtimebook_perfstubs_la_CPPFLAGS = $(SOURCE_CPPFLAGS)
+lib_adapters_run_libtimebook_perfstubs_la_CPPFLAGS = $(LIBRARY_CPPFLAGS)
 lib_adapters_run_libtimebook_perfstubs_la_CFLAGS = $(FOREIGN_CFLAGS)
 lib_adapters_run_libtimebook_perfstubs_la_LDFLAGS = $(FOREIGN_LDFLAGS)
 lib_adapters_run_libtimebook_perfstubs_la_LIBADD = $(FOREIGN_LIBADD)

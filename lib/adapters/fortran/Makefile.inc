@@ -27,7 +27,7 @@ fortranmoduledir = $(pkglibdir)/fortran
 
 libtimebook_fortran_la_SOURCES = lib/adapters/fortran/timebook_comm.c
 nodist_libtimebook_fortran_la_SOURCES = lib/adapters/fortran/timebook.f90
-libtimebook_fortran_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(MPI_CFLAGS)
+libtimebook_fortran_la_CPPFLAGS = $(LIBRARY_CPPFLAGS) $(MPI_CFLAGS)
 libtimebook_fortran_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_fortran_la_FCFLAGS = $(GFORTRAN_FLAGS)
 libtimebook_fortran_la_LDFLAGS = -version-info 1:0:1 -Wl,-z,defs

@@ -3,7 +3,7 @@ if WITH_OPENMP
 lib_LTLIBRARIES += libtimebook-openmp.la
 pkgconfig_DATA += packaging/timebook-openmp.pc
 endif
-libtimebook_openmp_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(LIBDW_CFLAGS)
+libtimebook_openmp_la_CPPFLAGS = $(LIBRARY_CPPFLAGS) $(LIBDW_CFLAGS)
 libtimebook_openmp_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fno-plt
 libtimebook_openmp_la_LDFLAGS = -shared -version-info 0:0:0 -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_openmp_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl

@@ -2,7 +2,7 @@
 if WITH_PAPI
 lib_LTLIBRARIES += libtimebook-papi.la
 endif
-libtimebook_papi_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(PAPI_CFLAGS)
+libtimebook_papi_la_CPPFLAGS = $(LIBRARY_CPPFLAGS) $(PAPI_CFLAGS)
 libtimebook_papi_la_CFLAGS = $(LIBRARY_CFLAGS)
 libtimebook_papi_la_LDFLAGS = -module -shared -avoid-version -Wl,-z,defs -Wl,-z,nodelete
 libtimebook_papi_la_LIBADD = $(PAPI_LIBS)

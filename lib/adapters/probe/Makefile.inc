@@ -5,7 +5,7 @@ pkgconfig_DATA += packaging/timebook-probe.pc
 endif
 
 # -z now: a signal handler must not run the loader. -z nodelete: nor be unloaded.
-libtimebook_probe_la_CPPFLAGS = $(SOURCE_CPPFLAGS) $(LIBDW_CFLAGS)
+libtimebook_probe_la_CPPFLAGS = $(LIBRARY_CPPFLAGS) $(LIBDW_CFLAGS)
 libtimebook_probe_la_CFLAGS = $(LIBRARY_CFLAGS) -fexceptions -fasynchronous-unwind-tables
 libtimebook_probe_la_LDFLAGS = -version-info 0:1:0 -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now
 libtimebook_probe_la_LIBADD = libtimebook.la lib/libprofile.la $(LIBDW_LIBS) -ldl -lrt
