@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "books.h"
@@ -61,6 +62,13 @@ int main(void)
         work_in_kernel(0.1);
         tbk_lap(TBK_INTEGRATION);
     }
+    while (clock() < 3 * CLOCKS_PER_SEC)
+        SPIN(1000000);
+    tbk_lap(TBK_ASSEMBLE);
+    for (int nap = 0; nap < 50; nap++) {
+        poll(NULL, 0, 10);
+        tbk_lap(TBK_EXAMINE1);
+    }
     tbk_stop(TBK_NONE);
     load_books();
     tbk_probe_stop();
@@ -72,6 +80,9 @@ int main(void)
                0.25 &&
            interrupted == 0,
        "and its function, which is not interrupted");
+    double after_work = seconds_of("EXAMINE1", "(blocked in ", "");
+    ok(after_work > 0.3 && after_work < 1.3 * tbk_read(TBK_EXAMINE1, TBK_SELF),
+       "also after a long stretch of work, in which the looks become rare");
     ok(seconds_of("INTEGRATION", "(kernel)", "") > 0.2 &&
            seconds_of("ASSEMBLE", "(kernel)", "") < seconds_of("INTEGRATION", "(kernel)", "") / 4,
        "kernel time has its account");
