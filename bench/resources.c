@@ -36,10 +36,11 @@ static struct worker start_worker(const char *resources)
         return worker;
     setenv("TIMEBOOK_RESOURCES", resources, true);
     tbk_start_timing();
-    for (long size; read(worker.orders[0], &size, sizeof size) > 0 && size > 0;)
-        bench_require(write(worker.answers[1], &(double){seconds_of_batch(size)}, sizeof(double)) >
-                          0,
-                      "answer");
+    for (long size; read(worker.orders[0], &size, sizeof size) > 0 && size > 0;) {
+        seconds_of_batch(size); /* spends the readings that were saved while the worker waited */
+        double seconds = seconds_of_batch(size);
+        bench_require(write(worker.answers[1], &seconds, sizeof seconds) > 0, "answer");
+    }
     _exit(0);
 }
 
