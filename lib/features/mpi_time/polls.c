@@ -90,6 +90,13 @@ static void note_gaps(struct caller *caller, const struct polling *polling)
                    skipped(polling) * (polling->period - polling->ticks_each));
 }
 
+/* Sites may share one state. A loop that has ended leaves polls to skip, which never come. */
+static bool is_held_by_other_site(const struct polling *polling, call_id id, uint64_t now)
+{
+    return polling->id != id && polling->to_skip > 0 &&
+           now - polling->timed_at < polling->period * 2 * ONE_IN;
+}
+
 void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t size)
 {
     struct stack *stack = tbk_thread_stack;
@@ -110,8 +117,7 @@ void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t s
     start = was_timed ? start : estimate_start(stack, caller, id, size);
     tbk_private_call_end(start, id, 0, size);
     caller->in_vain_until = has_found ? 0 : stack->ledger.journal.now;
-    /* Polls from another site may share this state. */
-    if (polling->to_skip > 0 && polling->id != id)
+    if (is_held_by_other_site(polling, id, stack->ledger.journal.now))
         return;
     polling->id = id;
     note_gaps(caller, polling);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "features/mpi_time/polls.h"
 #include "tap_mpi.h"
 
 enum { POLLS = 100000 };
@@ -47,6 +48,54 @@ static void counts(void)
        "their time is estimated");
 }
 
+enum { POLLS_PER_LOOP = 2000, LOOPS = 2 * POLLING_SITES };
+
+/* A macro, so that each use is a site of its own. */
+#define POLL_FOR_TAG(tag)                                    \
+    for (int poll = 0, found; poll < POLLS_PER_LOOP; poll++) \
+    MPI_Iprobe(0, tag, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE)
+
+static double share_untimed(bool at_one_site)
+{
+    tbk_reset();
+    if (at_one_site) {
+        for (int loop = 0; loop < LOOPS; loop++)
+            POLL_FOR_TAG(loop);
+    } else {
+        POLL_FOR_TAG(1);
+        POLL_FOR_TAG(2);
+        POLL_FOR_TAG(3);
+        POLL_FOR_TAG(4);
+        POLL_FOR_TAG(5);
+        POLL_FOR_TAG(6);
+        POLL_FOR_TAG(7);
+        POLL_FOR_TAG(8);
+    }
+    return (double)caller_of(&tbk_private_thread_stack->ledger)->untimed / (LOOPS * POLLS_PER_LOOP);
+}
+
+/* The best of many tries, since a pause has all polls timed. */
+static double best_share_untimed(bool at_one_site)
+{
+    double best = 0;
+    for (int try = 0; try < 20; try++)
+        best = fmax(best, share_untimed(at_one_site));
+    return best;
+}
+
+/* Ranks that share a core poll too slowly. */
+static void one_loop_after_another(void)
+{
+    int ranks;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (ranks > 1)
+        return;
+    if (best_share_untimed(true) < 0.95)
+        tap_skip("a loop that has ended leaves its place", "polls are too slow to be skipped");
+    else
+        ok(best_share_untimed(false) > 0.6, "a loop that has ended leaves its place to the next");
+}
+
 static void sleep_in_call(MPI_Comm *comm, int *code, ...)
 {
     (void)comm, (void)code;
@@ -90,6 +139,7 @@ int main(void)
 {
     tbk_start_timing();
     tap_mpi_begin();
+    one_loop_after_another();
     counts();
     sleeping();
     tap_mpi_end();
