@@ -158,6 +158,34 @@ static void on_one_core(void)
     pthread_join(thread, NULL);
 }
 
+static void *work_then_rest(void *barrier)
+{
+    spin(0.005);
+    pthread_barrier_wait(barrier);
+    pthread_barrier_wait(barrier);
+    return NULL;
+}
+
+/* As MPI's helpers do in MPI_Init. It is still on one core. */
+static void after_a_helpers_work(void)
+{
+    const char *claim = "a thread that worked only before a short run is not busy";
+    pthread_barrier_t barrier;
+    pthread_t thread;
+    double began = tbk_now();
+    pthread_barrier_init(&barrier, NULL, 2);
+    pthread_create(&thread, NULL, work_then_rest, &barrier);
+    pthread_barrier_wait(&barrier);
+    tbk_reset();
+    bool warns = strstr(printed(tbk_print), "busy threads");
+    if (tbk_now() - began < 0.04)
+        ok(!warns, claim);
+    else
+        tap_skip(claim, "it waited long for the core");
+    pthread_barrier_wait(&barrier);
+    pthread_join(thread, NULL);
+}
+
 static void without_counters(void)
 {
     for (int descriptor = 200; descriptor < 210; descriptor++)
@@ -182,6 +210,7 @@ int main(void)
     among_short_frames();
     in_turns();
     on_one_core();
+    after_a_helpers_work();
     without_counters();
     return tap_done();
 }
