@@ -38,9 +38,9 @@ static struct return_address *search(uintptr_t address, bool *is_found)
 
 static bool is_library_of_binding(const char *path)
 {
-    static const char *const patterns[] = {"libmpi*fort*", "libmpi*mpifh*",     "libmpi*usempi*",
-                                           "libmpi*cxx*",  "libmpi*f[79][70]*", "libfmpich*",
-                                           "libboost_mpi*"};
+    static const char *const patterns[] = {"libmpi*fort*",  "libmpi*mpifh*",     "libmpi*usempi*",
+                                           "libmpi*cxx*",   "libmpi*f[79][70]*", "libfmpich*",
+                                           "libboost_mpi*", "libtimebook-gptl*"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
         if (fnmatch(patterns[i], basename(path), 0) == 0)
             return true;

@@ -26,6 +26,10 @@ writes_gptls_files() {
         grep -E '^sync +2 +1 ' timing.summary && grep '^uneven' uneven.summary
 }
 
+barrier_has_callers_site() {
+    c_client $(pkg_config --libs timebook-pmpi timebook-gptl) && grep -E '^main .* MPI_Barrier +sync ' timing.summary
+}
+
 only_errors_abort() {
     ./client unstarted >out 2>messages
     [ $? = 1 ] && grep survived out && grep 'unstarted: the timer is not running' messages && grep '^WHOLE' messages
@@ -66,6 +70,7 @@ constants_match() {
 check 'a C program runs with the flags of pkg-config' c_client $(pkg_config --libs timebook-gptl)
 check_if $mpi "it writes GPTL's files" writes_gptls_files
 check 'GPTLabort_on_error ends it at an error, and not at a warning' only_errors_abort
+check_if "$with_pmpi" "a barrier's call site is the program's" barrier_has_callers_site
 check 'it runs with the archives' c_client "$libdir/libtimebook-gptl.a" "$libdir/libtimebook.a" -ldl -lm -pthread
 check_if "$fortran" 'a Fortran program runs, with the module and with gptl.inc' fortran_client
 check_if "$(command -v cmake >/dev/null && echo yes)" 'CMake finds timebook::gptl' cmake_client
