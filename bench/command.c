@@ -57,7 +57,7 @@ static struct cost in_child(uint32_t paths)
     if (fork() == 0) {
         if (paths > 0)
             _exit(!write_profile(paths));
-        execl("tool/timebook", "timebook", "report", "--unfold", "-o", "/dev/null", PROFILE_PATH,
+        execl("tool/timebook", "timebook", "report", "--full", "-o", "/dev/null", PROFILE_PATH,
               NULL);
         _exit(1);
     }
@@ -81,7 +81,7 @@ static struct cost measure(uint32_t paths)
 int main(void)
 {
     struct cost small = measure(10000), large = measure(100000);
-    printf("\n%-54s %10s %9s\n", "timebook report --unfold", "time", "memory");
+    printf("\n%-54s %10s %9s\n", "timebook report --full", "time", "memory");
     printf("  %-52s %8.2f s %6.0f MB   < 1 s %s\n", "10,000 paths", small.seconds, small.megabytes,
            small.seconds < 1 ? "met" : "MISSED");
     printf("  %-52s %8.2f s %6.0f MB   %.1f and %.1f times that\n", "100,000 paths", large.seconds,
