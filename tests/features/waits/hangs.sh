@@ -9,8 +9,9 @@ launch() {
     (cd "$build" && on_ranks "$2" env TIMEBOOK_CHECKPOINT="$scratch/$1" tests/features/waits/hangs "$1") >"$1.log" 2>&1 &
 }
 
+# All its threads, since the last one to end frees the memory, which takes a while.
 has_died() {
-    ! grep -q '^State:.[^Z]' "/proc/$1/status"
+    ! grep -q '^State:.[^Z]' "/proc/$1"/task/*/status
 }
 
 # The launcher too, since Open MPI's may never end once a rank has died in MPI_Finalize.
