@@ -37,7 +37,7 @@ eval "$1"
 ./configure --prefix="$HOME/.local" CFLAGS=-O0
 make -j"$(getconf _NPROCESSORS_ONLN)"
 make install
-[ ! -e .git ] || [ -z "$(git status --porcelain | tee /dev/stderr)" ]
+[ ! -e .git ] || git status --porcelain | awk '{ print "not ignored: " $2 } END { exit NR > 0 }'
 
 cd "$HOME"
 cp source/mpi-examples/minimal.c app.c
