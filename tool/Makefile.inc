@@ -22,21 +22,23 @@ endif
 FUZZ_CC = clang
 FUZZ_FLAGS = -max_total_time=60
 CLEANFILES += tests/tool/fuzz/reader tests/tool/fuzz/trace
-.PHONY: fuzz
-fuzz: $(BUILT_SOURCES)
+.PHONY: fuzz fuzz-corpus fuzz-reader fuzz-trace
+fuzz: fuzz-reader fuzz-trace
+
+fuzz-corpus:
 	$(MKDIR_P) tests/tool/fuzz/corpus/reader tests/tool/fuzz/corpus/trace
 	cp $(srcdir)/tests/tool/fuzz/seed*.json $(srcdir)/tests/tool/version1_sheets.json tests/tool/fuzz/corpus/reader
 	stem=$(srcdir)/tests/features/trace/version1/rank0; \
 	  { cat $$stem.trace; printf '\0'; cat $$stem.events; } >tests/tool/fuzz/corpus/trace/seed
-	for target in reader trace; do \
-	  $(FUZZ_CC) -g -O1 -fsanitize=fuzzer,address,undefined,float-cast-overflow \
-	    -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW \
-	    $$(for file in tests/tool/fuzz/$$target.c $(viewer_sources) $(tool_parts); do \
-	         case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) \
-	    $(JANSSON_LIBS) -lm -o tests/tool/fuzz/$$target && \
-	  tests/tool/fuzz/$$target $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
-	    tests/tool/fuzz/corpus/$$target || exit; \
-	done
+
+fuzz-reader fuzz-trace: fuzz-corpus $(BUILT_SOURCES)
+	$(FUZZ_CC) -g -O1 -fsanitize=fuzzer,address,undefined,float-cast-overflow \
+	  -fno-sanitize-recover=all -I. $(tool_timebook_CPPFLAGS) -UWITH_LIBDW \
+	  $$(for file in tests/tool/fuzz/$(@:fuzz-%=%).c $(viewer_sources) $(tool_parts); do \
+	       case $$file in *.c) echo $(srcdir)/$$file ;; esac; done) \
+	  $(JANSSON_LIBS) -lm -o tests/tool/fuzz/$(@:fuzz-%=%)
+	tests/tool/fuzz/$(@:fuzz-%=%) $(FUZZ_FLAGS) -timeout=10 -verbosity=0 -print_final_stats=1 \
+	  tests/tool/fuzz/corpus/$(@:fuzz-%=%)
 
 tool_parts = tool/compare/diff.c tool/compare/diff.h tool/compare/findings.c \
   tool/compare/findings.h tool/compare/matrix.c tool/compare/matrix.h tool/compare/scaling.c \
