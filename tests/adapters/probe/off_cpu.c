@@ -42,6 +42,47 @@ static void work_in_kernel(double seconds)
     close(file);
 }
 
+static void test_sleep_and_kernel(void)
+{
+    int interrupted = 0;
+    for (int step = 0; step < 4; step++) {
+        interrupted += poll(NULL, 0, 100) != 0;
+        tbk_lap(TBK_OUTPUT);
+        SPIN(20000000);
+        tbk_lap(TBK_ASSEMBLE);
+        work_in_kernel(0.1);
+        tbk_lap(TBK_INTEGRATION);
+    }
+    load_books();
+    ok(seconds_of("OUTPUT", "(blocked in ", "") > 0.25 &&
+           seconds_of("ASSEMBLE", "(blocked", "") < 0.05,
+       "blocked time has its account");
+    ok(seconds_of("OUTPUT", "(blocked in ", "poll") +
+                   seconds_of("OUTPUT", "(blocked in ", "syscall") >
+               0.25 &&
+           interrupted == 0,
+       "and its function, which is not interrupted");
+    ok(seconds_of("INTEGRATION", "(kernel)", "") > 0.2 &&
+           seconds_of("ASSEMBLE", "(kernel)", "") < seconds_of("INTEGRATION", "(kernel)", "") / 4,
+       "kernel time has its account");
+}
+
+/* It comes last, because the long work has kernel time of its own. */
+static void test_sleep_after_long_work(void)
+{
+    while (clock() < 3 * CLOCKS_PER_SEC)
+        SPIN(1000000);
+    tbk_lap(TBK_ASSEMBLE);
+    for (int nap = 0; nap < 50; nap++) {
+        poll(NULL, 0, 10);
+        tbk_lap(TBK_EXAMINE1);
+    }
+    load_books();
+    double blocked = seconds_of("EXAMINE1", "(blocked in ", "");
+    ok(blocked > 0.3 && blocked < 1.3 * tbk_read(TBK_EXAMINE1, TBK_SELF),
+       "a sleep is found after a long stretch of work, in which the looks become rare");
+}
+
 int main(void)
 {
     if (access("/proc/self/syscall", R_OK) != 0) {
@@ -53,38 +94,9 @@ int main(void)
     tbk_probe_start(&(tbk_probe_options){sizeof(tbk_probe_options), TBK_PROBE_DETAILED, 0});
     tbk_reset();
     tbk_start();
-    int interrupted = 0;
-    for (int step = 0; step < 4; step++) {
-        interrupted += poll(NULL, 0, 100) != 0;
-        tbk_lap(TBK_OUTPUT);
-        SPIN(20000000);
-        tbk_lap(TBK_ASSEMBLE);
-        work_in_kernel(0.1);
-        tbk_lap(TBK_INTEGRATION);
-    }
-    while (clock() < 3 * CLOCKS_PER_SEC)
-        SPIN(1000000);
-    tbk_lap(TBK_ASSEMBLE);
-    for (int nap = 0; nap < 50; nap++) {
-        poll(NULL, 0, 10);
-        tbk_lap(TBK_EXAMINE1);
-    }
+    test_sleep_and_kernel();
+    test_sleep_after_long_work();
     tbk_stop(TBK_NONE);
-    load_books();
     tbk_probe_stop();
-    ok(seconds_of("OUTPUT", "(blocked in ", "") > 0.25 &&
-           seconds_of("ASSEMBLE", "(blocked", "") < 0.05,
-       "blocked time has its account");
-    ok(seconds_of("OUTPUT", "(blocked in ", "poll") +
-                   seconds_of("OUTPUT", "(blocked in ", "syscall") >
-               0.25 &&
-           interrupted == 0,
-       "and its function, which is not interrupted");
-    double after_work = seconds_of("EXAMINE1", "(blocked in ", "");
-    ok(after_work > 0.3 && after_work < 1.3 * tbk_read(TBK_EXAMINE1, TBK_SELF),
-       "also after a long stretch of work, in which the looks become rare");
-    ok(seconds_of("INTEGRATION", "(kernel)", "") > 0.2 &&
-           seconds_of("ASSEMBLE", "(kernel)", "") < seconds_of("INTEGRATION", "(kernel)", "") / 4,
-       "kernel time has its account");
     return tap_done();
 }
