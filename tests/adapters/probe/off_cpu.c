@@ -70,6 +70,7 @@ static void test_sleep_and_kernel(void)
 /* It comes last, because the long work has kernel time of its own. */
 static void test_sleep_after_long_work(void)
 {
+    tbk_lap(TBK_EXAMINE2); /* saving the books has blocked */
     while (clock() < 3 * CLOCKS_PER_SEC)
         SPIN(1000000);
     tbk_lap(TBK_ASSEMBLE);
@@ -81,6 +82,7 @@ static void test_sleep_after_long_work(void)
     double blocked = seconds_of("EXAMINE1", "(blocked in ", "");
     ok(blocked > 0.3 && blocked < 1.3 * tbk_read(TBK_EXAMINE1, TBK_SELF),
        "a sleep is found after a long stretch of work, in which the looks become rare");
+    ok(seconds_of("ASSEMBLE", "(blocked", "") < 0.05, "and the work gets none of it");
 }
 
 int main(void)
