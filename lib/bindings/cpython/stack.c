@@ -24,7 +24,8 @@ static uintptr_t state_of(memory_reader *read, pthread_t owner)
     if (runs_on(read, thread, owner))
         return thread;
     int left = MOST_STATES;
-    for (uintptr_t each = tbk_python_word(read, tbk_python.runtime + AT(RUNTIME_INTERPRETERS));
+    /* The runtime itself is static, so a program that never starts its Python pays no copy. */
+    for (uintptr_t each = tbk_python_word(NULL, tbk_python.runtime + AT(RUNTIME_INTERPRETERS));
          each && left-- > 0; each = tbk_python_word(read, each + AT(INTERPRETER_NEXT)))
         for (thread = tbk_python_word(read, each + AT(INTERPRETER_THREADS)); thread && left-- > 0;
              thread = tbk_python_word(read, thread + AT(THREAD_NEXT)))

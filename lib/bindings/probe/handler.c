@@ -35,33 +35,39 @@ struct position {
     bool is_by_hand;
 };
 
-/* A path that lacks a place is not remembered, so that the place gets another chance. Nor is one
- * with Python's frames, of which the innermost may become the leaf. */
+/* A path that lacks a place is not remembered, so that the place gets another chance. */
+static struct known_stack unwind(struct workspace *room, const struct memo_key *key, size_t skipped)
+{
+    size_t depth = key->python ? tbk_python_unwind(&room->python, &room->frame, skipped,
+                                                   room->stack, handler.depth, &room->trail)
+                               : tbk_unwind_stack(&room->frame, skipped, room->stack, handler.depth,
+                                                  &room->trail);
+    struct known_stack stack = {ROOT_OF_STACKS,
+                                key->python && depth > 0 ? room->stack[0] : key->leaf};
+    while (stack.caller != NO_NODE && depth > 1) {
+        stack.caller = tbk_probe_child(stack.caller, room->stack[--depth]);
+        room->trail.is_whole &=
+            tbk_probe_nodes[stack.caller].code.place == room->stack[depth].place;
+    }
+    tbk_memo_keep(key, &room->trail, stack);
+    return stack;
+}
+
+/* Python's innermost frame may become the leaf. */
 static uint32_t node_of_caller(struct position position, struct code *leaf)
 {
     struct workspace *room = handler.depth > 1 ? tbk_workspace_take() : NULL;
     if (!room)
         return ROOT_OF_STACKS;
     tbk_frame_begin(&room->frame, position.registers);
-    uintptr_t stack_pointer = room->frame.registers[STACK_REGISTER];
-    size_t depth = tbk_python_unwind(&room->python, pthread_self(), &room->frame,
-                                     position.is_by_hand, room->stack, handler.depth);
-    uint32_t node = depth == 0 ? tbk_memo_find(*leaf, &room->frame) : NO_NODE;
-    room->trail.is_whole = false;
-    if (depth > 0)
-        *leaf = room->stack[0];
-    else if (node == NO_NODE)
-        depth = tbk_unwind_stack(&room->frame, position.is_by_hand, room->stack, handler.depth,
-                                 &room->trail);
-    if (node == NO_NODE) {
-        for (node = ROOT_OF_STACKS; node != NO_NODE && depth > 1;) {
-            node = tbk_probe_child(node, room->stack[--depth]);
-            room->trail.is_whole &= tbk_probe_nodes[node].code.place == room->stack[depth].place;
-        }
-        tbk_memo_keep(*leaf, stack_pointer, &room->trail, node);
-    }
+    const struct memo_key key = {*leaf, room->frame.registers[STACK_REGISTER],
+                                 tbk_python_read(&room->python, pthread_self(), handler.depth)};
+    struct known_stack stack = tbk_memo_find(&key, &room->frame);
+    if (stack.caller == NO_NODE)
+        stack = unwind(room, &key, position.is_by_hand);
     tbk_workspace_return(room);
-    return node;
+    *leaf = stack.leaf;
+    return stack.caller;
 }
 
 static bool add(struct position position, uint64_t nanoseconds)

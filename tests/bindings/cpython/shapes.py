@@ -38,8 +38,17 @@ def called_back():
     spin()  # called back
 
 
+def first_twin():
+    native.work(50)
+
+
+def second_twin():
+    native.work(50)
+
+
 def without_the_lock():
-    native.work(100)  # in C
+    first_twin()
+    second_twin()
 
 
 def on_thread():

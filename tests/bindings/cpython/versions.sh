@@ -48,6 +48,10 @@ joins_native_frames() {
         has_stack 'run;without_the_lock;.*;work$'
 }
 
+tells_twins_apart() {
+    has_stack 'first_twin;.*;work$' && has_stack 'second_twin;.*;work$'
+}
+
 keeps_threads_apart() {
     has_stack 'run;on_thread;spin' && ! grep -E 'shapes.py.*(on_thread|work$)|größe.*work$|lock.*spin' stacks
 }
@@ -95,6 +99,7 @@ for python in ${TEST_PYTHONS:-/usr/bin/python3}; do
     check "$name: functions and lines are named" samples "$python"
     check "$name: also in generators and methods" follows_generators
     check "$name: native frames lie between them" joins_native_frames
+    check "$name: callers with the same native frames are told apart" tells_twins_apart
     check "$name: each thread has its own" keeps_threads_apart
     check "$name: deep recursion is cut" bounds_recursion
     check "$name: code at a reused address is told apart" tells_reused_addresses_apart

@@ -42,10 +42,10 @@ __attribute__((constructor)) static void watch_forks(void)
 static int unwind(struct dl_phdr_info *first_library, size_t size, void *thread)
 {
     (void)first_library, (void)size;
-    depth = tbk_python_unwind(&room.python, *(pthread_t *)thread, &room.frame, 0, room.stack,
-                              tbk_unwind_depth(1));
-    if (depth == 0)
-        depth = tbk_unwind_stack(&room.frame, 0, room.stack, tbk_unwind_depth(1), &room.trail);
+    size_t most = tbk_unwind_depth(1);
+    depth = tbk_python_read(&room.python, *(pthread_t *)thread, most)
+                ? tbk_python_unwind(&room.python, &room.frame, 0, room.stack, most, &room.trail)
+                : tbk_unwind_stack(&room.frame, 0, room.stack, most, &room.trail);
     return 1;
 }
 

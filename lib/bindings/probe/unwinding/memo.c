@@ -7,18 +7,17 @@ enum { MEMO_BITS = 8 };
 static struct {
     struct memo {
         bool is_taken;
-        uint32_t node;
-        struct code leaf;
-        uintptr_t stack_pointer;
+        struct memo_key key;
+        struct known_stack stack;
     } all[1 << MEMO_BITS];
     struct trail trails[1 << MEMO_BITS]; /* apart, so that clearing touches few pages */
 } memos;
 
 /* NULL if another thread has it. */
-static struct memo *take(struct code leaf, uintptr_t stack_pointer)
+static struct memo *take(const struct memo_key *key)
 {
-    struct memo *memo =
-        &memos.all[scatter((uint64_t)stack_pointer + leaf.address) >> (64 - MEMO_BITS)];
+    uint64_t hash = scatter(key->stack_pointer + key->leaf.address + key->python);
+    struct memo *memo = &memos.all[hash >> (64 - MEMO_BITS)];
     return __atomic_exchange_n(&memo->is_taken, true, __ATOMIC_ACQUIRE) ? NULL : memo;
 }
 
@@ -30,31 +29,32 @@ static bool is_still_there(const struct trail *trail, struct call_frame *frame)
     return true;
 }
 
-uint32_t tbk_memo_find(struct code leaf, struct call_frame *frame)
+struct known_stack tbk_memo_find(const struct memo_key *key, struct call_frame *frame)
 {
-    uintptr_t stack_pointer = frame->registers[STACK_REGISTER];
-    struct memo *memo = take(leaf, stack_pointer);
+    struct known_stack stack = {NO_NODE, key->leaf};
+    struct memo *memo = take(key);
     if (!memo)
-        return NO_NODE;
-    bool is_same = is_same_function(memo->leaf, leaf) && memo->stack_pointer == stack_pointer &&
-                   is_still_there(&memos.trails[memo - memos.all], frame);
-    uint32_t node = is_same ? memo->node : NO_NODE;
+        return stack;
+    if (is_same_function(memo->key.leaf, key->leaf) &&
+        memo->key.stack_pointer == key->stack_pointer && memo->key.python == key->python &&
+        is_still_there(&memos.trails[memo - memos.all], frame)) {
+        stack.caller = memo->stack.caller;
+        stack.leaf = is_same_function(memo->stack.leaf, key->leaf) ? key->leaf : memo->stack.leaf;
+    }
     __atomic_store_n(&memo->is_taken, false, __ATOMIC_RELEASE);
-    return node;
+    return stack;
 }
 
-void tbk_memo_keep(struct code leaf, uintptr_t stack_pointer, const struct trail *trail,
-                   uint32_t node)
+void tbk_memo_keep(const struct memo_key *key, const struct trail *trail, struct known_stack stack)
 {
-    struct memo *memo = trail->is_whole ? take(leaf, stack_pointer) : NULL;
+    struct memo *memo = trail->is_whole ? take(key) : NULL;
     if (!memo)
         return;
     struct trail *kept = &memos.trails[memo - memos.all];
     for (kept->count = 0; kept->count < trail->count; kept->count++)
         kept->returns[kept->count] = trail->returns[kept->count];
-    memo->leaf = leaf;
-    memo->node = node;
-    memo->stack_pointer = stack_pointer;
+    memo->key = *key;
+    memo->stack = stack;
     __atomic_store_n(&memo->is_taken, false, __ATOMIC_RELEASE);
 }
 

@@ -123,8 +123,7 @@ static bool join(struct joining *joining, const struct python_room *room, size_t
     return true;
 }
 
-size_t tbk_python_unwind(struct python_room *room, pthread_t thread, struct call_frame *frame,
-                         size_t skipped, struct code *stack, size_t most)
+uint64_t tbk_python_read(struct python_room *room, pthread_t thread, size_t most)
 {
     if (!__atomic_load_n(&interpreter.is_there, __ATOMIC_ACQUIRE))
         return 0;
@@ -135,8 +134,18 @@ size_t tbk_python_unwind(struct python_room *room, pthread_t thread, struct call
                           &room->frames);
     if (room->frames.count == 0 && interpreter.program == NO_MODULE)
         return 0;
+    uint64_t hash = room->frames.is_cut;
+    for (size_t i = 0; i < room->frames.count; i++)
+        hash =
+            python_mix(python_mix(hash, room->frames.calls[i].place), room->frames.calls[i].anchor);
+    return hash | 1;
+}
+
+size_t tbk_python_unwind(struct python_room *room, struct call_frame *frame, size_t skipped,
+                         struct code *stack, size_t most, struct trail *trail)
+{
     size_t count =
-        tbk_unwind_frames(frame, skipped, room->native, room->stack_pointers, most, &room->trail);
+        tbk_unwind_frames(frame, skipped, room->native, room->stack_pointers, most, trail);
     struct joining joining = {&room->frames, 0, stack, 0, most};
     if (count > 0 && room->frames.count > 0 && join(&joining, room, count))
         return joining.count;

@@ -13,13 +13,15 @@ struct python_room {
     struct python_stack frames;
     struct code native[MAX_PROBE_DEPTH];
     uintptr_t stack_pointers[MAX_PROBE_DEPTH];
-    struct trail trail;
 };
 
-/* Like tbk_unwind_stack, and as safe, for the caller's own thread or one that sleeps. Returns 0,
- * and leaves the frame as it is, if neither the thread nor the program is Python's. Where Python's
+/* Both are as safe as tbk_unwind_stack, for the caller's own thread or one that sleeps.
+ *
+ * The first reads Python's frames, and returns a hash of them. That is 0 if neither the thread nor
+ * the program is Python's. Otherwise the second takes the place of tbk_unwind_stack. Where Python's
  * frames cannot be read, or do not fit the native frames, the stack has only the native ones. */
-size_t tbk_python_unwind(struct python_room *room, pthread_t thread, struct call_frame *frame,
-                         size_t skipped, struct code *stack, size_t most);
+uint64_t tbk_python_read(struct python_room *room, pthread_t thread, size_t most);
+size_t tbk_python_unwind(struct python_room *room, struct call_frame *frame, size_t skipped,
+                         struct code *stack, size_t most, struct trail *trail);
 
 #endif
