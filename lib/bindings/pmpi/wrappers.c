@@ -21,6 +21,7 @@ struct call {
     uint64_t start, bytes;
     call_id id;
     enum role role;
+    uint32_t number;         /* the wrapper's */
     const void *from;        /* the return address */
     struct caller *skipped;  /* for a poll that is not timed */
     struct note *note;       /* or NULL */
@@ -53,14 +54,14 @@ NEVER_INLINE void begin_call(struct call *call, uint32_t number, enum role role,
                              const void *stack)
 {
     enum { WEIGH_ONE_IN = 61 };
-    *call = (struct call){.role = role, .from = from};
+    *call = (struct call){.role = role, .number = number, .from = from};
     if (UNLIKELY(thread.until_weighing-- == 0)) {
         thread.until_weighing = WEIGH_ONE_IN - 1;
         call->is_weighed = SHARED_GET(tbk_private_thread_stack->mode) == MODE_COUNTER;
         call->weight = call->is_weighed ? 0 - counter_read() : 0;
     }
     call->id = call_from(site_of_caller(from, stack), function_at(from, number));
-    call->skipped = UNLIKELY(IS_POLL(role)) ? try_skip_poll(call->id) : NULL;
+    call->skipped = UNLIKELY(IS_POLL(role)) ? tbk_private_skip_poll(call->id) : NULL;
     call->start = call->skipped ? UNTIMED_POLL : tbk_private_call_begin(call->id);
     if (UNLIKELY(call->start == NO_CALL) && end_abandoned_call(from, stack))
         call->start = tbk_private_call_begin(call->id);
@@ -94,11 +95,13 @@ NEVER_INLINE void add_weight(uint64_t ticks)
     }
 }
 
-/* NULL if its polls must all come to begin_call. */
-static const void *address_for_skipping(const struct call *poll)
+/* 0 if its polls must all come to begin_call. */
+static uintptr_t key_for_skipping(const struct call *poll)
 {
     const struct return_address *entry = tbk_return_address((uintptr_t)poll->from);
-    return entry && entry->site == call_site(poll->id) && !tbk_notes.are_traced ? poll->from : NULL;
+    return entry && entry->site == call_site(poll->id) && !tbk_notes.are_traced
+               ? poll_key(poll->number, poll->from)
+               : 0;
 }
 
 NEVER_INLINE void end_call(const struct call *call)
@@ -117,7 +120,7 @@ NEVER_INLINE void end_call(const struct call *call)
     uint64_t size = COMPLETES(call->role) ? thread.posted : call->bytes;
     if (IS_POLL(call->role))
         tbk_private_poll_end(call->start, call->id, !call->found_nothing, size,
-                             address_for_skipping(call));
+                             key_for_skipping(call));
     else
         tbk_private_call_end(call->start, call->id, call->bytes, size);
     if (UNLIKELY(call->is_weighed))
@@ -129,7 +132,7 @@ NEVER_INLINE int end_untimed_poll(int code, uint32_t number, enum role role, con
                                   const void *stack)
 {
     call_id id = call_from(site_of_caller(from, stack), function_at(from, number));
-    end_call(&(struct call){UNTIMED_POLL, .id = id, .role = role, .from = from});
+    end_call(&(struct call){UNTIMED_POLL, .id = id, .role = role, .number = number, .from = from});
     return code;
 }
 
@@ -232,15 +235,12 @@ NEVER_INLINE struct next find_wrapped(any_function *cache, const char *name, con
     }                                                                                           \
     int wrapped_##symbol parameters                                                             \
     {                                                                                           \
-        __typeof__(&wrapped_##symbol) real =                                                    \
-            (__typeof__(real))__atomic_load_n(&next_##symbol, __ATOMIC_ACQUIRE);                \
-        const void *from = __builtin_return_address(0);                                         \
         struct caller *skipped =                                                                \
-            LIKELY(real) ? try_skip_poll_again(from, function_at(from, number)) : NULL;         \
+            try_skip_poll_again(poll_key(number, __builtin_return_address(0)));                 \
         if (UNLIKELY(!skipped))                                                                 \
             return timed_##symbol(STATEMENTS arguments, WRAPPERS_CALLER);                       \
         END_CALL_IF_THROWN();                                                                   \
-        int code = real arguments;                                                              \
+        int code = ((__typeof__(&wrapped_##symbol))SHARED_GET(next_##symbol))arguments;         \
         if (UNLIKELY(code != MPI_SUCCESS || (found) != 0))                                      \
             return end_untimed_poll(code, number, role, WRAPPERS_CALLER);                       \
         end_empty_poll(skipped);                                                                \

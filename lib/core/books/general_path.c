@@ -24,6 +24,7 @@ ALWAYS_INLINE bool try_close(struct stack *stack, tbk_account account, uint64_t 
                  !are_watchers_ready(ledger, depth, tag_label(label))))
         return false;
     stack_begin_write(stack);
+    ledger_settle(ledger);
     bool is_booked = !(frame->state.opened_as & HAS_CHARGES) ||
                      charges_try_book(&ledger->charges, depth, tag_label(label));
     if (LIKELY(is_booked)) {

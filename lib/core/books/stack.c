@@ -148,6 +148,7 @@ static void enter(struct stack *stack, uint64_t ticks, bool has_read)
 {
     stack_lock(stack);
     stack_shut(stack); /* against an allocator that records frames */
+    ledger_settle(&stack->ledger);
     if (stack->reading_is_stale)
         ticks = read_clock_again(stack, ticks);
     const struct orders *orders = &stack->timeline.orders;

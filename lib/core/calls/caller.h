@@ -23,15 +23,16 @@ enum { CHARGED_CALLS, CHARGED_TICKS, CHARGED_BYTES, CHARGED_LONG_CALLS, CHARGED_
 
 /* See polls.h. */
 struct polling {
-    const void *address; /* to which its polls return, if no other site has the same; or NULL */
-    uint64_t checked_at; /* the journal's time when the charge was last found in its place */
-    call_id id;
+    uintptr_t key;             /* from poll_key, if it tells this site from all others; or 0 */
+    uint64_t checked_at;       /* the journal's time when the charge was last found in its place */
     uint32_t planned, to_skip; /* untimed polls after the last timed one, and those still to come */
-    uint32_t charge;           /* the place of their charge among the waiting */
-    uint32_t kind;             /* of that charge */
-    uint32_t in_vain;          /* polls in a row that found nothing, up to a limit */
-    uint64_t ticks_each;       /* the estimate for an untimed poll */
-    uint64_t period;           /* ticks from one poll to the next */
+    uint32_t uncharged_from;   /* `to_skip`, when all skipped polls were last in their charge */
+    call_id id;
+    uint32_t charge;      /* the place of that charge among the waiting */
+    uint32_t kind, depth; /* of that charge */
+    uint32_t in_vain;     /* polls in a row that found nothing, up to a limit */
+    uint64_t ticks_each;  /* the estimate for an untimed poll */
+    uint64_t period;      /* ticks from one poll to the next */
     uint64_t timed_at;
 };
 
@@ -53,7 +54,7 @@ struct caller {
     uint64_t unexplained;   /* ticks that may have lain in untimed polls, or between them */
     uint64_t between_polls; /* ticks between close polls that found nothing */
     uint64_t weighed_calls, weighed_ticks;  /* a sample of calls, and what their wrappers took */
-    struct polling pollings[POLLING_SITES]; /* by site, so that a loop may poll in several places */
+    struct polling pollings[POLLING_SITES]; /* a loop may poll in several places */
 };
 
 /* NULL before the stack's first call. */

@@ -42,6 +42,7 @@ static void refresh(struct attachment *own_copy, const struct attachment *own)
     copy->untimed = SHARED_GET(caller->untimed);
     copy->weighed_calls = SHARED_GET(caller->weighed_calls);
     copy->weighed_ticks = SHARED_GET(caller->weighed_ticks);
+    shared_copy(copy->pollings, caller->pollings, sizeof copy->pollings);
     shared_copy(copy->ticks_at, caller->ticks_at, sizeof copy->ticks_at);
 }
 
@@ -230,6 +231,7 @@ ALWAYS_INLINE bool try_end(struct stack *stack, bool on_counter, uint64_t start,
                  start < ledger_frame(ledger, ledger->journal.depth)->start))
         return false;
     stack_begin_write(stack);
+    ledger_settle(ledger);
     struct charge *charge = charges_try_waiting(&ledger->charges, ledger->journal.depth, key);
     if (LIKELY(charge)) {
         struct frame *frame = ledger_frame(ledger, ledger->journal.depth);
@@ -259,8 +261,7 @@ HOT_ENTRY void tbk_private_call_end(uint64_t start, call_id id, uint64_t bytes, 
     if (UNLIKELY(!try_end(tbk_thread_stack, true, start, call_key(id, size), bytes)))
         end_otherwise(start, id, bytes, size);
     struct ledger *ledger = &tbk_thread_stack->ledger;
-    void (*tell)(struct ledger *, call_id) = SHARED_GET(ledger->call_ends);
-    if (LIKELY(tell))
+    for (call_listener **each = ledger->call_listeners, *tell; (tell = SHARED_GET(*each)); each++)
         tell(ledger, id);
 }
 

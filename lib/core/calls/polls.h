@@ -1,5 +1,6 @@
 /* A poll can cost less than timing it would. So while polls follow each other closely and find
- * nothing, one in many is timed, and stands for those up to the next.
+ * nothing, one in many is timed, and stands for those up to the next. Those are only counted down,
+ * and charged together by ledger_settle.
  *
  * If much more time passes between two timed polls than expected, nothing shows whether a poll or
  * the program took it. It counts as work, except for the transfer that a successful poll may have
@@ -12,79 +13,56 @@
 
 #define UNTIMED_POLL (NO_CALL - 1)
 
-/* Ends a poll that tbk_private_call_begin began, or with UNTIMED_POLL one that was skipped. The
- * address is for struct polling. */
+/* Ends a poll that tbk_private_call_begin began, or with UNTIMED_POLL one that was skipped. The key
+ * is for struct polling. */
 TBK_API void tbk_private_poll_end(uint64_t start, call_id id, bool has_found, uint64_t size,
-                                  const void *address);
+                                  uintptr_t key);
+
+/* Counts a poll as one that finds nothing, unless it must be timed. Then it returns NULL. */
+TBK_API struct caller *tbk_private_skip_poll(call_id id);
 
 /* The rest is compiled into libtimebook-pmpi, since even a call would cost too much. */
 
-ALWAYS_INLINE struct polling *polling_for(struct caller *caller, call_id id)
+/* From a wrapper's number and its return address. */
+ALWAYS_INLINE uintptr_t poll_key(uint32_t wrapper, const void *address)
 {
-    return &caller->pollings[call_site(id) % POLLING_SITES];
+    return (uintptr_t)address ^ (uintptr_t)wrapper << 47;
 }
 
-ALWAYS_INLINE struct charge *charge_of_polls(const struct ledger *ledger,
-                                             const struct polling *polling)
+/* Returns the caller, or NULL if the poll must be timed. */
+ALWAYS_INLINE struct caller *try_skip_poll(const struct stack *stack, struct caller *caller,
+                                           struct polling *polling)
 {
-    return charge_if_at(&ledger->charges.waiting, polling->charge,
-                        (struct charge_key){polling->kind, call_site(polling->id)},
-                        ledger->journal.depth);
-}
-
-ALWAYS_INLINE bool may_skip(const struct stack *stack, const struct caller *caller,
-                            const struct polling *polling)
-{
-    return LIKELY(polling->to_skip != 0 && caller->call == IN_NO_CALL &&
-                  SHARED_GET(stack->mode) == MODE_COUNTER);
-}
-
-/* A snapshot may see some of these sums without the others, which does no harm. */
-ALWAYS_INLINE struct caller *skip_poll(struct ledger *ledger, struct caller *caller,
-                                       struct polling *polling)
-{
-    struct charge *charge = &ledger->charges.waiting.all[polling->charge];
-    uint64_t ticks = polling->ticks_each;
-    polling->to_skip--;
-    caller_add_ticks(caller, ledger, ticks);
-    SHARED_ADD(charge->sums[CHARGED_CALLS], 1);
-    SHARED_ADD(charge->sums[CHARGED_TICKS], ticks);
+    if (UNLIKELY(caller->call != IN_NO_CALL || SHARED_GET(stack->mode) != MODE_COUNTER ||
+                 polling->to_skip == 0))
+        return NULL;
+    shared_add_32(&polling->to_skip, UINT32_MAX);
     SHARED_SET(caller->call, IN_UNTIMED_POLL);
     return caller;
 }
 
-/* Charges a poll in advance, as one that finds nothing, unless it must be timed. Then it returns
- * NULL. */
-ALWAYS_INLINE struct caller *try_skip_poll(call_id id)
+/* Whatever moves a charge, or opens or closes a frame, also moves the journal's time. */
+ALWAYS_INLINE struct caller *skip_if_checked(const struct stack *stack, struct caller *caller,
+                                             struct polling *polling)
 {
-    struct stack *stack = tbk_private_thread_stack;
-    struct caller *caller = caller_of(&stack->ledger);
-    if (UNLIKELY(!caller))
-        return NULL;
-    struct polling *polling = polling_for(caller, id);
-    if (polling->id != id || !may_skip(stack, caller, polling) ||
-        !charge_of_polls(&stack->ledger, polling))
-        return NULL;
-    polling->checked_at = stack->ledger.journal.now;
-    return skip_poll(&stack->ledger, caller, polling);
+    return LIKELY(polling->checked_at == stack->ledger.journal.now)
+               ? try_skip_poll(stack, caller, polling)
+               : NULL;
 }
 
-/* The same in half the instructions, where that has succeeded before. Whatever moves a charge, or
- * opens or closes a frame, also moves the journal's time. */
-ALWAYS_INLINE struct caller *try_skip_poll_again(const void *address, uint32_t function)
+/* As tbk_private_skip_poll, where that has just succeeded. Most loops poll at one site. */
+ALWAYS_INLINE struct caller *try_skip_poll_again(uintptr_t key)
 {
     struct stack *stack = tbk_private_thread_stack;
     struct caller *caller = caller_of(&stack->ledger);
     if (UNLIKELY(!caller))
         return NULL;
-    struct polling *polling = caller->pollings;
-    while (polling->address != address)
-        if (++polling == caller->pollings + POLLING_SITES)
-            return NULL;
-    return LIKELY(polling->checked_at == stack->ledger.journal.now &&
-                  call_function(polling->id) == function && may_skip(stack, caller, polling))
-               ? skip_poll(&stack->ledger, caller, polling)
-               : NULL;
+    if (LIKELY(caller->pollings->key == key))
+        return skip_if_checked(stack, caller, caller->pollings);
+    for (struct polling *own = caller->pollings + 1; own < caller->pollings + POLLING_SITES; own++)
+        if (own->key == key)
+            return skip_if_checked(stack, caller, own);
+    return NULL;
 }
 
 ALWAYS_INLINE void end_empty_poll(struct caller *caller)

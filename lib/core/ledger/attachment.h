@@ -28,6 +28,9 @@ struct closed_frame {
     uint64_t ticks;
 };
 
+/* The owner has ended a timed MPI call, which has this call_id. No lock is held. */
+typedef void call_listener(struct ledger *ledger, uint32_t call);
+
 /* Except for `is_ready`, false or NULL means that memory ran out. */
 struct attachment_type {
     size_t size; /* from calloc, and freed by the ledger; or 0 if the feature sees to that */
@@ -37,8 +40,7 @@ struct attachment_type {
     bool (*opens)(struct attachment *own, uint32_t depth);
     bool (*closes)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);
 
-    /* The owner has ended a timed MPI call, which has this call_id. No lock is held. */
-    void (*call_ends)(struct ledger *ledger, uint32_t call);
+    call_listener *call_ends;
 
     /* A frame closes that was open at tbk_ledger_move_on. It is called under the lock. */
     void (*closes_moved)(struct attachment *own, struct ledger *ledger, struct closed_frame frame);

@@ -64,6 +64,7 @@ void tbk_ledger_refresh(struct ledger *copy, const struct ledger *ledger)
     shared_copy(&copy->journal, &ledger->journal, sizeof ledger->journal);
     shared_copy(copy->tallies, ledger->tallies, ledger->slots * sizeof *ledger->tallies);
     tbk_tree_refresh(&copy->tree, &ledger->tree);
+    copy->settle = SHARED_GET(ledger->settle);
     tbk_charges_refresh(&copy->charges, &ledger->charges);
     for (uint32_t feature = 0; feature < MAX_FEATURES; feature++) {
         struct attachment *own = copy->attachments[feature];

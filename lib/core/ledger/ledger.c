@@ -66,18 +66,6 @@ void tbk_ledger_release(struct ledger *ledger)
     free(ledger->accounts);
 }
 
-/* As bits: the features that have `call_ends` in any ledger. Asking all would slow each call. */
-static uint32_t listeners;
-
-static void tell_each_of_call(struct ledger *ledger, uint32_t call)
-{
-    for (uint32_t left = SHARED_GET(listeners); left; left &= left - 1) {
-        const struct attachment *own = ledger_attachment(ledger, (uint32_t)__builtin_ctz(left));
-        if (own && own->type->call_ends)
-            own->type->call_ends(ledger, call);
-    }
-}
-
 void tbk_ledger_attach(struct ledger *ledger, uint32_t feature, struct attachment *attachment)
 {
     __atomic_store_n(&ledger->attachments[feature], attachment, __ATOMIC_RELEASE);
@@ -87,12 +75,10 @@ void tbk_ledger_attach(struct ledger *ledger, uint32_t feature, struct attachmen
     if (attachment->type->closes)
         *end = attachment;
     ledger->watches_starts |= attachment->type->opens != NULL;
-    if (!attachment->type->call_ends)
-        return;
-    __atomic_fetch_or(&listeners, 1U << feature, __ATOMIC_RELAXED);
-    /* A sole listener is called directly, which saves the loop. */
-    SHARED_SET(ledger->call_ends,
-               ledger->call_ends ? tell_each_of_call : attachment->type->call_ends);
+    call_listener **listener = ledger->call_listeners;
+    while (*listener)
+        listener++;
+    SHARED_SET(*listener, attachment->type->call_ends);
 }
 
 void *tbk_ledger_provide(struct ledger *ledger, uint32_t feature,

@@ -38,9 +38,10 @@ struct ledger {
     struct tree tree;      /* the innermost pinned frame's pending tree, or the finished one */
     bool is_sparse;        /* as the frames of the journal's last turn were */
     bool watches_starts;   /* some watcher has `opens` */
-    struct attachment *attachments[MAX_FEATURES];  /* by feature; or NULL */
-    struct attachment *watchers[MAX_FEATURES + 1]; /* those that watch frames, and then NULL */
-    void (*call_ends)(struct ledger *ledger, uint32_t call); /* tells the attachments; or NULL */
+    void (*settle)(struct ledger *ledger);           /* see ledger_settle; or NULL */
+    struct attachment *attachments[MAX_FEATURES];    /* by feature; or NULL */
+    struct attachment *watchers[MAX_FEATURES + 1];   /* those that watch frames, and then NULL */
+    call_listener *call_listeners[MAX_FEATURES + 1]; /* each `call_ends`, and then NULL */
     struct charges charges;
     tbk_account *accounts; /* by slot */
     uint32_t slots, tally_capacity, account_capacity;
@@ -63,6 +64,14 @@ struct ledger {
 static inline struct frame *ledger_frame(const struct ledger *ledger, uint64_t depth)
 {
     return journal_frame(&ledger->journal, depth);
+}
+
+/* Adds the charges that have only been counted so far. It comes before all that reads or moves
+ * charges, within a write or under the stack's lock. */
+ALWAYS_INLINE void ledger_settle(struct ledger *ledger)
+{
+    if (UNLIKELY(ledger->settle))
+        ledger->settle(ledger);
 }
 
 /* The frames that were ever started, as bytes of journal. */

@@ -40,6 +40,7 @@ static bool refresh_between_writes(struct ledger *copy, struct stack *stack)
 static void bring_up_to_date(struct ledger *copy, const struct stack *stack, uint64_t ticks)
 {
     struct timeline timeline = stack->timeline;
+    ledger_settle(copy);
     timeline_advance(&timeline, copy, ticks);
     for (uint64_t left = SHARED_GET(stack->refused_stops); left > 0 && copy->journal.depth > 0;
          left--)

@@ -1,5 +1,7 @@
 /* Polls that find nothing are counted exactly, although only some are timed. On the real clock. */
 #include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -118,6 +120,49 @@ static void after_snapshot(void)
     ok(is_timed, "the first poll after a snapshot is timed");
 }
 
+/* Most of these frames close without a lock: they are short, and lie too deep to be steps. */
+static void in_many_frames(void)
+{
+    enum { TURNS = 1000, POLLS = 10, DEPTH = 5 };
+    tbk_reset();
+    usleep(50000); /* after which slices of time are long */
+    for (int depth = 0; depth < DEPTH; depth++)
+        tbk_start();
+    for (int turn = 0; turn < TURNS; turn++) {
+        tbk_start();
+        for (int poll = 0, found; poll < POLLS; poll++)
+            MPI_Iprobe(0, 8, MPI_COMM_SELF, &found, MPI_STATUS_IGNORE);
+        tbk_stop(TBK_ASSEMBLE);
+    }
+    for (int depth = 0; depth < DEPTH; depth++)
+        tbk_stop(TBK_OUTPUT);
+    load_books();
+    is(calls_of("ASSEMBLE", "MPI_Iprobe"), TURNS * POLLS,
+       "a frame gets its last polls as it closes");
+}
+
+static void *save_local(void *path)
+{
+    tbk_save_local(path);
+    return NULL;
+}
+
+/* Untimed polls are charged only later, which a checkpoint must not wait for. */
+static void seen_from_outside(void)
+{
+    pthread_t saver;
+    char *path = strdup(scratch_path("polls.json"));
+    tbk_reset();
+    POLL_FOR_TAG(0);
+    pthread_create(&saver, NULL, save_local, path);
+    pthread_join(saver, NULL);
+    json_t *saved = json_load_file(path, 0, NULL);
+    is(figure(json_array_get(json_object_get(saved, "mpi"), 0), "calls", "sum"), POLLS_PER_LOOP,
+       "another thread's snapshot has the latest polls");
+    json_decref(saved);
+    free(path);
+}
+
 static void sleep_in_call(MPI_Comm *comm, int *code, ...)
 {
     (void)comm, (void)code;
@@ -164,6 +209,8 @@ int main(void)
     untimed_polls();
     counts();
     after_snapshot();
+    in_many_frames();
+    seen_from_outside();
     sleeping();
     tap_mpi_end();
     return tap_done();
