@@ -32,17 +32,27 @@ ALWAYS_INLINE int32_t int_in(const unsigned char *object, enum python_field fiel
     return *(const number *)(object + AT(field));
 }
 
-uintptr_t tbk_python_word(memory_reader *read, uintptr_t address)
+ALWAYS_INLINE uintptr_t word_at(memory_reader *read, uintptr_t address)
 {
     uintptr_t room;
     const void *word = address >= PAGE ? view(read, address, sizeof room, &room) : NULL;
     return word ? *(const uintptr_t *)word : 0;
 }
 
+uintptr_t tbk_python_word(memory_reader *read, uintptr_t address)
+{
+    return word_at(read, address);
+}
+
+ALWAYS_INLINE uintptr_t top_frame(memory_reader *read, uintptr_t thread)
+{
+    uintptr_t frame = word_at(read, thread + AT(THREAD_FRAME));
+    return AT(C_FRAME_PREVIOUS) ? word_at(read, frame + AT(C_FRAME_FRAME)) : frame;
+}
+
 uintptr_t tbk_python_top_frame(memory_reader *read, uintptr_t thread)
 {
-    uintptr_t frame = tbk_python_word(read, thread + AT(THREAD_FRAME));
-    return AT(C_FRAME_PREVIOUS) ? tbk_python_word(read, frame + AT(C_FRAME_FRAME)) : frame;
+    return top_frame(read, thread);
 }
 
 /* One copy is mostly enough, since all up to the end of a page can be read. */
@@ -170,12 +180,20 @@ bool tbk_python_read_frame(struct python_reading *reading, uintptr_t address,
     return out->place != 0;
 }
 
-uintptr_t tbk_python_glance(uintptr_t address, uint64_t *word)
+/* Each frame's word tells its instruction from all others of the code that exists now. */
+uint64_t tbk_python_glance(uintptr_t thread, size_t most)
 {
-    const unsigned char *frame = (const void *)address; // NOLINT(performance-no-int-to-ptr)
-    *word = marks_entry(frame) ? 0
-            : AT(CODE_BYTECODE)
-                ? word_in(frame, FRAME_INSTRUCTION)
-                : word_in(frame, FRAME_CODE) ^ (uint64_t)int_in(frame, FRAME_INSTRUCTION) << 47;
-    return word_in(frame, FRAME_PREVIOUS);
+    uint64_t hash = 0;
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    for (const unsigned char *frame = (const void *)top_frame(NULL, thread); frame && most-- > 0;
+         frame = (const void *)word_in(frame, FRAME_PREVIOUS)) {
+        if (marks_entry(frame))
+            continue;
+        uint64_t word = AT(CODE_BYTECODE) ? word_in(frame, FRAME_INSTRUCTION)
+                                          : word_in(frame, FRAME_CODE) ^
+                                                (uint64_t)int_in(frame, FRAME_INSTRUCTION) << 47;
+        hash = python_mix(hash, word);
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+    return hash;
 }

@@ -50,8 +50,8 @@ uintptr_t tbk_python_top_frame(memory_reader *read, uintptr_t thread);
 bool tbk_python_read_frame(struct python_reading *reading, uintptr_t address,
                            struct python_frame *frame);
 
-/* A frame as it lies there, at a few loads' cost. Returns the previous one. The word tells its
- * instruction from all others of the code that exists now, and is 0 if it marks an entry. */
-uintptr_t tbk_python_glance(uintptr_t address, uint64_t *word);
+/* A hash of where the innermost frames of a thread state stand, at a few loads' cost. It reads in
+ * place. */
+uint64_t tbk_python_glance(uintptr_t thread, size_t most);
 
 #endif

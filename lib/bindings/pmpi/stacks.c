@@ -14,10 +14,7 @@
 #include "bindings/probe/unwinding/frame.h"
 #include "bindings/probe/unwinding/modules.h"
 #include "bindings/probe/unwinding/peek.h"
-#include "core/base/index.h"
 #include "record/steps/private.h"
-
-enum { MOST_PYTHON_FRAMES = 100 };
 
 static struct extent interpreter;
 
@@ -27,7 +24,7 @@ struct walk {
     struct call_frame frame;
     struct module module;
     struct function_entry function;
-    struct python_caller callers[MOST_PYTHON_FRAMES];
+    uint32_t places[MOST_PYTHON_CALLERS];
 };
 
 /* Only the sampler gives its modules numbers. */
@@ -99,25 +96,15 @@ static size_t read_stack(const uintptr_t *stack, struct open_return *calls, size
 {
     int callers_errno = errno;
     struct walk *walk = malloc(sizeof *walk);
-    size_t interpreted =
-               walk && interpreter.end ? tbk_python_callers(walk->callers, MOST_PYTHON_FRAMES) : 0,
+    size_t interpreted = walk && interpreter.end ? tbk_python_callers(walk->places) : 0,
            count = walk ? unwind(walk, stack, calls, room,
                                  interpreted > 0 ? interpreter : (struct extent){0})
                         : 0;
     for (size_t i = 0; i < interpreted && count < room; i++)
-        calls[count++] = (struct open_return){.place = tbk_python_place_of(walk->callers[i])};
+        calls[count++] = (struct open_return){.place = walk->places[i]};
     free(walk);
     errno = callers_errno;
     return count;
-}
-
-static uint64_t hash_python_stack(void)
-{
-    struct python_caller callers[MOST_PYTHON_FRAMES];
-    uint64_t hash = 0;
-    for (size_t i = tbk_python_callers(callers, MOST_PYTHON_FRAMES); i-- > 0;)
-        hash = scatter((hash ^ hash >> 32) + callers[i].word);
-    return hash;
 }
 
 static int note_if_interpreter(struct dl_phdr_info *object, size_t size, void *unused)
@@ -140,7 +127,7 @@ static uintptr_t function_of(uintptr_t address)
 void tbk_offer_stacks(void)
 {
     static const struct stack_reader compiled = {read_stack, NULL, function_of},
-                                     python = {read_stack, hash_python_stack, function_of};
+                                     python = {read_stack, tbk_python_hash_callers, function_of};
     if (!tbk_modules_are_readable() || !tbk_peek_is_allowed())
         return;
     bool has_python = tbk_python_find() && dl_iterate_phdr(note_if_interpreter, NULL);

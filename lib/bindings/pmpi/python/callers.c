@@ -49,13 +49,19 @@ NEVER_INLINE bool comes_to_trust(enum trust known)
     return known == PROVEN;
 }
 
-ALWAYS_INLINE uintptr_t top_frame(void)
+/* 0 if this thread's frames cannot be read. */
+ALWAYS_INLINE uintptr_t trusted_state(void)
 {
     enum trust known = __atomic_load_n(&trust, __ATOMIC_ACQUIRE);
     if (known == NO_PYTHON || (known == UNPROVEN && !own_state()) ||
         (known != PROVEN && !comes_to_trust(known)))
         return 0;
-    uintptr_t thread = own_state();
+    return own_state();
+}
+
+ALWAYS_INLINE uintptr_t top_frame(void)
+{
+    uintptr_t thread = trusted_state();
     return thread ? tbk_python_top_frame(NULL, thread) : 0;
 }
 
@@ -96,23 +102,24 @@ uint32_t tbk_python_site(uint32_t in_mpi4py)
     return in_mpi4py;
 }
 
-size_t tbk_python_callers(struct python_caller *callers, size_t room)
+uint64_t tbk_python_hash_callers(void)
 {
-    size_t count = 0;
-    for (uintptr_t frame = top_frame(); frame && count < room;) {
-        callers[count].frame = frame;
-        frame = tbk_python_glance(frame, &callers[count].word);
-        count += callers[count].word != 0;
-    }
-    return count;
+    uintptr_t thread = trusted_state();
+    return thread ? tbk_python_glance(thread, MOST_PYTHON_CALLERS) : 0;
 }
 
-uint32_t tbk_python_place_of(struct python_caller caller)
+size_t tbk_python_callers(uint32_t places[MOST_PYTHON_CALLERS])
 {
     struct python_reading reading;
-    struct python_frame frame;
     python_reading_begin(&reading, NULL);
-    return tbk_python_read_frame(&reading, caller.frame, &frame) && frame.place
-               ? site_of(frame.place, 0)
-               : 0;
+    size_t count = 0;
+    struct python_frame frame = {.previous = top_frame()};
+    for (int seen = 0; frame.previous && seen < MOST_PYTHON_CALLERS; seen++) {
+        uintptr_t address = frame.previous;
+        frame = (struct python_frame){0};
+        bool is_read = tbk_python_read_frame(&reading, address, &frame);
+        if (!frame.marks_entry)
+            places[count++] = is_read && frame.place ? site_of(frame.place, 0) : 0;
+    }
+    return count;
 }

@@ -10,15 +10,13 @@
  * mpi4py itself if this Python cannot be read. */
 uint32_t tbk_python_site(uint32_t in_mpi4py);
 
-struct python_caller {
-    uint64_t word; /* tells its instruction from all others of the code that exists now */
-    uintptr_t frame;
-};
+enum { MOST_PYTHON_CALLERS = 150 };
 
-/* The innermost first. Returns their number, which is 0 on a thread that runs no Python. */
-size_t tbk_python_callers(struct python_caller *callers, size_t room);
+/* The numbers of their places, the innermost first; 0 for one that is not known. Returns how many
+ * there are, which is 0 on a thread that runs no Python. */
+size_t tbk_python_callers(uint32_t places[MOST_PYTHON_CALLERS]);
 
-/* The number of its place, or 0. The frame must still be on the stack. */
-uint32_t tbk_python_place_of(struct python_caller caller);
+/* A quick hash of the same callers. */
+uint64_t tbk_python_hash_callers(void);
 
 #endif
