@@ -17,6 +17,7 @@ if WITH_PMPI
 test_programs += tests/bindings/pmpi/books.t tests/bindings/pmpi/open_call.t \
   tests/bindings/pmpi/polls.t tests/bindings/pmpi/wrapped.t tests/bindings/pmpi/wrapped_bytes.t \
   tests/bindings/pmpi/wrapped_threads.t tests/bindings/pmpi/steps.t tests/bindings/pmpi/traffic.t
+test_programs += tests/features/waits/lock.t
 endif
 test_scripts =
 noinst_DATA = tests/settings.sh
@@ -95,6 +96,8 @@ tests_bindings_pmpi_traffic_t_LDADD = $(wrapped_libraries)
 tests_bindings_pmpi_wrapped_t_LDADD = $(wrapped_libraries)
 tests_bindings_pmpi_wrapped_bytes_t_LDADD = $(wrapped_libraries)
 tests_bindings_pmpi_wrapped_threads_t_LDADD = $(wrapped_libraries)
+tests_features_waits_lock_t_CPPFLAGS = $(ANY_MPI_CPPFLAGS) -iquote $(srcdir)/tests/support
+tests_features_waits_lock_t_SOURCES = tests/features/waits/lock.c
 tests_tool_plain_LDADD = $(MPI_LIBS)
 tests_tool_lopsided_SOURCES = tests/tool/lopsided.cpp
 tests_tool_lopsided_LDADD = $(MPI_LIBS)

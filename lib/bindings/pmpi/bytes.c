@@ -2,6 +2,18 @@
 
 #include <stdlib.h>
 
+_Thread_local struct sized_type tbk_recent_type __attribute__((tls_model("initial-exec")));
+
+uint64_t tbk_size_of_type(MPI_Datatype type)
+{
+    MPI_Count size = 0;
+    PMPI(Type_size_x)(type, &size);
+    if (size > 0 && (type == MPI_DOUBLE || type == MPI_INT || type == MPI_FLOAT ||
+                     type == MPI_BYTE || type == MPI_DOUBLE_PRECISION || type == MPI_INTEGER))
+        tbk_recent_type = (struct sized_type){type, (uint64_t)size};
+    return size > 0 ? (uint64_t)size : 0;
+}
+
 static MPI_Count count_for(struct counts counts, uint64_t peer)
 {
     return counts.ints ? counts.ints[peer] : counts.large ? counts.large[peer] : counts.same;

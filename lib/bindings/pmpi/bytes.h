@@ -24,12 +24,20 @@ static inline bool is_in_place(const void *buffer)
     return (intptr_t)buffer == tbk_mpi.IN_PLACE;
 }
 
+/* The last of MPI's own types that this thread has asked about, since its size stays true. */
+extern _Thread_local struct sized_type {
+    MPI_Datatype type;
+    uint64_t size;
+} tbk_recent_type __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+uint64_t tbk_size_of_type(MPI_Datatype type);
+
 static inline uint64_t elements(MPI_Count count, MPI_Datatype type)
 {
-    MPI_Count size = 0;
-    if (count > 0)
-        PMPI(Type_size_x)(type, &size);
-    return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
+    type = handle_bits(type);
+    return count <= 0 ? 0
+                      : (uint64_t)count * (type == tbk_recent_type.type ? tbk_recent_type.size
+                                                                        : tbk_size_of_type(type));
 }
 
 static inline uint64_t with_peer(int peer, MPI_Count count, MPI_Datatype type)

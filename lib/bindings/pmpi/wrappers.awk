@@ -80,7 +80,7 @@ function notes_before(name, role, parameters,    out, requests) {
     if (requests != "" && role == "POST")
         return "tbk_note_start(note, " requests ");"
     if (has(parameters, "file") && has(parameters, "count"))
-        out = "tbk_note_file_access(note, file, count, type); "
+        out = "tbk_note_file_access(file, count, type); "
     if (is_collective && role != "PERSIST" && parameters ~ /MPI_(Comm comm|Comm \*comm|File|Win)/)
         return out notes_of_collective(name, parameters)
     if (is_collective || out != "")

@@ -27,22 +27,10 @@ static bool is_type(MPI_Datatype type)
 }
 
 /* Without the lock, as it may ask MPI. */
-static uint64_t bytes_of(struct note *note, MPI_Count count, MPI_Datatype type)
+ALWAYS_INLINE uint64_t bytes_of(MPI_Count count, MPI_Datatype type)
 {
-    if (count <= 0)
-        return count == 0 ? 0 : UNKNOWN_BYTES;
-    type = handle_bits(type);
-    if (LIKELY(type == note->recent_type && note->recent_size != 0))
-        return (uint64_t)count * note->recent_size;
-    if (!is_type(type))
-        return UNKNOWN_BYTES;
-    uint64_t size = elements(1, type);
-    if (type == MPI_DOUBLE || type == MPI_INT || type == MPI_FLOAT || type == MPI_BYTE ||
-        type == MPI_DOUBLE_PRECISION || type == MPI_INTEGER) {
-        note->recent_type = type;
-        note->recent_size = size;
-    }
-    return (uint64_t)count * size;
+    return count < 0 || (count > 0 && !is_type(handle_bits(type))) ? UNKNOWN_BYTES
+                                                                   : elements(count, type);
 }
 
 /* Gives the operation its number among its channel's messages. */
@@ -97,7 +85,7 @@ void tbk_note_receive(struct note *note, MPI_Comm comm, int peer, int tag, enum 
 {
     if (peer != MPI_PROC_NULL)
         add_message(note, OPERATION_RECEIVE, comm, peer, tag, posting)->bytes =
-            bytes_of(note, count, type);
+            bytes_of(count, type);
 }
 
 /* Any call on a file may have to flush what came before it, so those bytes say how long it can
@@ -131,7 +119,7 @@ void tbk_note_collective(struct note *note, MPI_Comm comm, int root, MPI_Count c
     struct communicator *communicator = communicator_of(comm);
     bool has_size = communicator && !communicator->peers.are_remote;
     notes_unlock();
-    uint64_t bytes = has_size ? bytes_of(note, count, type) : UNKNOWN_BYTES;
+    uint64_t bytes = has_size ? bytes_of(count, type) : UNKNOWN_BYTES;
     notes_lock();
     add_collective(note, communicator, root, bytes);
     notes_unlock();
@@ -144,9 +132,9 @@ void tbk_note_collective_on(struct note *note, any_handle handle)
     notes_unlock();
 }
 
-void tbk_note_file_access(struct note *note, MPI_File file, MPI_Count count, MPI_Datatype type)
+void tbk_note_file_access(MPI_File file, MPI_Count count, MPI_Datatype type)
 {
-    uint64_t bytes = bytes_of(note, count, type);
+    uint64_t bytes = bytes_of(count, type);
     notes_lock();
     struct communicator *communicator = tbk_communicator_of(HANDLE(OF_FILE, file));
     if (communicator && bytes != UNKNOWN_BYTES)

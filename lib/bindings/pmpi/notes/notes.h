@@ -7,7 +7,9 @@
 
 ALWAYS_INLINE struct note *own_thread_note(void)
 {
-    return UNLIKELY(tbk_notes.has_threads) ? tbk_note_of_thread() : &tbk_notes.first;
+    return LIKELY(!tbk_notes.has_threads) ? &tbk_notes.first
+           : tbk_own_note                 ? tbk_own_note
+                                          : tbk_note_of_thread();
 }
 
 /* NULL if this call is not to be noted. */
@@ -65,7 +67,7 @@ void tbk_note_collective(struct note *note, MPI_Comm comm, int root, MPI_Count c
 /* On a file or a window. Its size may differ between ranks. */
 void tbk_note_collective_on(struct note *note, any_handle handle);
 
-void tbk_note_file_access(struct note *note, MPI_File file, MPI_Count count, MPI_Datatype type);
+void tbk_note_file_access(MPI_File file, MPI_Count count, MPI_Datatype type);
 
 void tbk_note_requests(struct note *note, int count, const MPI_Request *requests, bool needs_all);
 void tbk_note_start(struct note *note, int count, const MPI_Request *requests);

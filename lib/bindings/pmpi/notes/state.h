@@ -18,8 +18,6 @@ struct note {
     bool has_failed; /* or has not returned yet */
     uint32_t count;
     struct operation own[2];
-    MPI_Datatype recent_type; /* one of MPI's own, so that its size stays true */
-    uint64_t recent_size;
     int request_count;
     struct traced_call traced; /* it began at NO_CALL if there is no trace */
     MPI_Request *all_requests; /* these two for a trace */
@@ -32,24 +30,43 @@ extern struct notes {
     bool are_on, are_traced;
     bool has_threads; /* which may call MPI at the same time */
     bool counts_are_unsure;
+    bool is_shared, first_is_inside; /* see notes_lock */
     pthread_mutex_t lock;
     struct note first;
 } tbk_notes __attribute__((visibility("hidden")));
 
-/* With threads: the first note for the thread that began, or one of this thread's own. NULL without
- * memory. */
+/* With threads: the first note for the thread that began, or one of this thread's own. The function
+ * makes that one, and returns NULL without memory. */
+extern _Thread_local struct note *tbk_own_note
+    __attribute__((tls_model("initial-exec"), visibility("hidden")));
 struct note *tbk_note_of_thread(void);
 void tbk_note_is_first_thread(void);
 
+void tbk_notes_lock_shared(void);
+
+/* Many programs allow threads and have none that call MPI, such as all with mpi4py. So the first
+ * thread only raises a flag, until another wants the tables. */
 ALWAYS_INLINE void notes_lock(void)
 {
-    if (UNLIKELY(tbk_notes.has_threads))
-        pthread_mutex_lock(&tbk_notes.lock);
+    if (LIKELY(!tbk_notes.has_threads))
+        return;
+    if (LIKELY(tbk_own_note == &tbk_notes.first)) {
+        SHARED_SET(tbk_notes.first_is_inside, true);
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        if (LIKELY(!__atomic_load_n(&tbk_notes.is_shared, __ATOMIC_ACQUIRE)))
+            return;
+        __atomic_store_n(&tbk_notes.first_is_inside, false, __ATOMIC_RELEASE);
+    }
+    tbk_notes_lock_shared();
 }
 
 ALWAYS_INLINE void notes_unlock(void)
 {
-    if (UNLIKELY(tbk_notes.has_threads))
+    if (LIKELY(!tbk_notes.has_threads))
+        return;
+    if (LIKELY(tbk_own_note == &tbk_notes.first && tbk_notes.first_is_inside))
+        __atomic_store_n(&tbk_notes.first_is_inside, false, __ATOMIC_RELEASE);
+    else
         pthread_mutex_unlock(&tbk_notes.lock);
 }
 
