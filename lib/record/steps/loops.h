@@ -19,7 +19,7 @@ struct noted_end {
     bool has_set_up;
 };
 
-enum { MOST_NOTED_ENDS = 512 };
+enum { ENOUGH_NOTED_ENDS = 512, MOST_NOTED_ENDS = 4 * ENOUGH_NOTED_ENDS };
 
 /* All zeros is empty. It needs the stack's lock, except as `contexts` says. */
 struct loops {

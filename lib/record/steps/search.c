@@ -30,10 +30,11 @@ static bool counts(call_id id)
 
 size_t tbk_search_read(struct search *search, struct route_start start)
 {
-    size_t count =
-        counts(start.id)
-            ? SHARED_GET(tbk_stack_reader)->read(start.stack, search->calls, MOST_OPEN_CALLS)
-            : 0;
+    if (!counts(start.id)) {
+        search->ignored[call_site(start.id) % IGNORED_KEPT] = start.id + 1;
+        return 0;
+    }
+    size_t count = SHARED_GET(tbk_stack_reader)->read(start.stack, search->calls, MOST_OPEN_CALLS);
     search->frames += count;
     return count;
 }

@@ -5,12 +5,20 @@
 #include "record/steps/contexts.h"
 #include "record/steps/routes.h"
 
+enum { IGNORED_KEPT = 16 };
+
 /* All zeros is empty. */
 struct search {
+    call_id ignored[IGNORED_KEPT]; /* by site: calls that do not count, each plus 1 */
     struct routes routes;
     uint64_t frames; /* that have been unwound */
     struct open_return calls[MOST_OPEN_CALLS];
 };
+
+ALWAYS_INLINE bool search_ignores(const struct search *search, call_id id)
+{
+    return search->ignored[call_site(id) % IGNORED_KEPT] == id + 1;
+}
 
 /* NULL until libtimebook-pmpi has seen MPI. */
 extern const struct stack_reader *tbk_stack_reader;

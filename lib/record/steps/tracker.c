@@ -119,7 +119,9 @@ static void cut_slice(struct tracker *tracker, const struct ledger *ledger)
     if (tracker->search &&
         tbk_search_is_costly(tracker->search, tracker->loops.contexts.calls, ticks_so_far(ledger)))
         give_up_contexts(tracker);
-    tracker->next_cut = ledger->journal.now + ticks_so_far(ledger) / RUN_PER_SLICE + 1;
+    uint64_t slice = ticks_so_far(ledger) / RUN_PER_SLICE;
+    tracker->next_cut = ledger->journal.now + slice + 1;
+    tracker->early_cut = tracker->next_cut - slice / 2;
 }
 
 static struct moment moment_of(const struct ledger *ledger)
@@ -185,7 +187,7 @@ static void call_ends(struct ledger *ledger, call_id id)
     struct tracker *tracker = tracker_of(ledger);
     bool is_watched = false;
     const struct stack_reader *reader = SHARED_GET(tbk_stack_reader);
-    if (tracker->search && reader) {
+    if (tracker->search && reader && !search_ignores(tracker->search, id)) {
         struct route_start start = {__builtin_frame_address(0),
                                     reader->hash_interpreted ? reader->hash_interpreted() : 0, id};
         const struct route *route = routes_find(&tracker->search->routes, start);
@@ -208,7 +210,9 @@ void tbk_tracker_catch_up(struct tracker *tracker, struct ledger *ledger)
         if (tracker->columns.slots[end->id].deepest > 0)
             end_step(tracker, ledger, *end);
     tracker->pending_count = 0;
-    if (ledger->journal.now >= tracker->next_cut)
+    if (tracker->loops.noted_count >= ENOUGH_NOTED_ENDS)
+        tbk_loops_book_noted(&tracker->loops, &tracker->columns, ledger);
+    if (ledger->journal.now >= tracker->early_cut)
         cut_slice(tracker, ledger);
     ledger->incomplete |= tracker->loops.failed;
 }
@@ -240,7 +244,7 @@ static void clear(struct attachment *own, bool keeps_carried)
         tbk_search_restart(tracker->search);
     free(tracker->columns.slots);
     memset(&tracker->columns, 0, sizeof tracker->columns);
-    tracker->next_cut = tracker->open_at_last_end = tracker->pending_count = 0;
+    tracker->next_cut = tracker->early_cut = tracker->open_at_last_end = tracker->pending_count = 0;
 }
 
 static void release(struct attachment *own)

@@ -11,8 +11,8 @@ enum { MOST_PENDING_ENDS = 8 };
 
 struct tracker {
     struct attachment attachment;
-    const struct ledger *ledger; /* NULL in a copy, in which no step ends */
-    uint64_t next_cut;           /* of a slice of time */
+    const struct ledger *ledger;  /* NULL in a copy, in which no step ends */
+    uint64_t next_cut, early_cut; /* of a slice of time; see tbk_tracker_catch_up */
     uint32_t open_at_last_end; /* the depth of the frames that have been open since a step ended */
     bool is_searching;         /* for the program's loop */
     const char *wanted;        /* the account that ends steps, or NULL */
@@ -37,7 +37,8 @@ struct tracker *tbk_tracker_attach(struct ledger *ledger, const char *wanted, bo
 /* Ends the step of tbk_step. */
 void tbk_tracker_step(struct tracker *tracker, struct ledger *ledger);
 
-/* Ends the steps that are due, as the owner leaves. */
+/* Ends the steps that are due, as the owner leaves. It also books noted ends and cuts a slice
+ * before it must. Those jobs then mostly follow a probe, which all ranks take together. */
 void tbk_tracker_catch_up(struct tracker *tracker, struct ledger *ledger);
 
 /* Books the ends that were only noted, and ends the last slice of time, in a copy. */
