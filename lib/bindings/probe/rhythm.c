@@ -8,11 +8,11 @@ static struct rhythm {
     bool has_restarted;
 } rhythms[TIMERS_ON_BEAT];
 
-/* A run of 4 s has 400 probes for each thread, and a minute 2,000. */
+/* A run of 2 s has 200 probes for each thread, a minute 1,400 and an hour 12,000. */
 uint64_t tbk_rhythm_interval(uint64_t computed_nanoseconds)
 {
     uint64_t interval = BEAT;
-    for (uint64_t age = 4000000000;
+    for (uint64_t age = 2000000000;
          computed_nanoseconds >= age && interval < LONGEST_DEFAULT_INTERVAL; age *= 4)
         interval *= 2;
     return interval;

@@ -11,7 +11,7 @@
 
 #include "core/os/system_clocks.h"
 
-#define LONGEST_DEFAULT_INTERVAL (8 * BEAT)
+#define LONGEST_DEFAULT_INTERVAL (64 * BEAT)
 
 /* Only timers with a lower descriptor are kept on the beat. */
 enum { TIMERS_ON_BEAT = 512 };

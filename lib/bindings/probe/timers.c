@@ -21,7 +21,7 @@
 #include "core/os/helper.h"
 
 /* Linux tells nobody of a new thread, so a helper looks: soon again while threads come and go. */
-enum { SHORTEST_PAUSE = 500000, LONGEST_PAUSE = LONGEST_DEFAULT_INTERVAL, MAX_THREADS = 4096 };
+enum { SHORTEST_PAUSE = 500000, INTERVALS_PER_PAUSE = 8, MAX_THREADS = 4096 };
 
 enum { NO_DESCRIPTOR = -1 };
 
@@ -167,11 +167,13 @@ static bool follow_threads(bool is_from_start)
  * place in the queue, and needs only that one. Returns whether timers must give way to those. */
 static bool is_queue_filling_up(void)
 {
-    enum { SECOND = 1000000000 };
+    enum { SECOND = 1000000000, FEWEST_INTERVALS = 100 };
+    uint64_t period = FEWEST_INTERVALS * timers.nanoseconds;
+    period = period > SECOND ? period : SECOND;
     bool is_due = !timers.avoids_perf && timers.until_queue_check <= timers.pause;
-    timers.until_queue_check = is_due ? SECOND : timers.until_queue_check - timers.pause;
+    timers.until_queue_check = is_due ? period : timers.until_queue_check - timers.pause;
     bool is_filling_up =
-        is_due && !tbk_signal_queue_has_room(1.0 * SECOND / (double)timers.nanoseconds);
+        is_due && !tbk_signal_queue_has_room((double)period / (double)timers.nanoseconds);
     timers.avoids_perf |= is_filling_up;
     timers.has_room_for_young &= !is_filling_up;
     return is_filling_up;
@@ -230,6 +232,12 @@ static uint64_t interval_wanted(void)
 
 /* ---- The helper ---- */
 
+static uint64_t longest_pause(void)
+{
+    uint64_t interval = timers.has_rhythm ? timers.nanoseconds : BEAT;
+    return period_up_to(INTERVALS_PER_PAUSE * interval, BEAT);
+}
+
 /* Returns the pause until the next look. */
 static uint64_t look_after_timers(bool is_last)
 {
@@ -242,7 +250,7 @@ static uint64_t look_after_timers(bool is_last)
     if (restarts)
         stop_all();
     if (!goes_on)
-        return LONGEST_PAUSE;
+        return longest_pause();
     SHARED_SET(timers.nanoseconds, interval);
     timers.looks++;
     if (timers.has_room_for_young)
@@ -252,10 +260,11 @@ static uint64_t look_after_timers(bool is_last)
     end_stopgap();
     if (!timers.avoids_perf && !timers.fell_back)
         tbk_interruption_try();
-    timers.pause = has_new                            ? SHORTEST_PAUSE
-                   : 2 * timers.pause < LONGEST_PAUSE ? 2 * timers.pause
-                                                      : LONGEST_PAUSE;
-    return timers.pause < LONGEST_PAUSE ? timers.pause : nanoseconds_until(LONGEST_PAUSE);
+    uint64_t longest = longest_pause();
+    timers.pause = has_new                      ? SHORTEST_PAUSE
+                   : 2 * timers.pause < longest ? 2 * timers.pause
+                                                : longest;
+    return timers.pause < BEAT ? timers.pause : nanoseconds_until(period_up_to(timers.pause, BEAT));
 }
 
 static uint64_t take_step(bool is_last)
@@ -269,7 +278,8 @@ static uint64_t take_step(bool is_last)
         uint64_t pause = look_after_timers(is_last);
         timers.look_due = raw_nanoseconds_on(CLOCK_MONOTONIC) + pause;
     }
-    uint64_t due = is_last ? 0 : tbk_blocked_look(), now = raw_nanoseconds_on(CLOCK_MONOTONIC);
+    uint64_t due = is_last ? 0 : tbk_blocked_look(longest_pause()),
+             now = raw_nanoseconds_on(CLOCK_MONOTONIC);
     due = due < timers.look_due ? due : timers.look_due;
     if (own_files) {
         tbk_counters_step(due > now ? due - now : 0, is_last);

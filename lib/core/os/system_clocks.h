@@ -30,6 +30,17 @@ static inline clockid_t clock_of_thread(pid_t thread, enum thread_clock clock)
  * multiple of some number of these nanoseconds. It is not round, since loops may be. */
 #define BEAT UINT64_C(10161800)
 
+/* What has long stayed away is looked for less often: the period doubles while it is no more than
+ * the bound, and at last is 32 times as long. Periods of different ranks still share their beats.
+ */
+static inline uint64_t period_up_to(uint64_t bound, uint64_t shortest)
+{
+    uint64_t period = shortest;
+    while (2 * period <= bound && period < 32 * shortest)
+        period *= 2;
+    return period;
+}
+
 /* Since the time of day was last a multiple of the period. */
 static inline uint64_t nanoseconds_past(uint64_t period)
 {

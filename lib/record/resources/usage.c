@@ -9,6 +9,7 @@
 #include "core/calls/calls.h"
 #include "core/os/clock.h"
 #include "core/os/system_clocks.h"
+#include "record/resources/private.h"
 #include "sheets/mpi/sheets.h"
 
 /* The mean and the least wait between two readings, as multiples of what one takes. Waits that were
@@ -18,6 +19,10 @@ enum { WAIT_PER_COST = 250, LEAST_WAIT_PER_COST = 8, MOST_WAITS_SAVED = 16 };
 /* Time that was lost buys this many times as much waiting, since it is worth knowing its account.
  */
 enum { WAIT_PER_LOST = 16 };
+
+/* Time without a loss buys a part of itself as the wait. A loss that is large beside the time
+ * between two such losses then still fills most of its reading. */
+enum { CALM_PER_WAIT = 16, WALL_PER_SMALL_LOSS = 32 };
 
 enum { NAPS_REMEMBERED = 100000000 }; /* nanoseconds */
 
@@ -229,22 +234,36 @@ static void note_sleep(struct usage *usage, const struct ledger *ledger, struct 
 }
 
 /* A fault takes about a microsecond, and a byte half a nanosecond. */
+static int64_t lost_in(const struct amounts *amounts, int64_t wall)
+{
+    const int64_t *of = amounts->of;
+    return between(of[BLOCKED] + 1000 * of[FAULTS] + (of[READ_BYTES] + of[WRITTEN_BYTES]) / 2,
+                   wall);
+}
+
 static void pay_for_readings(struct usage *usage, const struct amounts *amounts, uint64_t ticks,
                              int64_t wall)
 {
-    const int64_t *of = amounts->of;
-    int64_t lost =
-        between(of[BLOCKED] + 1000 * of[FAULTS] + (of[READ_BYTES] + of[WRITTEN_BYTES]) / 2, wall);
-    uint64_t credit = WAIT_PER_LOST * ticks_for(lost, ticks, wall);
+    uint64_t credit = WAIT_PER_LOST * ticks_for(lost_in(amounts, wall), ticks, wall);
     usage->paid_until -= credit < usage->paid_until ? credit : usage->paid_until;
 }
 
-/* What happened mostly within MPI is MPI's, except for the growth of memory. */
-static void book(struct usage *usage, struct ledger *ledger, struct reading change)
+static int64_t kernel_time_of_mpi;
+
+int64_t tbk_private_kernel_time_of_mpi(void)
+{
+    return SHARED_GET(kernel_time_of_mpi);
+}
+
+/* What happened mostly within MPI is MPI's, except for the growth of memory. Returns MPI's time in
+ * the kernel. */
+static int64_t book(struct usage *usage, struct ledger *ledger, struct reading change)
 {
     uint64_t in_mpi = ticks_in_mpi(ledger) - usage->calls_before;
     uint32_t depth = depth_that_ran(usage, ledger);
     struct amounts amounts = amounts_of(change, usage->mpi_uses_sockets && in_mpi > 0);
+    bool is_calm = WALL_PER_SMALL_LOSS * lost_in(&amounts, change.wall) < change.wall;
+    usage->calm = is_calm ? usage->calm + (uint64_t)change.wall : 0;
     if ((int64_t)in_mpi > 0 && 2 * in_mpi > ledger->journal.now - usage->read_at) {
         const char *function = open_call(ledger);
         usage->mpi_uses_sockets |= change.read > 0 && change.written > 0 && function[0] != '\0' &&
@@ -257,12 +276,13 @@ static void book(struct usage *usage, struct ledger *ledger, struct reading chan
     pay_for_readings(usage, &amounts, ledger->journal.now - usage->read_at, change.wall);
     if (depth == NO_ONE_FRAME) {
         add_up(&usage->in_short_frames, &amounts);
-        return;
+    } else {
+        add_up(&usage->by_depth[depth], &amounts);
+        usage->booked_depth = depth > usage->booked_depth ? depth : usage->booked_depth;
     }
-    add_up(&usage->by_depth[depth], &amounts);
-    usage->booked_depth = depth > usage->booked_depth ? depth : usage->booked_depth;
     if (depth == ledger->journal.depth)
         note_sleep(usage, ledger, change, &amounts);
+    return change.kernel - amounts.of[IN_KERNEL];
 }
 
 /* A poll that found nothing, a sleep, and another poll: the program waits for MPI. */
@@ -279,7 +299,7 @@ void tbk_usage_settle_sleep(struct usage *usage, struct ledger *ledger)
 }
 
 /* A program without accounts of its own has few to tell apart. So while it loses nothing and makes
- * calls in quick succession, all its ranks read together, on every second beat. */
+ * calls in quick succession, all its ranks read together on a beat, and ever more rarely. */
 static uint64_t next_reading(struct usage *usage, uint64_t now, struct reading change,
                              uint64_t ticks)
 {
@@ -290,9 +310,11 @@ static uint64_t next_reading(struct usage *usage, uint64_t now, struct reading c
     usage->paid_until = (usage->paid_until < now ? usage->paid_until : now) + wait;
     if (usage->paid_until <= soonest)
         return soonest;
-    if (SHARED_GET(tbk_default_book.unasked) && ticks > 0 && change.wall > 0)
-        usage->paid_until =
-            now + ticks_for((int64_t)nanoseconds_until(2 * BEAT), ticks, change.wall);
+    if (SHARED_GET(tbk_default_book.unasked) && ticks > 0 && change.wall > 0) {
+        uint64_t period = period_up_to(usage->calm / CALM_PER_WAIT, BEAT);
+        period = period > BEAT ? period : 2 * BEAT;
+        usage->paid_until = now + ticks_for((int64_t)nanoseconds_until(period), ticks, change.wall);
+    }
     return usage->paid_until;
 }
 
@@ -347,7 +369,7 @@ void tbk_usage_read_if_due(struct usage *usage, struct stack *stack)
     bool has_run_on = usage->is_running && offset == usage->offset;
     uint64_t ticks = has_run_on ? ledger->journal.now - usage->read_at : 0;
     if (has_run_on)
-        book(usage, ledger, change);
+        SHARED_SET(kernel_time_of_mpi, kernel_time_of_mpi + book(usage, ledger, change));
     bool has_napped = usage->sleep > 0;
     if (mpi_is_poll(open_call(ledger)))
         tbk_usage_settle_sleep(usage, ledger);

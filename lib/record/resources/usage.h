@@ -23,6 +23,7 @@ struct usage {
     uint64_t offset;       /* the stack's, at the last reading */
     uint64_t read_at, last_close, calls_before, cost, paid_until; /* ticks */
     uint64_t due, may_nap_until, spent;                           /* ticks too */
+    uint64_t calm; /* nanoseconds since a reading last showed a loss */
     int64_t sleep; /* nanoseconds just booked as blocked, which may be a wait between polls */
     uint64_t sleep_ticks;
     uint32_t booked_depth; /* no deeper frame has amounts */

@@ -2,7 +2,7 @@ if WITH_PROBE
 probe_programs = tests/bindings/probe/signals.t tests/bindings/probe/spy.t tests/bindings/probe/stack_use.t \
   tests/bindings/probe/off_cpu.t tests/bindings/probe/stress.t
 test_programs += tests/bindings/probe/no_memory.t tests/bindings/probe/folding.t tests/bindings/probe/spelling.t \
-  tests/bindings/probe/rhythm.t
+  tests/bindings/probe/kernel_timer.t tests/bindings/probe/rhythm.t
 if WITH_COMMAND
 test_scripts += tests/bindings/probe/names.sh tests/bindings/probe/reentry.sh tests/bindings/probe/replaced.sh
 test_scripts += tests/bindings/probe/handler.sh tests/bindings/probe/lines.sh tests/bindings/probe/stripped.sh

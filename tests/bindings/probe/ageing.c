@@ -7,8 +7,8 @@
     while (clock() < (seconds)*CLOCKS_PER_SEC) \
     SPIN(2000000)
 
-FUNCTION(early, SPIN_UNTIL(4.2))
-FUNCTION(late, SPIN_UNTIL(5.2))
+FUNCTION(early, SPIN_UNTIL(2.2))
+FUNCTION(late, SPIN_UNTIL(3.2))
 
 int main(void)
 {

@@ -4,6 +4,7 @@
 #include "tap.h"
 
 #define SECOND UINT64_C(1000000000)
+#define BETWEEN_LOOKS (8 * BEAT)
 #define NEW_YEAR (1800000000 * SECOND)
 
 struct outcome {
@@ -15,11 +16,11 @@ struct outcome {
 static struct outcome follow(int timer, uint64_t drift)
 {
     enum { LOOKS = 400, LATENESS = 60000 };
-    uint64_t look = NEW_YEAR - NEW_YEAR % LONGEST_DEFAULT_INTERVAL + LATENESS,
-             began = look + BEAT / 3, due = began + BEAT;
+    uint64_t look = NEW_YEAR - NEW_YEAR % BETWEEN_LOOKS + LATENESS, began = look + BEAT / 3,
+             due = began + BEAT;
     struct outcome outcome = {0};
     for (int i = 0; i < LOOKS; i++) {
-        for (look += LONGEST_DEFAULT_INTERVAL; due < look; due += BEAT + drift) {
+        for (look += BETWEEN_LOOKS; due < look; due += BEAT + drift) {
             outcome.weights += tbk_rhythm_weigh(timer, due, BEAT);
             outcome.span = due - began;
             outcome.probes++;
@@ -35,10 +36,14 @@ static struct outcome follow(int timer, uint64_t drift)
 
 int main(void)
 {
-    ok(tbk_rhythm_interval(3 * SECOND) == BEAT && tbk_rhythm_interval(5 * SECOND) == 2 * BEAT &&
-           tbk_rhythm_interval(60 * SECOND) == 4 * BEAT &&
+    ok(tbk_rhythm_interval(SECOND) == BEAT && tbk_rhythm_interval(5 * SECOND) == 2 * BEAT &&
+           tbk_rhythm_interval(60 * SECOND) == 8 * BEAT &&
            tbk_rhythm_interval(UINT64_MAX) == LONGEST_DEFAULT_INTERVAL,
        "the interval doubles as a run grows, up to a limit");
+
+    ok(period_up_to(0, BEAT) == BEAT && period_up_to(7 * BEAT, BEAT) == 4 * BEAT &&
+           period_up_to(UINT64_MAX, BEAT) == 32 * BEAT,
+       "longer periods keep to the beat, and have a limit");
 
     struct outcome steady = follow(0, 0), drifting = follow(1, 30000);
     ok(steady.restarts == 1 && steady.on_beat > steady.probes - 40,

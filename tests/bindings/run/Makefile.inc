@@ -4,7 +4,7 @@ test_scripts += tests/bindings/run/endings.sh tests/bindings/run/files.sh tests/
   tests/bindings/run/loading.sh tests/bindings/run/python.sh tests/bindings/run/sessions.sh
 test_scripts += tests/bindings/run/any_mpi.sh tests/bindings/run/strangers.sh tests/bindings/run/site.sh
 test_helpers += tests/bindings/run/awkward tests/bindings/run/ending tests/bindings/run/own_clock \
-  tests/bindings/run/sessions
+  tests/bindings/run/calm tests/bindings/run/sessions
 else
 if WITH_RUN
 test_scripts += tests/bindings/run/finds_mpi.sh
@@ -12,6 +12,7 @@ endif
 endif
 endif
 tests_bindings_run_awkward_LDADD = $(MPI_LIBS)
+tests_bindings_run_calm_LDADD = $(MPI_LIBS)
 tests_bindings_run_ending_LDADD = $(MPI_LIBS)
 tests_bindings_run_own_clock_LDADD = libtimebook.la
 tests_bindings_run_sessions_LDADD = libtimebook.la $(MPI_LIBS)

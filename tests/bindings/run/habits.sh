@@ -121,4 +121,9 @@ check 'and not if it never does' with_own_clock '$whole > 0 and $whole < 5 and .
 check "a wrapper's first call needs at most 4 KiB of stack" needs_little_stack
 check 'a wrong return address above an MPI call does no harm' profiled 1 "$awkward" wrong-stack
 check 'a few kB do not make a sleep into file I/O' sleeps_after_reading
+if [ -r /proc/thread-self/io ]; then
+    check 'a run that only computes is interrupted ever more rarely' profiled 1 "$build/tests/bindings/run/calm"
+else
+    skip 'a run that only computes is interrupted ever more rarely' 'this kernel has no counters'
+fi
 done_testing

@@ -12,9 +12,9 @@
 #include "core/os/system_clocks.h"
 #include "record/sampling/private.h"
 
-/* Each look takes the core from a rank for some microseconds. So looks become rare once the thread
- * has not been found asleep for a while. */
-enum { SHORTEST_PERIOD = 4065000, BUSY_BEFORE_RARE_LOOKS = 1000000000 };
+/* Each look takes the core from a rank for some microseconds. So looks become rarer for as long as
+ * the thread is not found asleep. */
+enum { SHORTEST_PERIOD = 4065000, BUSY_PER_PERIOD = 8 };
 
 /* In nanoseconds. */
 static struct {
@@ -24,6 +24,7 @@ static struct {
     clockid_t cpu_clock;
     uint64_t period, due;
     uint64_t last_look, cpu_time, busy_since;
+    uint64_t off_cpu; /* since then */
 } watch;
 
 void tbk_blocked_watch(uint64_t interval_nanoseconds)
@@ -35,6 +36,7 @@ void tbk_blocked_watch(uint64_t interval_nanoseconds)
     watch.period = interval_nanoseconds > SHORTEST_PERIOD ? interval_nanoseconds : SHORTEST_PERIOD;
     watch.busy_since = watch.last_look = raw_nanoseconds_on(CLOCK_MONOTONIC);
     watch.cpu_time = raw_nanoseconds_on(watch.cpu_clock);
+    watch.off_cpu = 0;
     watch.due = watch.last_look + nanoseconds_until(watch.period);
 }
 
@@ -109,9 +111,9 @@ static void book(const struct sleep *sleep, uint64_t nanoseconds)
     tbk_probe_count_mark(stack, is_for_file(sleep) ? MARK_FILE_WAIT : MARK_BLOCKED, nanoseconds);
 }
 
-static bool are_looks_rare(void)
+static uint64_t present_period(void)
 {
-    return watch.last_look - watch.busy_since > BUSY_BEFORE_RARE_LOOKS;
+    return period_up_to((watch.last_look - watch.busy_since) / BUSY_PER_PERIOD, watch.period);
 }
 
 /* The time since the last look in which the thread did not run. */
@@ -125,26 +127,30 @@ static uint64_t take_time_off_cpu(uint64_t time)
     return off_cpu;
 }
 
-/* A late look stands for all periods since the last, and a rare one for the time off the CPU. The
- * file is dear, and tells nothing of a thread that has run nearly all the time. */
+/* A late look stands for all periods since the last, but a rare one for no more than the thread
+ * has been off the CPU. The file is dear, and tells nothing of a thread that has run nearly all the
+ * time. */
 static void look(uint64_t time)
 {
     enum { OFF_ONE_IN = 64 };
-    bool is_rare = are_looks_rare();
+    bool is_rare = present_period() > watch.period;
     uint64_t passed = time - watch.last_look, off_cpu = take_time_off_cpu(time);
+    watch.off_cpu += off_cpu;
     struct sleep sleep = off_cpu > passed / OFF_ONE_IN ? read_sleep() : (struct sleep){0};
     if (sleep.at.address == 0)
         return;
-    book(&sleep, is_rare ? off_cpu : passed);
+    book(&sleep, is_rare && watch.off_cpu < passed ? watch.off_cpu : passed);
+    watch.off_cpu = 0;
     watch.busy_since = time;
 }
 
-uint64_t tbk_blocked_look(void)
+uint64_t tbk_blocked_look(uint64_t helpers_period)
 {
     uint64_t time = raw_nanoseconds_on(CLOCK_MONOTONIC);
     if (time >= watch.due) {
         watch.due = time + nanoseconds_until(watch.period);
         look(time);
     }
-    return are_looks_rare() ? UINT64_MAX : watch.due;
+    uint64_t period = present_period();
+    return period < helpers_period ? time + nanoseconds_until(period) : UINT64_MAX;
 }

@@ -10,7 +10,7 @@
 void tbk_blocked_watch(uint64_t interval_nanoseconds);
 
 /* For the helper, at any time. It looks if that is due, and gives the monotonic time of the next,
- * or UINT64_MAX if the helper need not wake for it. */
-uint64_t tbk_blocked_look(void);
+ * or UINT64_MAX if the helper wakes often enough anyway. */
+uint64_t tbk_blocked_look(uint64_t helpers_period);
 
 #endif

@@ -49,10 +49,16 @@ static uint64_t await_signal(void)
     return 0;
 }
 
-static uint64_t median_of(uint64_t a, uint64_t b, uint64_t c)
+/* The machine's own pauses fall into some tries. 0 if no signal comes. */
+static uint64_t shortest_interruption(void)
 {
-    uint64_t low = a < b ? a : b, high = a < b ? b : a;
-    return c < low ? low : c > high ? high : c;
+    enum { TRIES = 3 };
+    uint64_t shortest = 0;
+    for (int try = 0; try < TRIES; try++) {
+        uint64_t pause = await_signal();
+        shortest = shortest == 0 || (pause > 0 && pause < shortest) ? pause : shortest;
+    }
+    return shortest;
 }
 
 void tbk_interruption_try(void)
@@ -64,9 +70,8 @@ void tbk_interruption_try(void)
     SHARED_SET(trial.thread, syscall(SYS_gettid));
     void *timer = tbk_perf_timer_start((pid_t)trial.thread, PERIOD, PERIOD, NULL);
     if (timer) {
-        uint64_t first = await_signal(), second = await_signal(), third = await_signal();
+        SHARED_SET(spent.in_kernel_each, shortest_interruption());
         tbk_perf_timer_stop(timer);
-        SHARED_SET(spent.in_kernel_each, median_of(first, second, third));
     }
     SHARED_SET(trial.thread, 0);
 }

@@ -11,6 +11,7 @@
 #include "bindings/probe/unwinding/peek.h"
 #include "core/base/shared.h"
 #include "core/os/system_clocks.h"
+#include "record/resources/private.h"
 
 /* The first release, times 100, that has CONFIG_POSIX_CPU_TIMERS_TASK_WORK. It is no option. */
 #if defined(__x86_64__)
@@ -26,7 +27,9 @@ static const unsigned char system_call[1];
 
 enum { SECOND = 1000000000 };
 
-/* The timer runs while the kernel has one part in so many of about the last second. */
+/* The timer runs while the kernel has one part in so many of about the last second, apart from
+ * MPI's own time there. A program's start nearly always has as much, and is forgotten ten times as
+ * fast. */
 enum { PARTS = 30 };
 
 /* Nanoseconds, by the kernel's ticks. */
@@ -39,7 +42,8 @@ static struct {
     pid_t thread; /* 0 if it gets no timer */
     int timer;
     struct ticks last, recent;
-    int64_t ring_check_due;
+    int64_t of_mpi, ring_check_due;
+    bool is_past_start;
 } watch = {.timer = NO_TICK_TIMER};
 
 /* The handler's. */
@@ -74,7 +78,9 @@ void tbk_kernel_timer_watch(uint64_t interval_nanoseconds)
     watch.thread = is_linux_safe() ? (pid_t)syscall(SYS_gettid) : 0;
     watch.timer = NO_TICK_TIMER; /* a child of a fork has none */
     watch.recent = (struct ticks){0};
+    watch.of_mpi = tbk_private_kernel_time_of_mpi();
     watch.ring_check_due = 0;
+    watch.is_past_start = false;
     ticks_since(0, &watch.last);
     SHARED_SET(taken.interval, (int64_t)interval_nanoseconds);
 }
@@ -109,10 +115,15 @@ void tbk_kernel_timer_adjust(void)
     if (watch.thread == 0)
         return;
     struct ticks gained = ticks_since(watch.thread, &watch.last), *recent = &watch.recent;
-    *recent = (struct ticks){recent->all + gained.all, recent->kernel + gained.kernel};
-    if (recent->all > SECOND)
+    int64_t of_mpi = tbk_private_kernel_time_of_mpi(),
+            memory = watch.is_past_start ? SECOND : SECOND / 10;
+    recent->all += gained.all;
+    recent->kernel += gained.kernel - (of_mpi - watch.of_mpi);
+    watch.of_mpi = of_mpi;
+    if (recent->all > memory)
         *recent = (struct ticks){recent->all / 2, recent->kernel / 2};
     bool is_wanted = PARTS * recent->kernel > recent->all;
+    watch.is_past_start |= !is_wanted && recent->all >= memory / 2;
     if (is_wanted && watch.last.all >= watch.ring_check_due) {
         watch.ring_check_due = watch.last.all + SECOND;
         watch.thread = may_use_io_uring() ? 0 : watch.thread;
