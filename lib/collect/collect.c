@@ -47,11 +47,9 @@ static int collect(MPI_Comm comm, struct profile **profile, bool *widened)
     if (status == 0)
         status = tbk_channel_open(&channel);
     if (status == 0)
-        status = tbk_reduce_profile(&channel, profile, widened);
-    if (status != 0 || channel.rank != 0) {
-        tbk_profile_destroy(*profile);
-        *profile = NULL;
-    }
+        return tbk_reduce_profile(&channel, profile, widened);
+    tbk_profile_destroy(*profile);
+    *profile = NULL;
     return status;
 }
 

@@ -29,11 +29,13 @@ static int status_of(const struct profile *profile)
     return profile && !profile->failed ? 0 : TBK_ERR_MEMORY;
 }
 
-/* Fresh pages are a third of a collect's time, so modest buffers are kept for the next. */
+/* Fresh pages are a third of a collect's time, so modest buffers are kept for the next. So is the
+ * profile of a rank other than 0: as the only one, it would go back to the system when freed. */
 enum { MOST_KEPT_BYTES = 12 << 20 };
 
 struct workspace {
     struct buffer figures, result;
+    struct profile *sent;
 };
 
 static struct workspace *spare_workspace;
@@ -54,8 +56,18 @@ static void return_workspace(struct workspace *workspace, int status)
     if (workspace) {
         tbk_buffer_release(&workspace->figures);
         tbk_buffer_release(&workspace->result);
+        tbk_profile_destroy(workspace->sent);
         free(workspace);
     }
+}
+
+static void keep_sent(struct profile *profile)
+{
+    struct workspace *workspace = __atomic_exchange_n(&spare_workspace, NULL, __ATOMIC_ACQ_REL);
+    tbk_profile_destroy(workspace ? workspace->sent : profile);
+    if (workspace)
+        workspace->sent = profile;
+    return_workspace(workspace, 0);
 }
 
 /* Reduces in three collective calls if all ranks hold the same rows, and else finds out in one. */
@@ -174,6 +186,9 @@ int tbk_reduce_profile(const struct channel *channel, struct profile **profile, 
     if (status == 0 && channel->rank == 0 && *profile) {
         (*profile)->run.local = false;
         *profile = tbk_profile_finish(*profile);
+    } else {
+        keep_sent(*profile);
+        *profile = NULL;
     }
     return status;
 }

@@ -111,12 +111,15 @@ struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *sc
 }
 
 /* Odd factors, so that the products need not wait for each other. */
+/* Rows mostly come in the order of their names, so a few names in a row share a cache line. */
 static uint32_t hash_of(const struct row_key *key)
 {
-    uint64_t sum = key->parent * 0xC2B2AE3D27D4EB4FU + key->names[0] * 0x165667B19E3779F9U +
+    enum { TOGETHER = 4 };
+    uint64_t sum = key->parent * 0xC2B2AE3D27D4EB4FU +
+                   key->names[0] / TOGETHER * 0x165667B19E3779F9U +
                    key->names[1] * 0xD6E8FEB86659FD93U + key->names[2] * 0xFF51AFD7ED558CCDU +
                    scatter(key->names[3]);
-    return (uint32_t)(scatter(sum ^ sum >> 32) >> 32);
+    return (uint32_t)(scatter(sum ^ sum >> 32) >> 32) ^ key->names[0] % TOGETHER;
 }
 
 static uint32_t find(const struct sheet *sheet, const struct row_key *key, uint32_t hash)

@@ -21,44 +21,52 @@ static void sort_by_comparing(struct ranked *rows, size_t count)
         qsort(rows, count, sizeof *rows, heavier_first);
 }
 
-/* The first half of the weight's bits, as a number that rises as the weight falls. */
-static uint32_t rough_place(const struct ranked *row)
+/* The weight's bits, as a number that rises as the weight falls. */
+static uint64_t place_of(const struct ranked *row)
 {
     uint64_t bits;
     memcpy(&bits, &(double){row->weight + 0.0}, sizeof bits);
-    return (uint32_t)((bits >> 63 ? bits : ~bits ^ UINT64_C(1) << 63) >> 32);
+    return bits >> 63 ? bits : ~bits ^ UINT64_C(1) << 63;
 }
 
 static void sort_by_byte(struct ranked *to, const struct ranked *from, size_t count, int shift)
 {
     uint32_t starts[257] = {0};
     for (size_t i = 0; i < count; i++)
-        starts[(rough_place(&from[i]) >> shift & 255) + 1]++;
+        starts[(place_of(&from[i]) >> shift & 255) + 1]++;
     for (size_t byte = 1; byte < 256; byte++)
         starts[byte] += starts[byte - 1];
     for (size_t i = 0; i < count; i++)
-        to[starts[rough_place(&from[i]) >> shift & 255]++] = from[i];
+        to[starts[place_of(&from[i]) >> shift & 255]++] = from[i];
 }
 
-/* A radix sort leaves only rows of nearly one weight to be compared. */
-void tbk_ranked_sort(struct ranked *rows, size_t count)
+/* Sorts rows whose places differ only in so many lower bits, 32 bits at a time. */
+// NOLINTNEXTLINE(misc-no-recursion): twice at most
+static void sort_by_bits(struct ranked *rows, struct ranked *spare, size_t count, int bits)
 {
     enum { FEW = 64 };
-    struct ranked *spare = count > FEW ? calloc(count, sizeof *spare) : NULL;
-    if (!spare) {
+    if (count <= FEW || bits == 0 || !spare) {
         sort_by_comparing(rows, count);
         return;
     }
-    for (int shift = 0; shift < 32; shift += 16) {
+    int rest = bits - 32;
+    for (int shift = rest; shift < bits; shift += 16) {
         sort_by_byte(spare, rows, count, shift);
         sort_by_byte(rows, spare, count, shift + 8);
     }
-    free(spare);
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && rough_place(&rows[end]) == rough_place(&rows[first]))
+        while (end < count && place_of(&rows[end]) >> rest == place_of(&rows[first]) >> rest)
             end++;
-        sort_by_comparing(rows + first, end - first);
+        sort_by_bits(rows + first, spare, end - first, rest);
     }
+}
+
+/* A radix sort leaves only rows of one weight to be compared. */
+void tbk_ranked_sort(struct ranked *rows, size_t count)
+{
+    struct ranked *spare = calloc(count + 1, sizeof *spare);
+    sort_by_bits(rows, spare, count, 64);
+    free(spare);
 }
 
 struct ranked *tbk_report_rank_rows(const struct report *report, const struct sheet *sheet,
