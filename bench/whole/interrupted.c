@@ -89,14 +89,29 @@ static void watch_clock(void)
     }
 }
 
+static bool follows_tick(void)
+{
+    enum { LATEST = 100000 };
+    struct timespec tick;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    return nanoseconds_on(CLOCK_MONOTONIC) % tick.tv_nsec < LATEST;
+}
+
+/* Time in which the thread did not run is timebook's only if a helper ran instead. */
 static void call_mpi(void)
 {
     double own = 1, sum;
-    long before = nanoseconds_on(CLOCK_REALTIME);
+    long before = nanoseconds_on(CLOCK_REALTIME), ran = -nanoseconds_on(CLOCK_THREAD_CPUTIME_ID),
+         began = nanoseconds_on(CLOCK_REALTIME);
     MPI_Allreduce(&own, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
-    long length = nanoseconds_on(CLOCK_REALTIME) - before;
-    if (length > SHORTEST)
-        list(before, length, have_helpers_run() ? "thread" : "call");
+    long length = nanoseconds_on(CLOCK_REALTIME) - began;
+    if (length <= SHORTEST && began - before <= SHORTEST)
+        return;
+    ran += nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    if (have_helpers_run())
+        list(before, began + length - before, "thread");
+    else if (length > SHORTEST && ran > SHORTEST && !follows_tick())
+        list(began, ran < length ? ran : length, "call");
 }
 
 int main(int argc, char **argv)

@@ -145,11 +145,11 @@ def main():
         steps_per_second = 500 / race(known[name], 500, [], 1)[0]
         tools = options.tools.split(",") if options.tools else usual_tools(name)
         for seconds in map(float, options.seconds.split(",")):
-            runs = options.runs or (6 if seconds < 30 else 2)
+            runs = options.runs or (8 if seconds < 30 else 2)
             title = f"Whole runs of {seconds:g} s, {name}: mean of {runs}"
             print(f"\n{title:<54} {'over plain':>10} {'error':>9}", flush=True)
             # The speed of the machine does not matter to "coupled", so it needs no short turns.
-            turn = 0.5 if name == "coupled" else min(0.5, seconds / 60)
+            turn = 5 if name == "coupled" else min(0.2, seconds / 60)
             steps = round(seconds * steps_per_second)
             for tool, ratios in measure(known[name], steps, tools, runs, turn).items():
                 show(tool, ratios, 1.02 if seconds < 30 else 1.01)
