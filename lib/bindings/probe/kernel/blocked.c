@@ -13,8 +13,9 @@
 #include "record/sampling/private.h"
 
 /* Each look takes the core from a rank for some microseconds. So looks become rarer for as long as
- * the thread is not found asleep. */
-enum { SHORTEST_PERIOD = 4065000, BUSY_PER_PERIOD = 8 };
+ * the thread is not found asleep. Nearly every program sleeps as it starts, which is forgotten
+ * sooner. */
+enum { SHORTEST_PERIOD = 4065000, BUSY_PER_PERIOD = 64, BUSY_PER_PERIOD_AT_START = 8 };
 
 /* In nanoseconds. */
 static struct {
@@ -24,7 +25,8 @@ static struct {
     clockid_t cpu_clock;
     uint64_t period, due;
     uint64_t last_look, cpu_time, busy_since;
-    uint64_t off_cpu; /* since then */
+    uint64_t off_cpu;     /* since then */
+    bool has_slept_again; /* after looks had become rare */
 } watch;
 
 void tbk_blocked_watch(uint64_t interval_nanoseconds)
@@ -37,6 +39,7 @@ void tbk_blocked_watch(uint64_t interval_nanoseconds)
     watch.busy_since = watch.last_look = raw_nanoseconds_on(CLOCK_MONOTONIC);
     watch.cpu_time = raw_nanoseconds_on(watch.cpu_clock);
     watch.off_cpu = 0;
+    watch.has_slept_again = false;
     watch.due = watch.last_look + nanoseconds_until(watch.period);
 }
 
@@ -113,7 +116,9 @@ static void book(const struct sleep *sleep, uint64_t nanoseconds)
 
 static uint64_t present_period(void)
 {
-    return period_up_to((watch.last_look - watch.busy_since) / BUSY_PER_PERIOD, watch.period);
+    uint64_t busy = watch.last_look - watch.busy_since;
+    return period_up_to(busy / (watch.has_slept_again ? BUSY_PER_PERIOD : BUSY_PER_PERIOD_AT_START),
+                        watch.period);
 }
 
 /* The time since the last look in which the thread did not run. */
@@ -141,6 +146,7 @@ static void look(uint64_t time)
         return;
     book(&sleep, is_rare && watch.off_cpu < passed ? watch.off_cpu : passed);
     watch.off_cpu = 0;
+    watch.has_slept_again |= is_rare;
     watch.busy_since = time;
 }
 
