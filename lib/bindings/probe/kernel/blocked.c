@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "bindings/probe/kernel/sleeping_stack.h"
 #include "bindings/probe/tree.h"
@@ -26,6 +27,7 @@ static struct {
     uint64_t period, due;
     uint64_t last_look, cpu_time, busy_since;
     uint64_t off_cpu;     /* since then */
+    long sleeps;          /* of the whole process, at the last look */
     bool has_slept_again; /* after looks had become rare */
 } watch;
 
@@ -132,19 +134,32 @@ static uint64_t take_time_off_cpu(uint64_t time)
     return off_cpu;
 }
 
+/* Short sleeps are seldom caught, however much time they take. A few are the helpers' own. */
+static bool has_slept_often(void)
+{
+    enum { MANY = 24 };
+    struct rusage usage = {0};
+    long before = watch.sleeps;
+    getrusage(RUSAGE_SELF, &usage);
+    watch.sleeps = usage.ru_nvcsw;
+    return watch.sleeps - before >= MANY;
+}
+
 /* A late look stands for all periods since the last, but a rare one for no more than the thread
  * has been off the CPU. The file is dear, and tells nothing of a thread that has run nearly all the
  * time. */
 static void look(uint64_t time)
 {
-    enum { OFF_ONE_IN = 64 };
+    enum { OFF_ONE_IN = 64, OFTEN_OFF_ONE_IN = 16 };
     bool is_rare = present_period() > watch.period;
     uint64_t passed = time - watch.last_look, off_cpu = take_time_off_cpu(time);
     watch.off_cpu += off_cpu;
     struct sleep sleep = off_cpu > passed / OFF_ONE_IN ? read_sleep() : (struct sleep){0};
-    if (sleep.at.address == 0)
+    bool naps = has_slept_often() && off_cpu > passed / OFTEN_OFF_ONE_IN;
+    if (sleep.at.address == 0 && !naps)
         return;
-    book(&sleep, is_rare && watch.off_cpu < passed ? watch.off_cpu : passed);
+    if (sleep.at.address != 0)
+        book(&sleep, is_rare && watch.off_cpu < passed ? watch.off_cpu : passed);
     watch.off_cpu = 0;
     watch.has_slept_again |= is_rare;
     watch.busy_since = time;
