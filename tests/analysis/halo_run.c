@@ -182,14 +182,14 @@ static void call_until(double end, enum call call, call_id id, uint64_t meeting)
     while (call == TEST && player.now + POLL_PERIOD < end) {
         uint64_t start = tbk_private_call_begin(id);
         go_to(player.now + POLL_PERIOD);
-        tbk_private_poll_end(start, id, false, 8, NULL);
+        tbk_private_poll_end(start, id, false, 8, 0);
     }
     uint64_t start = tbk_private_call_begin(id);
     go_to(end);
     if (call == ALLREDUCE)
         tbk_private_ranks_meet(meeting);
     if (call == TEST)
-        tbk_private_poll_end(start, id, true, 8, NULL);
+        tbk_private_poll_end(start, id, true, 8, 0);
     else
         tbk_private_call_end(start, id, 8, 8);
 }
