@@ -94,8 +94,10 @@ sleeps_after_reading() {
         jq -e '.findings | any(.kind == "blocked") and all(.kind != "file i/o")' job.json
 }
 
+# A probe has a limit of its own, and would fall into these calls by chance.
 needs_little_stack() {
-    LD_BIND_NOW=1 ranks_run 1 "$awkward" stack && without=$(cat out) && profiled 1 "$awkward" stack &&
+    LD_BIND_NOW=1 ranks_run 1 "$awkward" stack && without=$(cat out) &&
+        ranks_run 1 timebook run --sample off -o job.json -- "$awkward" stack &&
         [ "$(cat out)" -le $((without + 4096)) ]
 }
 
