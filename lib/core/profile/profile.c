@@ -110,8 +110,8 @@ struct sheet *tbk_profile_sheet(struct profile *profile, const struct schema *sc
     return sheet;
 }
 
-/* Odd factors, so that the products need not wait for each other. */
-/* Rows mostly come in the order of their names, so a few names in a row share a cache line. */
+/* Odd factors, so that the products need not wait for each other. Rows mostly come in the order of
+ * their names, so a few names in a row share a cache line. */
 static uint32_t hash_of(const struct row_key *key)
 {
     enum { TOGETHER = 4 };

@@ -38,7 +38,7 @@ struct note *tbk_note_of_thread(void)
 }
 
 /* The first thread has no fence between raising its flag and looking at ours. But no processor
- * holds a store back for as long as this waits. membarrier would take 20 ms to register. */
+ * holds a store back for as long as this waits. Registering for membarrier may block. */
 static void begin_sharing(void)
 {
     enum { NANOSECONDS_TO_SHOW = 200000 };
